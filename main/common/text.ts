@@ -1,0 +1,15 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Someone else's text as one short line that cannot steer a terminal or pass for another line. */
+export function oneLine(text: string, longest = 300): string {
+  const plain = stripVTControlCharacters(text.slice(0, longest * 4))
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .replace(/\p{Cf}/gu, '')
+    .trim();
+  const characters = Array.from(plain);
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join('')}…` : plain;
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,50 @@
+// What the seat asks of the mission engine for an awarded trade, and what it gets back.
+import type { Reason } from '../common/problem.ts';
+import type { Destination, Sources } from '../delivery/workspace.ts';
+import type { Usage } from '../protocol/job.ts';
+
+/** The terms as they were accepted. Plain JSON, recorded once and never edited. */
+export interface MarketOrder {
+  offerId: string;
+  task: string;
+  requestedOutput: string;
+  jobHash: string;
+  seller: string;
+  agentId: string;
+  /** Unix seconds; it dates the commit. */
+  awardedAt: number;
+  /** Epoch milliseconds. */
+  deadline: number;
+  sources: Sources;
+  destination: Destination;
+  /** Its task, file names and failure details stay out of logs, letters and reports. */
+  confidential: boolean;
+  /** An answer that changed no file may be delivered as text (V2.19). */
+  allowInline: boolean;
+  /** The buyer's service reviews the diff before it pays (V2.22). */
+  reviewed: boolean;
+}
+
+export type MarketOutcome =
+  | { kind: 'pushed'; commit: string; usage: Usage; reviewRisks: Reason[] }
+  | { kind: 'answered'; text: string; usage: Usage }
+  | {
+      kind: 'failed';
+      code: 'execution_failed' | 'delivery_failed' | 'no_sentinel';
+      detail?: 'env_unprovisionable';
+      /** Free of host paths and secrets, so that the buyer may read it. */
+      reason: Reason;
+    };
+
+export interface MarketMissions {
+  /** Records the mission and its first letter, inside the caller's transaction. Returns its id. */
+  openMarketMission(order: MarketOrder): string;
+  /**
+   * Runs it, or resumes it from recorded facts; a finished one gives its outcome again. The caller
+   * holds the slot. Rejects only when the engine shuts down or the store fails, and can then be
+   * called again.
+   */
+  runMarketMission(missionId: string): Promise<MarketOutcome>;
+  /** Ends a mission that has not finished, running or not, with a `failed` letter. */
+  abandon(missionId: string, reason: Reason): void;
+}

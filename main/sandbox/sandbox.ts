@@ -1,0 +1,76 @@
+import type { Duplex, Readable, Writable } from 'node:stream';
+import type { Reason } from '../common/problem.ts';
+import type { Limits, SandboxMode } from '../config/config.ts';
+
+export type LimitName = keyof Limits;
+
+/** Why a process ended, from what was recorded when it happened and never from its exit code. */
+export type Ending =
+  | { cause: 'exit'; code: number }
+  | { cause: 'stopped' }
+  | { cause: 'timeout' }
+  | { cause: 'limit'; limit: LimitName }
+  | { cause: 'signal'; signal: string }
+  | { cause: 'launch_failed'; sentence: string };
+
+export interface Command {
+  /** The program's own package or runtime, and the files named here, become readable. */
+  argv: string[];
+  /** Added to a minimal environment. Nothing is inherited but the operator's `forward_env`. */
+  env?: Record<string, string>;
+  /** Further host files to show read-only, at the same path. */
+  readOnly?: string[];
+  /** Small files to place in the job's private home, by relative path. */
+  homeFiles?: Record<string, string>;
+  /** `policy` is the operator's network rule. Services stay reachable under `none`. */
+  network: 'policy' | 'none';
+  /** Each key is a variable that is set to an `http://` address served by that host function. */
+  services?: Record<string, (connection: Duplex) => void>;
+  timeoutMs: number;
+  /** Aborting ends it as `stopped`. */
+  signal?: AbortSignal;
+  /** In a container with no host folder, `courier` is a second uid that the job cannot read or signal. */
+  user?: 'job' | 'courier';
+}
+
+export interface JobProcess {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  readonly stderr: Readable;
+  /** Settles, and never rejects, once the process and all of its descendants are gone. */
+  readonly ended: Promise<Ending>;
+  stop(): Promise<Ending>;
+}
+
+/** One job's confined place: a work folder, a private home and temp, and shared limits. */
+export interface Box {
+  /** The work folder as the job sees it. */
+  readonly workDir: string;
+  spawn(command: Command): Promise<JobProcess>;
+  /** Ends every process of the job's user, and resolves when none is left. */
+  endJobProcesses(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface BoxSpec {
+  /** Letters, digits, `_` and `-`. */
+  id: string;
+  /** The host folder to work in. Absent only in `docker` mode, for a box that mounts nothing. */
+  hostDir?: string;
+}
+
+export interface SelfTest {
+  /** The key was unreadable and the work folder writable, in a real launch. */
+  confined: boolean;
+  reason: Reason;
+}
+
+export interface Sandbox {
+  readonly mode: SandboxMode;
+  /** What this mode cannot enforce on this computer. */
+  unenforced(): Promise<(LimitName | 'network')[]>;
+  open(spec: BoxSpec): Promise<Box>;
+  selfTest(): Promise<SelfTest>;
+  /** Ends what an earlier run of this home left behind. */
+  reap(): Promise<void>;
+}
