@@ -1,5 +1,5 @@
 // The one job model. Outside protocol/, code reads these fields and never a tag.
-import type { Draft, NostrEvent } from './events.ts';
+import type { Draft, NostrEvent, Signer } from './events.ts';
 
 export type Lane = 'v1' | 'v2-public' | 'v2-private-targeted' | 'v2-private-open';
 
@@ -28,9 +28,24 @@ export interface Offer {
   /** Where the buyer says the delivery must go. */
   binding?: { repo: string; branch: string };
   /** Names the wrapped task of a private targeted offer. */
-  content?: { id: string; commitment: string };
+  content?: ContentRef;
+  /** The size of that task's envelope, once it has arrived. */
+  envelopeBytes?: number;
   /** Absent until a private targeted offer has met its wrap. */
   brief?: Brief;
+}
+
+/** How a signed event names the envelope that goes with it (V2.10). */
+export interface ContentRef {
+  id: string;
+  commitment: string;
+}
+
+/** One side of a trade. A private job needs both settings, which never come from an event. */
+export interface Party {
+  signer: Signer;
+  servicePubkey?: string;
+  gitBase?: string;
 }
 
 /** The work itself. On a private job all of it is confidential. */
