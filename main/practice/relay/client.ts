@@ -1,0 +1,75 @@
+import type { Filter } from 'nostr-tools/filter';
+import type { WebSocket } from 'ws';
+import { randomHex } from '../../protocol/hashes.ts';
+import { looseJson } from '../../protocol/json.ts';
+import type { Interceptors } from '../interceptors.ts';
+
+const PING_INTERVAL_MS = 30_000;
+const MISSED_PINGS = 3;
+const LARGEST_BACKLOG_BYTES = 256 * 1024 * 1024;
+
+export interface Frame {
+  /** `in` is towards the relay. */
+  direction: 'in' | 'out';
+  message: unknown[];
+  /** Absent before sign-in. */
+  pubkey?: string;
+}
+
+/** One socket. */
+export class Client {
+  readonly #socket: WebSocket;
+  readonly #interceptors: Interceptors<Frame>;
+  readonly subscriptions = new Map<string, Filter[]>();
+  challenge: string | undefined;
+  pubkey: string | undefined;
+
+  constructor(
+    socket: WebSocket,
+    interceptors: Interceptors<Frame>,
+    onMessage: (message: unknown[]) => void,
+  ) {
+    this.#socket = socket;
+    this.#interceptors = interceptors;
+    let missed = 0;
+    const pinger = setInterval(() => {
+      if (missed++ < MISSED_PINGS) socket.ping();
+      else this.drop();
+    }, PING_INTERVAL_MS);
+    socket.on('pong', () => (missed = 0));
+    socket.on('close', () => clearInterval(pinger));
+    // ws has already begun to close the socket, with the fitting code.
+    socket.on('error', () => {});
+    socket.on('message', (data: Buffer) => {
+      const message = looseJson(data.toString());
+      if (Array.isArray(message)) this.#carry('in', message, onMessage);
+      else this.send('NOTICE', 'invalid: a message must be a JSON array');
+    });
+  }
+
+  #carry(direction: Frame['direction'], message: unknown[], to: (message: unknown[]) => void) {
+    this.#interceptors.run({ direction, message, pubkey: this.pubkey }, (frame) => {
+      if (this.#socket.readyState === this.#socket.OPEN) to(frame.message);
+    });
+  }
+
+  send(...message: unknown[]): void {
+    if (this.#socket.bufferedAmount > LARGEST_BACKLOG_BYTES) this.drop();
+    this.#carry('out', message, (passed) => this.#socket.send(JSON.stringify(passed)));
+  }
+
+  askToSignIn(): void {
+    this.subscriptions.clear();
+    this.pubkey = undefined;
+    this.challenge = randomHex();
+    this.send('AUTH', this.challenge);
+  }
+
+  close(): void {
+    this.#socket.close();
+  }
+
+  drop(): void {
+    this.#socket.terminate();
+  }
+}
