@@ -1,0 +1,89 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { nodeRuntime } from '../common/app-files.ts';
+import { explainDiskError } from '../common/files.ts';
+import { KeyedQueue } from '../common/keyed-queue.ts';
+import { Problem } from '../common/problem.ts';
+import { oneLine } from '../common/text.ts';
+import type { Home } from '../config/home.ts';
+import type { Environment } from './credentials.ts';
+import { adapterDir } from './discovery.ts';
+import { PRESETS } from './presets.ts';
+import { findProgram } from './programs.ts';
+
+const INSTALL_TIMEOUT_MS = 15 * 60_000;
+const installs = new KeyedQueue();
+
+interface InstallOptions {
+  home: Home;
+  env?: Environment;
+  signal?: AbortSignal;
+  onOutput?: (text: string) => void;
+}
+
+/** Installs a preset's pinned adapter. A failed install leaves the earlier one in place. */
+export async function installAdapter(id: string, options: InstallOptions): Promise<void> {
+  const preset = PRESETS.get(id);
+  if (!preset?.adapter) {
+    throw new Problem('no_adapter', `Boxseat has no adapter to install for ${oneLine(id, 40)}.`, {
+      fix: "Install it with its maker's own installer.",
+    });
+  }
+  const pinned = `${preset.adapter.name}@${preset.adapter.version}`;
+  const [program] = preset.argv;
+  const target = adapterDir(options.home, program);
+  const draft = `${target}.installing`;
+  const remove = (folder: string) => rm(folder, { recursive: true, force: true });
+  await installs.run(target, async () => {
+    try {
+      await remove(draft);
+      await mkdir(draft, { recursive: true });
+      const { code, tail } = await npmInstall(pinned, draft, options);
+      if (code !== 0 || !existsSync(join(draft, 'node_modules', '.bin', program))) {
+        throw new Problem('install_failed', `npm could not install ${pinned}: ${oneLine(tail)}`, {
+          fix: 'Check your connection and try again.',
+        });
+      }
+      await remove(target);
+      await rename(draft, target);
+    } catch (error) {
+      await remove(draft);
+      throw explainDiskError(error, target);
+    }
+  });
+}
+
+async function npmInstall(pinned: string, dir: string, options: InstallOptions) {
+  const { env = process.env, signal, onOutput } = options;
+  const nodeDir = dirname(nodeRuntime());
+  const npm = await findProgram('npm', env, [nodeDir]);
+  if (!npm) {
+    throw new Problem('npm_missing', 'Installing an adapter needs npm, which was not found.', {
+      fix: 'Install Node.js, which includes it.',
+    });
+  }
+  signal?.throwIfAborted();
+  // No install script runs: this is the operator's own account, beside the seat's key.
+  const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--save-exact'];
+  const child = spawn(npm, ['install', '--prefix', dir, ...flags, pinned], {
+    cwd: dir,
+    env: { ...env, PATH: [nodeDir, env.PATH ?? dirname(npm)].join(delimiter) },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: INSTALL_TIMEOUT_MS,
+  });
+  let tail = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      tail = (tail + text).slice(-1000);
+      onOutput?.(text);
+    });
+  }
+  const stop = () => child.kill();
+  signal?.addEventListener('abort', stop);
+  await once(child, 'close').finally(() => signal?.removeEventListener('abort', stop));
+  signal?.throwIfAborted();
+  return { code: child.exitCode, tail };
+}

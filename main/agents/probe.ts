@@ -1,0 +1,123 @@
+import { randomInt } from 'node:crypto';
+import { constants } from 'node:fs';
+import { mkdir, mkdtemp, open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Clock } from '../common/clock.ts';
+import { explainDiskError } from '../common/files.ts';
+import type { Reason } from '../common/problem.ts';
+import type { Home } from '../config/home.ts';
+import type { Box, Sandbox } from '../sandbox/sandbox.ts';
+import type { Turn, TurnRequest } from './agent.ts';
+import { quoting } from './failures.ts';
+
+const PROBE_FILE = 'probe.txt';
+const PROBE_TIMEOUT_MS = 120_000;
+const LOOKUP_TIMEOUT_MS = 30_000;
+const LONGEST_PROBE_BYTES = 4096;
+const PRINT_PLAIN_FILE = `f=${PROBE_FILE}; [ ! -L $f ] && [ -f $f ] && head -c ${LONGEST_PROBE_BYTES} $f`;
+// V2.17
+const PROGRAM_OF_CAPABILITY = { node: 'node', python: 'python3', rust: 'cargo' };
+
+export interface ProbeParts {
+  sandbox: Sandbox;
+  home: Home;
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+export interface ProbeResult {
+  failure?: Reason;
+  model?: string;
+}
+
+/** Takes the path of a real job, and judges by the file and never by what the agent says. */
+export function probeAgent(
+  runTurn: (request: TurnRequest) => Promise<Turn>,
+  parts: ProbeParts,
+): Promise<ProbeResult> {
+  const { clock, signal } = parts;
+  const marker = `maxplayer-probe-${clock.now()}-${randomInt(2 ** 40)}`;
+  return inScratchBox(parts, async (box, hostDir) => {
+    const { failure, lastMessage, usage } = await runTurn({
+      box,
+      jobId: marker,
+      prompt: `Create a file named ${PROBE_FILE} in the current folder, holding only this line:\n\n${marker}\n\nDo nothing else.`,
+      deadline: clock.now() + PROBE_TIMEOUT_MS,
+      signal,
+      onTranscript() {},
+    });
+    if (failure) return { failure };
+    const written = hostDir
+      ? await readPlainFile(join(hostDir, PROBE_FILE))
+      : await shell(box, PRINT_PLAIN_FILE, signal);
+    if (written.includes(marker)) return { model: usage.model };
+    const sentence = `The agent answered, but did not write its marker into ${PROBE_FILE}.`;
+    return {
+      failure: {
+        code: 'probe_failed',
+        sentence: sentence + quoting(lastMessage),
+        fix: 'Check that it is signed in, can reach its model and may write files.',
+      },
+    };
+  });
+}
+
+export function probeCapabilities(parts: ProbeParts): Promise<string[]> {
+  const lookups = Object.entries(PROGRAM_OF_CAPABILITY).map(
+    ([capability, program]) => `command -v ${program} >/dev/null && echo ${capability}`,
+  );
+  return inScratchBox(parts, async (box) => {
+    const found = (await shell(box, lookups.join('; '), parts.signal)).split('\n');
+    return Object.keys(PROGRAM_OF_CAPABILITY).filter((capability) => found.includes(capability));
+  });
+}
+
+/** A container gets no host folder, since its engine may be on another computer. */
+async function inScratchBox<T>(
+  { sandbox, home }: ProbeParts,
+  work: (box: Box, hostDir: string | undefined) => Promise<T>,
+): Promise<T> {
+  const hostDir = sandbox.mode === 'docker' ? undefined : await scratchDir(home);
+  try {
+    const box = await sandbox.open({ id: `probe-${randomInt(2 ** 40)}`, hostDir });
+    return await work(box, hostDir).finally(() => box.close());
+  } finally {
+    if (hostDir) await rm(hostDir, { recursive: true, force: true });
+  }
+}
+
+async function scratchDir({ workDir }: Home): Promise<string> {
+  try {
+    await mkdir(workDir, { recursive: true });
+    return await mkdtemp(join(workDir, 'probe-'));
+  } catch (error) {
+    throw explainDiskError(error, workDir);
+  }
+}
+
+/** Empty for a link, a pipe or anything else that the agent planted in the file's place. */
+async function readPlainFile(path: string): Promise<string> {
+  const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+  const file = await open(path, flags).catch(() => undefined);
+  try {
+    if (!file || !(await file.stat()).isFile()) return '';
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(LONGEST_PROBE_BYTES));
+    return buffer.toString('utf8', 0, bytesRead);
+  } finally {
+    await file?.close();
+  }
+}
+
+async function shell(box: Box, line: string, signal: AbortSignal): Promise<string> {
+  const job = await box.spawn({
+    argv: ['sh', '-c', line],
+    network: 'none',
+    timeoutMs: LOOKUP_TIMEOUT_MS,
+    signal,
+  });
+  job.stdin.end();
+  job.stderr.resume();
+  const [output] = await Promise.all([text(job.stdout), job.ended]);
+  return output;
+}

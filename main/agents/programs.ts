@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { addAbortSignal } from 'node:stream';
+import { nodeRuntime } from '../common/app-files.ts';
+import type { Environment } from './credentials.ts';
+import { linesOf } from './lines.ts';
+
+const LOGIN_SHELL_TIMEOUT_MS = 3000;
+const LONGEST_LINE_BYTES = 64 * 1024;
+const FOLDERS_IN_HOME = [
+  '.local/bin',
+  '.npm-global/bin',
+  '.volta/bin',
+  '.bun/bin',
+  '.local/share/pnpm',
+  'Library/pnpm',
+  '.nix-profile/bin',
+  'AppData/Roaming/npm',
+];
+const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/nix/var/nix/profiles/default/bin'];
+
+const loginPaths = new WeakMap<Environment, Promise<string>>();
+
+/** A desktop session's PATH lacks what shell profiles add, so this looks further than PATH. */
+export async function findProgram(
+  name: string,
+  env: Environment,
+  preferred: string[] = [],
+): Promise<string | undefined> {
+  const findIn = (folders: string[]) =>
+    folders
+      .filter(isAbsolute)
+      .map((folder) => join(folder, name))
+      .find(isProgram);
+  return (
+    findIn([...preferred, ...(env.PATH ?? '').split(delimiter)]) ??
+    findIn((await loginPath(env)).split(delimiter)) ??
+    findIn(usualFolders(env))
+  );
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function usualFolders(env: Environment): string[] {
+  const home = env.HOME ?? env.USERPROFILE;
+  const ownNode = dirname(nodeRuntime());
+  if (!home) return [ownNode];
+  const nvm = join(home, '.nvm/versions/node');
+  const newestFirst = (existsSync(nvm) ? readdirSync(nvm) : []).sort((a, b) =>
+    b.localeCompare(a, 'en', { numeric: true }),
+  );
+  return [
+    ...FOLDERS_IN_HOME.map((folder) => join(home, folder)),
+    ...newestFirst.map((version) => join(nvm, version, 'bin')),
+    ...SYSTEM_FOLDERS,
+    ownNode,
+  ];
+}
+
+function loginPath(env: Environment): Promise<string> {
+  const path = loginPaths.get(env) ?? askLoginShell(env);
+  loginPaths.set(env, path);
+  return path;
+}
+
+/** `env` prints PATH the same way under every shell, whatever the profile prints around it. */
+async function askLoginShell(env: Environment): Promise<string> {
+  if (!env.SHELL) return '';
+  const shell = spawn(env.SHELL, ['-ilc', 'echo; /usr/bin/env'], {
+    env,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    // In a session of its own, or an interactive shell would take over the seat's terminal.
+    detached: true,
+  }).on('error', () => {});
+  addAbortSignal(AbortSignal.timeout(LOGIN_SHELL_TIMEOUT_MS), shell.stdout);
+  try {
+    for await (const line of linesOf(shell.stdout, LONGEST_LINE_BYTES)) {
+      if (line?.startsWith('PATH=')) return line.slice('PATH='.length);
+    }
+  } catch {
+    // The profile is too slow, or waits for an answer.
+  } finally {
+    shell.kill('SIGKILL');
+  }
+  return '';
+}

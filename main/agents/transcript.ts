@@ -1,0 +1,102 @@
+import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type { TranscriptEntry } from './agent.ts';
+
+const LONGEST_TRANSCRIPT = 4 * 1024 * 1024;
+const LONGEST_TEXT = 64 * 1024;
+const LONGEST_DETAIL = 4096;
+const LONGEST_LABEL = 300;
+// Counted for each entry, so that a flood of empty ones is bounded too.
+const ENTRY_OVERHEAD = 32;
+
+/** Turns what an agent reports into a bounded transcript, and remembers how the turn ended. */
+export class Transcript {
+  lastMessage = '';
+  stderrTail = '';
+  costUsd: number | undefined;
+  #messageId: string | undefined;
+  #messageIsOver = false;
+  #room = LONGEST_TRANSCRIPT;
+  readonly #emit: (entry: TranscriptEntry) => void;
+  readonly #secrets: string[];
+
+  constructor(emit: (entry: TranscriptEntry) => void, secrets: string[]) {
+    this.#emit = emit;
+    this.#secrets = secrets.filter((secret) => secret.length >= 8);
+  }
+
+  hideSecrets(text: string): string {
+    return this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+  }
+
+  add(kind: Exclude<TranscriptEntry['kind'], 'tool'>, whole: string): void {
+    const text = this.#cut(whole, LONGEST_TEXT);
+    if (kind === 'stderr') this.stderrTail = (this.stderrTail + text).slice(-LONGEST_LABEL);
+    if (text) this.#record({ kind, text }, text.length);
+  }
+
+  update(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (update.content.type === 'text') this.#message(update.content.text, update.messageId);
+        break;
+      case 'agent_thought_chunk':
+        if (update.content.type === 'text') this.add('thought', update.content.text);
+        break;
+      case 'tool_call':
+        this.#messageIsOver = true;
+        this.#tool(update);
+        break;
+      case 'tool_call_update':
+        this.#tool(update);
+        break;
+      case 'plan':
+        this.add(
+          'note',
+          update.entries.map((step) => `[${step.status}] ${step.content}\n`).join(''),
+        );
+        break;
+      case 'usage_update':
+        if (update.cost?.currency === 'USD' && update.cost.amount >= 0) {
+          this.costUsd = update.cost.amount;
+        }
+        break;
+      default:
+    }
+  }
+
+  #message(text: string, id: string | null | undefined): void {
+    if (this.#messageIsOver || (id && id !== this.#messageId)) this.lastMessage = '';
+    this.#messageIsOver = false;
+    this.#messageId = id ?? this.#messageId;
+    this.lastMessage += text.slice(0, LONGEST_TEXT - this.lastMessage.length);
+    this.add('message', text);
+  }
+
+  #tool({ toolCallId, title, status, content }: ToolCallUpdate): void {
+    const parts = (content ?? []).flatMap((item) => {
+      if (item.type === 'diff') return `Changed ${item.path}`;
+      return item.type === 'content' && item.content.type === 'text' ? item.content.text : [];
+    });
+    const detail = this.#cut(parts.join('\n'), LONGEST_DETAIL);
+    const entry: TranscriptEntry = {
+      kind: 'tool',
+      callId: toolCallId.slice(0, LONGEST_LABEL),
+      ...(title && { title: this.#cut(title, LONGEST_LABEL) }),
+      ...(status && { status }),
+      ...(detail && { detail }),
+    };
+    this.#record(entry, JSON.stringify(entry).length);
+  }
+
+  #cut(whole: string, longest: number): string {
+    const text = this.hideSecrets(whole);
+    return text.length > longest ? `${text.slice(0, longest)}…` : text;
+  }
+
+  #record(entry: TranscriptEntry, size: number): void {
+    if (this.#room < 0) return;
+    this.#room -= size + ENTRY_OVERHEAD;
+    const full: TranscriptEntry = { kind: 'note', text: 'The transcript is full and stops here.' };
+    this.#emit(this.#room < 0 ? full : entry);
+  }
+}
