@@ -20,7 +20,7 @@ export function mintHost(url: string): string {
   return URL.parse(url)?.host || url;
 }
 
-/** Whether a v2 buyer lets a payment request name this mint (V2.14). */
+/** Whether a v2 payment request may name this mint (V2.14). Loopback may be plain http. */
 export function isV2Mint(url: string): boolean {
   if (Buffer.byteLength(url) > LONGEST_MINT_BYTES) return false;
   const npub = /^nostr:\/\/(npub1[a-z0-9]{58})$/.exec(url)?.[1];

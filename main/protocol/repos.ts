@@ -1,13 +1,18 @@
+import { isProtectedUrl } from '../common/addresses.ts';
 import type { Offer } from './job.ts';
 
 // The URL parser forgives spaces, backslashes and extra slashes that git would read differently.
-const HTTPS_WITHOUT_USERINFO = /^https:\/\/[^/?#@\\\s\p{Cc}]+(?:[/?#][^\\\s\p{Cc}]*)?$/iu;
+const WITHOUT_USERINFO = /^https?:\/\/[^/?#@\\\s\p{Cc}]+(?:[/?#][^\\\s\p{Cc}]*)?$/iu;
 
+/**
+ * Https, or plain http on loopback for a local market. This is the form alone: whoever connects
+ * must still refuse an address that is neither public nor the operator's choice.
+ */
 export function isAllowedRepoUrl(url: string): boolean {
-  return HTTPS_WITHOUT_USERINFO.test(url) && URL.canParse(url);
+  return WITHOUT_USERINFO.test(url) && URL.canParse(url) && isProtectedUrl(url);
 }
 
-/** Https with no credentials, query or fragment, as a private job demands of every URL. */
+/** With no query or fragment, as a private job demands of every URL. */
 export function isBareHttpsUrl(url: string): boolean {
   return isAllowedRepoUrl(url) && !/[?#]/.test(url);
 }
@@ -18,7 +23,8 @@ export function isRelayGit(url: string): boolean {
 }
 
 export function gitBaseOf(relayUrl: string): string {
-  return `https://${new URL(relayUrl).host}/git/`;
+  const { protocol, host } = new URL(relayUrl);
+  return `${protocol.replace('ws', 'http')}//${host}/git/`;
 }
 
 /** The reviewer reads only the relay's own repositories, so any other goes unpaid (V2.22). */

@@ -1,0 +1,74 @@
+// What follows an offer, as read from the wire. Each has been checked against that offer.
+import type { NostrEvent } from './events.ts';
+import type { ContentRef, Delivery, FeedbackStatus } from './job.ts';
+import type { RejectCode } from './vocabulary.ts';
+
+interface Step<Type extends string> {
+  type: Type;
+  id: string;
+  event: NostrEvent;
+  seller: string;
+}
+
+export interface Claim extends Step<'claim'> {
+  /** Absent on a free job. */
+  creq?: string;
+  mints: string[];
+  agents: string[];
+  families: string[];
+  models: { family: string; model: string }[];
+  capabilities: string[];
+  content?: ContentRef;
+}
+
+export interface Award extends Step<'award'> {
+  claimId: string;
+}
+
+/** It names no result (§6.5). */
+export interface Accept extends Step<'accept'> {
+  claimId: string;
+}
+
+export interface Result extends Step<'result'> {
+  /** Absent on v1. */
+  awardId?: string;
+  /** The text of a private answer is in its envelope. */
+  delivery: Extract<Delivery, { kind: 'git' }> | { kind: 'inline'; text?: string };
+  integrity: string;
+  signature: string;
+  contributionSignature?: string;
+  content?: ContentRef;
+}
+
+export interface Feedback extends Step<'feedback'> {
+  status: FeedbackStatus;
+  code: string;
+  /** From the code, or from the status if the code is unknown (§7.1). */
+  class: FeedbackStatus;
+  failedWork: boolean;
+  text: string;
+  awardId?: string;
+  content?: ContentRef;
+}
+
+export interface Reject extends Step<'reject'> {
+  resultId: string;
+  commit: string;
+  code: RejectCode | 'other';
+  text: string;
+  content?: ContentRef;
+}
+
+/** Both signatures hold. Only the mint can say that the money is real. */
+export interface Receipt extends Step<'receipt'> {
+  resultId: string;
+  mint: string;
+  integrity: string;
+  creqHash?: string;
+}
+
+export type TradeEvent = Claim | Award | Accept | Result | Feedback | Reject | Receipt;
+
+/** The part of a step that its own reader supplies. */
+export type Fields<T extends TradeEvent> = Omit<T, 'id' | 'event'>;
