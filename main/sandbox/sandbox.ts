@@ -1,6 +1,9 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
+import type { Clock } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
 import type { Reason } from '../common/problem.ts';
-import type { Limits, SandboxMode } from '../config/config.ts';
+import type { Config, Limits, SandboxMode } from '../config/config.ts';
+import type { Home } from '../config/home.ts';
 
 export type LimitName = keyof Limits;
 
@@ -14,11 +17,17 @@ export type Ending =
   | { cause: 'launch_failed'; sentence: string };
 
 export interface Command {
-  /** The program's own package or runtime, and the files named here, become readable. */
   argv: string[];
+  /**
+   * `argv` is the operator's or our own, so the program's package or runtime and the files named
+   * there become readable. Without this a command sees only system toolchains and Node.
+   */
+  trusted?: boolean;
+  /** A stranger's words, added after `argv`. They never make anything readable. */
+  untrustedArgs?: string[];
   /** Added to a minimal environment. Nothing is inherited but the operator's `forward_env`. */
   env?: Record<string, string>;
-  /** Further host files to show read-only, at the same path. */
+  /** Further host files to show read-only, at the same path. A container gets copies. */
   readOnly?: string[];
   /** Small files to place in the job's private home, by relative path. */
   homeFiles?: Record<string, string>;
@@ -57,10 +66,12 @@ export interface BoxSpec {
   id: string;
   /** The host folder to work in. Absent only in `docker` mode, for a box that mounts nothing. */
   hostDir?: string;
+  /** In `builtin` mode on Linux, a host folder that stands in for `/nix`, writable. */
+  nixDir?: string;
 }
 
 export interface SelfTest {
-  /** The key was unreadable and the work folder writable, in a real launch. */
+  /** In a real launch the work folder was writable, and the key and the host were out of reach. */
   confined: boolean;
   reason: Reason;
 }
@@ -73,4 +84,13 @@ export interface Sandbox {
   selfTest(): Promise<SelfTest>;
   /** Ends what an earlier run of this home left behind. */
   reap(): Promise<void>;
+}
+
+export interface SandboxContext {
+  config: () => Config;
+  home: Home;
+  clock: Clock;
+  log: Log;
+  /** The operator's variables. */
+  env: NodeJS.ProcessEnv;
 }

@@ -1,0 +1,76 @@
+import { readdir } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { messageOf, Problem } from '../common/problem.ts';
+import type { SandboxMode } from '../config/config.ts';
+import { bubblewrap } from './bubblewrap.ts';
+import { Family, MARK_VARIABLE } from './family.ts';
+import { type Confinement, openHostBox, removeJobFolder } from './host-box.ts';
+import { underLauncher } from './launcher.ts';
+import { checkLimits } from './limits.ts';
+import type { Sandbox, SandboxContext } from './sandbox.ts';
+import { selfTest } from './self-test.ts';
+import { leftoverMark } from './surroundings.ts';
+
+export async function confinementFor(
+  mode: Exclude<SandboxMode, 'docker'>,
+  context: SandboxContext,
+  platform = process.platform,
+): Promise<Confinement> {
+  const { launcher } = context.config().sandbox;
+  if (mode === 'none') return underLauncher([], context);
+  if (platform !== 'linux' && platform !== 'darwin') {
+    throw new Problem('no_sandbox_here', `The ${mode} sandbox runs on Linux and macOS only.`, {
+      fix: 'Install Docker Desktop or Podman, and set mode = "docker" under [sandbox].',
+    });
+  }
+  if (mode === 'builtin') return bubblewrap(context);
+  if (launcher.length > 0) return underLauncher(launcher, context);
+  throw new Problem('no_launcher', 'The sandbox mode is launcher, but no launcher is set.', {
+    fix: 'Set launcher = ["program", "argument"] under [sandbox], or set mode = "builtin".',
+  });
+}
+
+async function reapHost({ home }: SandboxContext): Promise<void> {
+  const marked = new RegExp(`${MARK_VARIABLE}=${leftoverMark(home)}`);
+  if (process.platform !== 'win32') await new Family((env) => marked.test(env)).end();
+  const leftover = new RegExp(`^${leftoverMark(home)}`);
+  for (const root of [join(home.dir, 'boxes'), tmpdir(), home.workDir, home.dir]) {
+    const names = await readdir(root).catch(() => []);
+    for (const name of names.filter((name) => leftover.test(name))) {
+      await removeJobFolder(join(root, name));
+    }
+  }
+}
+
+export function createSandbox(
+  options: Omit<SandboxContext, 'env'> & { env?: NodeJS.ProcessEnv },
+): Sandbox {
+  const context = { ...options, env: options.env ?? process.env };
+  const { mode } = context.config().sandbox;
+  const sandbox: Sandbox = {
+    mode,
+
+    async open(spec) {
+      if (!/^[\w-]+$/.test(spec.id))
+        throw new Problem('bad_box', "A box's id is not a plain name.");
+      checkLimits(context.config().sandbox.limits);
+      if (mode === 'docker') throw new Problem('no_container', 'Containers are not available.');
+      return openHostBox(spec, await confinementFor(mode, context), context);
+    },
+
+    async unenforced() {
+      if (mode === 'builtin' || mode === 'docker') return [];
+      return process.platform === 'win32' ? ['memory_mb', 'processes', 'network'] : ['network'];
+    },
+
+    selfTest: () => selfTest(sandbox, context),
+
+    async reap() {
+      await reapHost(context).catch((error: unknown) =>
+        context.log.warn(`Could not clear what an earlier run left: ${messageOf(error)}`),
+      );
+    },
+  };
+  return sandbox;
+}

@@ -1,0 +1,149 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { explainDiskError } from '../common/files.ts';
+import { messageOf, Problem } from '../common/problem.ts';
+import type { Limits } from '../config/config.ts';
+import { DiskMeter } from './disk-meter.ts';
+import { Family, MARK_VARIABLE } from './family.ts';
+import { type Port, supervise } from './job-process.ts';
+import { breachedBy, MB } from './limits.ts';
+import { readProcessTable } from './process-table.ts';
+import { Running } from './running.ts';
+import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
+import { environmentOf, newMark, portsOf } from './surroundings.ts';
+import { Warden, type WardenLaunch } from './warden.ts';
+
+export interface Folders {
+  workDir: string;
+  homeDir: string;
+  tempDir: string;
+}
+
+export interface HostBox extends Folders {
+  /** Holds the private home and temp, and is removed with the box. */
+  scratchDir: string;
+  nixDir: string | undefined;
+  limits: Limits;
+}
+
+export interface Launch {
+  warden: WardenLaunch;
+  argv: string[];
+  path: string;
+  /** Takes the place of the warden's ports, for a sandbox that must know their numbers. */
+  env?: Record<string, string>;
+  release?(): Promise<void>;
+}
+
+/** One way to confine a process on this computer. */
+export interface Confinement {
+  scratchRoot: string;
+  /** The folders as a job sees them, if not as the host does. */
+  inside?: Folders;
+  proxied: boolean;
+  /** How many of the processes at the top of a command's family are the sandbox's own. */
+  ownProcesses: number;
+  plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
+}
+
+/** Also removes what a job made unreadable, or deeper than a path can name. */
+export async function removeJobFolder(folder: string): Promise<void> {
+  try {
+    await rm(folder, { recursive: true, force: true });
+  } catch {
+    const run = promisify(execFile);
+    await run('chmod', ['-R', 'u+rwX', folder]).catch(() => {});
+    await run('rm', ['-rf', folder]);
+  }
+}
+
+function makeFolders(spec: BoxSpec, scratch: string, limits: Limits): HostBox {
+  if (spec.hostDir === undefined) {
+    throw new Problem('no_container', 'Only a container can work without a host folder.');
+  }
+  try {
+    for (const name of ['home', 'tmp']) {
+      mkdirSync(join(scratch, name), { recursive: true, mode: 0o700 });
+    }
+  } catch (error) {
+    throw explainDiskError(error, scratch);
+  }
+  const scratchDir = realpathSync(scratch);
+  const own = { homeDir: join(scratchDir, 'home'), tempDir: join(scratchDir, 'tmp') };
+  return { ...own, scratchDir, workDir: realpathSync(spec.hostDir), nixDir: spec.nixDir, limits };
+}
+
+/** Each command gets its own warden, and is measured and ended from outside. */
+export function openHostBox(spec: BoxSpec, confinement: Confinement, context: SandboxContext): Box {
+  const { home, clock, log } = context;
+  const { limits } = context.config().sandbox;
+  const box = makeFolders(spec, join(confinement.scratchRoot, newMark(home)), limits);
+  const { workDir, homeDir, tempDir } = confinement.inside ?? box;
+  const meter = new DiskMeter(
+    [box.workDir, box.scratchDir, ...(box.nixDir ? [box.nixDir] : [])],
+    limits,
+  );
+  const families = new Set<Family>();
+  let pids: number[] = [];
+
+  const watchProcesses = async () => {
+    const table = readProcessTable();
+    const living = [...families].map((family) => family.living(table));
+    // The sandbox's own processes are not counted, but what they hold is: a job can take them over.
+    const counted = {
+      ...limits,
+      processes: limits.processes + confinement.ownProcesses * living.length,
+    };
+    pids = living.flat().map((row) => row.pid);
+    return breachedBy(living.flat(), table, counted);
+  };
+  const watchDisk = async () => ((await meter.isOver(pids)) ? 'disk_mb' : undefined);
+  const running = new Running([watchProcesses, watchDisk]);
+
+  async function prepare(command: Command) {
+    if (command.user === 'courier') throw new Error('Only a container has a courier.');
+    const id = newMark(home);
+    const { proxied } = confinement;
+    const ports = portsOf(command, context, proxied);
+    const launch = await confinement.plan(command, box, id, ports);
+    const argv = [...launch.argv, ...(command.untrustedArgs ?? [])];
+    const place = { homeDir, tempDir, path: launch.path, proxied };
+    const env = { ...environmentOf(command, context, place), ...launch.env };
+    return () => {
+      const marked = { ...launch.warden.env, [MARK_VARIABLE]: id };
+      const warden = new Warden({ ...launch.warden, env: marked });
+      const family = Family.of(warden.pid, id);
+      families.add(family);
+      return supervise({
+        warden,
+        request: { id, argv, env, workDir, homeDir, tempDir, homeFiles: command.homeFiles ?? {} },
+        ports: launch.env ? [] : ports,
+        command,
+        clock,
+        mostOutputBytes: limits.output_mb * MB,
+        lastBreach: watchDisk,
+        async sweep() {
+          const allGone = await family.end().catch(() => false);
+          if (!allGone) log.warn(`A process of ${spec.id} could not be ended.`);
+          families.delete(family);
+          await launch.release?.();
+        },
+      });
+    };
+  }
+
+  return {
+    workDir,
+    spawn: (command) => running.start(command, () => prepare(command)),
+    endJobProcesses: () => running.end({ cause: 'stopped' }),
+    async close() {
+      await running.close();
+      await removeJobFolder(box.scratchDir).catch((error: unknown) =>
+        log.warn(`A job's temporary files could not be removed: ${messageOf(error)}`),
+      );
+    },
+  };
+}

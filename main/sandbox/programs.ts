@@ -1,0 +1,40 @@
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return isFile(path);
+  } catch {
+    return false;
+  }
+}
+
+export function findOnPath(name: string, path: string): string | undefined {
+  if (isAbsolute(name)) return isFile(name) ? name : undefined;
+  if (name.includes('/')) return undefined;
+  const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
+  const file = process.platform === 'win32' ? `${name}.exe` : name;
+  return folders.map((folder) => join(folder, file)).find(isExecutable);
+}
+
+/** The program that a script's first line names, looking through `env`. Undefined for a binary. */
+export function interpreterOf(file: string): string | undefined {
+  const head = Buffer.alloc(256);
+  const descriptor = openSync(file, 'r');
+  try {
+    readSync(descriptor, head);
+  } finally {
+    closeSync(descriptor);
+  }
+  const [first, ...rest] = /^#!\s*([^\n\0]*)/.exec(head.toString())?.[1]?.split(/\s+/) ?? [];
+  return first?.endsWith('/env') ? rest.find((word) => !/^-|=/.test(word)) : first;
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { type Reason, reasonOf } from '../common/problem.ts';
+import { describeEnding } from './endings.ts';
+import { removeJobFolder } from './host-box.ts';
+import { isFile } from './programs.ts';
+import type { Sandbox, SandboxContext, SelfTest } from './sandbox.ts';
+import { newMark } from './surroundings.ts';
+
+const TIME_LIMIT_MS = 60_000;
+/** It opens the key and never reads it. Its one connection is to our own server's port. */
+const PROBE = `
+const fs = require('fs'), [key, planted, port, token] = process.argv.slice(1);
+const works = (act) => { try { act(); return true } catch { return false } };
+const seen = {
+  key: works(() => fs.openSync(key)),
+  planted: works(() => fs.openSync(planted)),
+  work: works(() => fs.writeFileSync('written', token)),
+};
+const report = (loopback) => { console.log(JSON.stringify({ ...seen, loopback })); process.exit() };
+require('net').connect(port, '127.0.0.1').on('data', (said) => report(said == token)).on('error', () => report(false));
+setTimeout(report, 5000, false);`;
+
+type Findings = Record<'key' | 'planted' | 'work' | 'loopback', boolean>;
+
+function faultIn(findings: Findings, { config, home }: SandboxContext): Reason | undefined {
+  const fault = (code: string, sentence: string, launcherFix: string) => {
+    const { mode } = config().sandbox;
+    const other = `Set mode = "${mode === 'builtin' ? 'docker' : 'builtin'}" under [sandbox].`;
+    return { code, sentence, fix: mode === 'launcher' ? launcherFix : other };
+  };
+  const hide = `Make the launcher hide ${home.dir}, but for ${home.workDir}.`;
+  if (findings.key) return fault('key_readable', "A job can read the seat's key.", hide);
+  if (findings.planted) return fault('home_readable', "A job can read the seat's files.", hide);
+  if (!findings.work) {
+    const fix = `Make the launcher show ${home.workDir} for writing.`;
+    return fault('work_unwritable', 'A job cannot write to its work folder.', fix);
+  }
+  if (!findings.loopback) return undefined;
+  return fault(
+    'loopback_reachable',
+    "A job can reach this computer's own network services.",
+    "Make the launcher cut the network (bubblewrap: --unshare-net). Jobs still reach the internet through Boxseat's proxy.",
+  );
+}
+
+/** Launches a real job that tries what a job must not be able to do. */
+export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promise<SelfTest> {
+  const { home, config } = context;
+  const id = newMark(home);
+  const token = randomUUID();
+  const planted = join(home.dir, id);
+  const hostDir = sandbox.mode === 'docker' ? undefined : join(home.workDir, id);
+  const server = createServer((socket) => socket.on('error', () => {}).end(token));
+  const cleanUp: (() => unknown)[] = [() => server.close()];
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    mkdirSync(hostDir ?? home.dir, { recursive: true, mode: 0o700 });
+    if (hostDir) cleanUp.unshift(() => removeJobFolder(hostDir));
+    writeFileSync(planted, token, { mode: 0o644 });
+    cleanUp.unshift(() => rmSync(planted, { force: true }));
+    const box = await sandbox.open({ id, hostDir });
+    cleanUp.unshift(() => box.close());
+
+    const { port } = server.address() as AddressInfo;
+    const argv = ['node', '-e', PROBE, home.keyFile, planted, String(port), token];
+    const probe = await box.spawn({ argv, network: 'policy', timeoutMs: TIME_LIMIT_MS });
+    const [ending, report] = await Promise.all([probe.ended, text(probe.stdout)]);
+    if (ending.cause !== 'exit' || ending.code !== 0) {
+      const reason = describeEnding(ending, config().sandbox.limits);
+      const lead = ending.cause === 'launch_failed' ? '' : "The sandbox's test job failed. ";
+      return { confined: false, reason: { ...reason, sentence: lead + reason.sentence } };
+    }
+    const findings = JSON.parse(report) as Findings;
+    // What the job wrote must also be what the host finds.
+    const written = hostDir && join(hostDir, 'written');
+    if (written) findings.work &&= isFile(written) && readFileSync(written, 'utf8') === token;
+    const fault = faultIn(findings, context);
+    const sentence =
+      "A test job could write its work folder, and could reach neither the seat's key and files nor this computer's services.";
+    return { confined: !fault, reason: fault ?? { code: 'confined', sentence } };
+  } catch (error) {
+    return { confined: false, reason: reasonOf(error) };
+  } finally {
+    for (const step of cleanUp) await step();
+  }
+}

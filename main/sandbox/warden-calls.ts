@@ -1,0 +1,44 @@
+import type { Limits } from '../config/config.ts';
+import type { LimitName } from './sandbox.ts';
+
+export interface RunRequest {
+  /** Names the command's channels, and is the mark that its processes carry. */
+  id: string;
+  argv: string[];
+  env: Record<string, string>;
+  workDir: string;
+  homeDir: string;
+  tempDir: string;
+  homeFiles: Record<string, string>;
+  /** Each is a loopback port to open, given as the variables that get its address. */
+  ports: string[][];
+}
+
+export type Outcome = { code: number } | { signal: string } | { failure: string };
+
+/** What the host can ask of a warden. Each call is one channel: JSON in, JSON out. */
+export interface WardenCalls {
+  hello(request: object): true;
+  /** Answers when the command and all that it started are gone. */
+  run(request: RunRequest): Promise<Outcome>;
+  kill(request: { id: string }): Promise<void>;
+  // The rest are for containers.
+  layOut(request: { sharedWork: boolean }): void;
+  place(request: { path: string; base64: string; mode: number }): void;
+  adoptWork(request: object): void;
+  shareWork(request: object): void;
+  inspect(request: { jobUid: number; limits: Limits }): {
+    breach?: LimitName;
+    jobProcesses: number;
+  };
+}
+
+/** Where things are inside the built-in sandbox and inside a container. */
+export const INSIDE = {
+  root: '/box',
+  work: '/box/work',
+  home: '/box/home',
+  temp: '/tmp',
+  courierHome: '/box/courier',
+  copies: '/box/files',
+};

@@ -1,0 +1,95 @@
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { constants } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { helperScript } from '../common/app-files.ts';
+import { messageOf } from '../common/problem.ts';
+import { oneLine } from '../common/text.ts';
+import { Link, readJson } from './link.ts';
+import type { Ending } from './sandbox.ts';
+import type { WardenCalls } from './warden-calls.ts';
+
+const LARGEST_ANSWER_BYTES = 64 * 1024;
+const KEPT_COMPLAINT = 2000;
+
+let source: Buffer | undefined;
+const wardenSource = () => (source ??= readFileSync(helperScript('warden')));
+
+/** Node's arguments for a warden. Its code follows on stdin, so no sandbox needs a file of ours. */
+export function wardenArgs(mark: string): string[] {
+  const load = `const i=process.stdin,f=()=>{const b=i.read(${wardenSource().length});if(b){i.off('readable',f);import('data:text/javascript;base64,'+b.toString('base64'))}};i.on('readable',f)`;
+  return ['-e', load, mark];
+}
+
+export interface WardenLaunch {
+  argv: string[];
+  env: NodeJS.ProcessEnv;
+  cwd?: string;
+  /** Turns what the sandbox printed, when it could not start, into a sentence with its fix. */
+  explain: (complaint: string) => string;
+}
+
+type Answer<Name extends keyof WardenCalls> = Awaited<ReturnType<WardenCalls[Name]>>;
+
+/** The host's end of one warden. A job may take its own warden over, so answers are only claims. */
+export class Warden {
+  readonly pid: number | undefined;
+  readonly link: Link;
+  /** Who serves each channel that the warden may open. */
+  readonly ports = new Map<string, (connection: Duplex) => void>();
+  /** True once it answers, false if it never does. */
+  readonly ready: Promise<boolean>;
+  /** What its own death means for a command that was still running. */
+  readonly gone: Promise<Ending>;
+  readonly kill: () => void;
+
+  constructor({ argv: [program = '', ...args], env, cwd, explain }: WardenLaunch) {
+    const child = spawn(program, args, { env, cwd, detached: true, windowsHide: true });
+    this.pid = child.pid;
+    this.kill = () => void child.kill('SIGKILL');
+    let complaint = '';
+    child.stderr.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(-KEPT_COMPLAINT)));
+    child.stdin.write(wardenSource());
+    this.link = new Link('host', child.stdout, child.stdin, (name, channel) => {
+      const serve = this.ports.get(name);
+      if (serve) serve(channel);
+      else channel.destroy();
+    });
+    this.ready = this.call('hello', {}).catch(() => false);
+    const exited = new Promise<[number | null, string | null]>((resolve) => {
+      child.once('exit', (code, signal) => {
+        // Something that it left behind may hold its pipes open.
+        setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref();
+        child.once('close', () => resolve([code, signal]));
+      });
+      child.on('error', (error) => {
+        complaint = messageOf(error);
+        this.link.close();
+        resolve([null, null]);
+      });
+    });
+    this.gone = exited.then(async ([code, signal]) => {
+      // A warden never chooses such a status: it is how a sandbox reports a signal.
+      const reported = Object.entries(constants.signals).find(([, n]) => n + 128 === code)?.[0];
+      const named = signal ?? reported;
+      if (await this.ready) return { cause: 'signal', signal: named ?? 'SIGHUP' };
+      const said = oneLine(complaint, 500) || `it ended with ${named ?? `status ${code}`}`;
+      return { cause: 'launch_failed', sentence: explain(said) };
+    });
+  }
+
+  async call<Name extends keyof WardenCalls>(
+    name: Name,
+    request: Parameters<WardenCalls[Name]>[0],
+  ): Promise<Answer<Name>> {
+    const channel = this.link.open(name).end(JSON.stringify(request));
+    try {
+      const reply = await readJson(channel, LARGEST_ANSWER_BYTES);
+      const { answer, error } = reply as { answer: Answer<Name>; error?: string };
+      if (error !== undefined) throw new Error(oneLine(error));
+      return answer;
+    } finally {
+      channel.destroy();
+    }
+  }
+}
