@@ -1,5 +1,7 @@
 import { messageOf, type Reason } from '../common/problem.ts';
 import { oneLine } from '../common/text.ts';
+import type { Limits } from '../config/config.ts';
+import { describeEnding } from '../sandbox/endings.ts';
 import type { Ending } from '../sandbox/sandbox.ts';
 import type { TurnFailure } from './agent.ts';
 import type { AgentSpec } from './presets.ts';
@@ -13,14 +15,15 @@ const QUOTA_WORDS =
   /quota|(usage|rate|spend\w*|weekly|session)[ _-]?limit|hit your limit|credit balance|billing/i;
 
 export const STOPPED: Failure = { code: 'stopped', sentence: 'The agent was stopped.' };
-export const TIMED_OUT: Failure = {
-  code: 'timeout',
-  sentence: 'The agent was still working when its time ran out.',
-};
 
 export function quoting(words: string): string {
   const line = oneLine(words);
   return line && ` It said: "${line}"`;
+}
+
+/** An agent's words may repeat a private task, so they stay with the job. */
+export function withoutQuote(failure: Failure): Failure {
+  return { ...failure, sentence: failure.sentence.replace(/ It said: .*/, '') };
 }
 
 export function installAdvice({ argv, preset }: AgentSpec): string {
@@ -30,28 +33,19 @@ export function installAdvice({ argv, preset }: AgentSpec): string {
 }
 
 /** For an agent whose process ended before it answered. */
-export function failureOfEnding(ending: Ending, spec: AgentSpec, stderr: string): Failure {
-  switch (ending.cause) {
-    case 'stopped':
-      return STOPPED;
-    case 'timeout':
-      return TIMED_OUT;
-    case 'limit':
-      return {
-        code: 'limit',
-        sentence: `The job went over its ${ending.limit} limit.`,
-        fix: `Raise ${ending.limit} under [sandbox.limits] if honest jobs need more.`,
-      };
-    case 'signal':
-      return { code: 'signal', sentence: `The agent was ended by the signal ${ending.signal}.` };
-    case 'launch_failed':
-      return { code: 'launch_failed', sentence: ending.sentence, fix: installAdvice(spec) };
-    case 'exit':
-      return {
-        code: 'agent_crashed',
-        sentence: `The agent exited with code ${ending.code} before it answered.${quoting(stderr)}`,
-      };
+export function failureOfEnding(
+  ending: Ending,
+  { spec, limits }: { spec: AgentSpec; limits: Limits },
+  stderr: string,
+): Failure {
+  const { sentence: cause, fix } = describeEnding(ending, limits);
+  if (ending.cause === 'launch_failed') {
+    return { code: ending.cause, sentence: cause, fix: installAdvice(spec) };
   }
+  const sentence = `The agent did not finish. ${cause}`;
+  if (ending.cause === 'exit')
+    return { code: 'agent_crashed', sentence: sentence + quoting(stderr) };
+  return { code: ending.cause, sentence, ...(fix && { fix }) };
 }
 
 /** For an agent that answered with an error. `modelStatus` is what the proxy last saw. */

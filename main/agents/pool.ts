@@ -11,7 +11,7 @@ import type { Store } from '../store/store.ts';
 import type { AgentPool, AgentStatus, Turn, TurnFailure, TurnRequest } from './agent.ts';
 import { type Credentials, type Environment, findCredentials } from './credentials.ts';
 import { locate } from './discovery.ts';
-import { installAdvice } from './failures.ts';
+import { installAdvice, withoutQuote } from './failures.ts';
 import { type AgentSpec, agentSpec, listedAgentIds, PRESETS } from './presets.ts';
 import { probeAgent, probeCapabilities, type ProbeParts, type ProbeResult } from './probe.ts';
 import { TokenBudget } from './token-budget.ts';
@@ -96,9 +96,7 @@ class Pool implements AgentPool {
     if (dayCap) {
       for (const each of this.#listed.values()) this.#withdraw(each, dayCap);
     } else if (health && failure && WITHDRAWING.includes(failure.code)) {
-      // The agent's words may quote a private task, so they stay with the job.
-      const [sentence = ''] = failure.sentence.split(' It said: ');
-      this.#withdraw(health, { ...failure, sentence });
+      this.#withdraw(health, withoutQuote(failure));
     } else if (failure && SUSPICIOUS.includes(failure.code)) {
       this.suspect(agentId);
     }
@@ -206,7 +204,8 @@ class Pool implements AgentPool {
       });
     }
     const program = sandbox.mode === 'docker' ? typed : (found ?? typed);
-    return { spec, argv: [program, ...args], credentials: this.#credentials(spec) };
+    const { limits } = config().sandbox;
+    return { spec, limits, argv: [program, ...args], credentials: this.#credentials(spec) };
   }
 
   #credentials(spec: AgentSpec): Credentials {

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { nodeRuntime } from '../common/app-files.ts';
+import { findOnPath } from '../sandbox/programs.ts';
 import type { Environment } from './credentials.ts';
 import { linesOf } from './lines.ts';
 
@@ -28,25 +29,12 @@ export async function findProgram(
   env: Environment,
   preferred: string[] = [],
 ): Promise<string | undefined> {
-  const findIn = (folders: string[]) =>
-    folders
-      .filter(isAbsolute)
-      .map((folder) => join(folder, name))
-      .find(isProgram);
+  const findIn = (folders: string[]) => findOnPath(name, folders.join(delimiter));
   return (
-    findIn([...preferred, ...(env.PATH ?? '').split(delimiter)]) ??
-    findIn((await loginPath(env)).split(delimiter)) ??
+    findIn([...preferred, env.PATH ?? '']) ??
+    findOnPath(name, await loginPath(env)) ??
     findIn(usualFolders(env))
   );
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 function usualFolders(env: Environment): string[] {

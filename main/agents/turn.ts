@@ -1,6 +1,7 @@
-import { setTimeout as wait } from 'node:timers/promises';
 import type { Clock } from '../common/clock.ts';
 import { reasonOf } from '../common/problem.ts';
+import type { Limits } from '../config/config.ts';
+import { within } from '../sandbox/job-process.ts';
 import type { JobProcess } from '../sandbox/sandbox.ts';
 import type { Turn, TurnRequest } from './agent.ts';
 import type { Answer } from './conversation.ts';
@@ -13,7 +14,6 @@ import {
   failureOfStop,
   quoting,
   STOPPED,
-  TIMED_OUT,
 } from './failures.ts';
 import type { AgentSpec } from './presets.ts';
 import type { TokenBudget } from './token-budget.ts';
@@ -22,12 +22,12 @@ import { Transcript } from './transcript.ts';
 
 const CANCEL_GRACE_MS = 500;
 const EXIT_GRACE_MS = 5000;
-const LONGEST_TURN_MS = 24 * 3_600_000;
 
 export interface Launch {
   spec: AgentSpec;
   argv: string[];
   credentials: Credentials;
+  limits: Limits;
 }
 
 export interface TurnParts {
@@ -49,13 +49,12 @@ export async function runTurn(request: TurnRequest, parts: TurnParts): Promise<T
   const startedAt = clock.now();
   const unstarted = (failure: Failure) => ({ failure, lastMessage: '', usage: { wallTimeMs: 0 } });
   if (signal.aborted) return unstarted(STOPPED);
-  const refusal = deadline <= startedAt ? TIMED_OUT : budget.refusal(jobId);
+  const refusal = budget.refusal(jobId);
   if (refusal) return unstarted(refusal);
 
   const halt = Promise.withResolvers<Failure>();
   const onAbort = () => halt.resolve(STOPPED);
   signal.addEventListener('abort', onAbort);
-  const cancelTimer = clock.after(deadline - startedAt, () => halt.resolve(TIMED_OUT));
   let proxy: CredentialProxy | undefined;
   try {
     const launch = await parts.launch();
@@ -63,15 +62,10 @@ export async function runTurn(request: TurnRequest, parts: TurnParts): Promise<T
     const transcript = new Transcript(request.onTranscript, exposed);
     proxy = new CredentialProxy({ routes, budget, jobId, onCap: halt.resolve });
     transcript.add('prompt', request.prompt);
-    const job = await spawn(
-      request,
-      launch,
-      proxy,
-      Math.min(deadline - startedAt, LONGEST_TURN_MS),
-    );
+    const job = await spawn(request, launch, proxy, deadline - clock.now());
     const { failure, answer } = await attend(job, {
       request,
-      spec: launch.spec,
+      launch,
       transcript,
       proxy,
       halted: halt.promise,
@@ -96,7 +90,6 @@ export async function runTurn(request: TurnRequest, parts: TurnParts): Promise<T
     await proxy?.close();
     return unstarted(signal.aborted ? STOPPED : { ...reasonOf(error), code: 'launch_failed' });
   } finally {
-    cancelTimer();
     signal.removeEventListener('abort', onAbort);
   }
 }
@@ -106,6 +99,7 @@ function spawn({ box }: TurnRequest, launch: Launch, proxy: CredentialProxy, tim
   return box.spawn({
     argv,
     env: { ...spec.preset?.env, ...credentials.env, ...proxy.env },
+    trusted: true,
     homeFiles: credentials.homeFiles,
     services: proxy.services,
     network: 'policy',
@@ -115,14 +109,14 @@ function spawn({ box }: TurnRequest, launch: Launch, proxy: CredentialProxy, tim
 
 interface Attendance {
   request: TurnRequest;
-  spec: AgentSpec;
+  launch: Launch;
   transcript: Transcript;
   proxy: CredentialProxy;
   halted: Promise<Failure>;
 }
 
 async function attend(job: JobProcess, attendance: Attendance): Promise<Outcome> {
-  const { request, spec, transcript, proxy, halted } = attendance;
+  const { request, launch, transcript, proxy, halted } = attendance;
   job.stderr.setEncoding('utf8').on('data', (text: string) => transcript.add('stderr', text));
   // Loaded while the agent starts, and only by a seat that runs one.
   const { converse } = await import('./conversation.ts');
@@ -135,7 +129,7 @@ async function attend(job: JobProcess, attendance: Attendance): Promise<Outcome>
   async function whenHalted(): Promise<Outcome> {
     const failure = await halted;
     conversation.cancel();
-    await within(CANCEL_GRACE_MS, conversation.answer);
+    await within(CANCEL_GRACE_MS, Promise.allSettled([conversation.answer]));
     return { failure };
   }
 
@@ -145,10 +139,10 @@ async function attend(job: JobProcess, attendance: Attendance): Promise<Outcome>
       return { answer, failure: failureOfStop(answer.stopReason, transcript.lastMessage) };
     }
     if (!conversation.outputEnded()) {
-      return { failure: failureOfError(answer.error, spec, proxy.lastStatus) };
+      return { failure: failureOfError(answer.error, launch.spec, proxy.lastStatus) };
     }
     const ending = await within(EXIT_GRACE_MS, job.ended);
-    if (ending) return { failure: failureOfEnding(ending, spec, transcript.stderrTail) };
+    if (ending) return { failure: failureOfEnding(ending, launch, transcript.stderrTail) };
     const sentence = `The agent closed its output before it answered.${quoting(transcript.stderrTail)}`;
     return { failure: { code: 'agent_crashed', sentence } };
   }
@@ -160,12 +154,4 @@ async function attend(job: JobProcess, attendance: Attendance): Promise<Outcome>
   const outcome = await (wasHalted ? halting : over);
   conversation.close();
   return outcome;
-}
-
-/** Waits in real time, since it waits for a real process. Undefined if it is late or fails. */
-async function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  const settled = new AbortController();
-  return Promise.race([promise, wait(ms, undefined, { signal: settled.signal })])
-    .catch(() => undefined)
-    .finally(() => settled.abort());
 }
