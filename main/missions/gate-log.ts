@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { CappedFile } from './capped-file.ts';
+
+const TAIL_BYTES = 16 * 1024;
+const EXCERPT_LINES = 12;
+const LONGEST_EXCERPT_LINE = 1000;
+
+/** The gate's output, hashed as it is saved. Past the cap, the middle is left out and says so. */
+export class GateLog {
+  readonly #file: CappedFile;
+  readonly #hash = createHash('sha256');
+  readonly #onWrite: () => void;
+  #tail = Buffer.alloc(0);
+  #overflow = 0;
+  #sealed?: { artifactHash: string; excerpt: string };
+
+  constructor(path: string, onWrite = () => {}) {
+    this.#file = new CappedFile(path, 'w');
+    this.#onWrite = onWrite;
+  }
+
+  readonly write = (chunk: Uint8Array | string): void => {
+    if (this.#sealed) return;
+    const bytes = Buffer.from(chunk);
+    const kept = bytes.subarray(0, this.#file.room);
+    this.#save(kept);
+    this.#overflow += bytes.length - kept.length;
+    this.#tail = Buffer.concat([this.#tail, bytes]).subarray(-TAIL_BYTES);
+  };
+
+  /** Ends the log. Evidence is never offered for a log that could not be saved. */
+  seal() {
+    if (this.#sealed) return this.#sealed;
+    const leftOut = this.#overflow - TAIL_BYTES;
+    if (leftOut > 0) this.#save(Buffer.from(`\n[log truncated: ${leftOut} bytes left out]\n`));
+    if (this.#overflow > 0) this.#save(this.#tail.subarray(-this.#overflow));
+    this.#file.sync();
+    this.close();
+    if (this.#file.trouble) throw this.#file.trouble;
+    this.#sealed = { artifactHash: `sha256:${this.#hash.digest('hex')}`, excerpt: this.#excerpt() };
+    return this.#sealed;
+  }
+
+  close(): void {
+    this.#file.close();
+  }
+
+  // Long lines are dropped and never cut: half of a secret would slip past the scrubbing.
+  #excerpt(): string {
+    const lines = this.#tail.toString().trimEnd().split('\n');
+    return lines
+      .slice(this.#tail.length === TAIL_BYTES ? 1 : 0)
+      .slice(-EXCERPT_LINES)
+      .map((line) => (line.length > LONGEST_EXCERPT_LINE ? '[a long line]' : line))
+      .join('\n');
+  }
+
+  #save(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.#file.write(bytes);
+    this.#hash.update(bytes);
+    this.#onWrite();
+  }
+}

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import type { AgentPool } from '../agents/agent.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { Clock } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
+import type { Redact } from '../common/redact.ts';
+import type { Slots } from '../common/slots.ts';
+import type { Config } from '../config/config.ts';
+import type { Home } from '../config/home.ts';
+import type { Delivery } from '../delivery/delivery.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import type { Store } from '../store/store.ts';
+import type { TradeNote } from './views.ts';
+
+export interface MissionParts {
+  store: Store;
+  home: Home;
+  config: () => Config;
+  clock: Clock;
+  log: Log;
+  redact: Redact;
+  slots: Slots;
+  sandbox: Sandbox;
+  agents: Pick<AgentPool, 'runTurn' | 'suspect'>;
+  delivery: Delivery;
+  checks: Pick<Checks, 'open'>;
+  /** The seat's key, which a local mission's commit names as its author. */
+  pubkey: string;
+  describeTrade?: (offerId: string) => TradeNote | undefined;
+}
+
+/** A mission's own files. None is in its work folder, so none can reach a delivery. */
+export function filesOf(home: Home, missionId: string) {
+  const dir = join(home.missionsDir, missionId);
+  return {
+    dir,
+    transcript: join(dir, 'transcript.jsonl'),
+    gateLog: join(dir, 'gate.log'),
+    proofLog: join(dir, 'red-proof.log'),
+  };
+}

@@ -1,0 +1,140 @@
+// The side record: host paths, private text and progress, none of which may stand in a letter.
+import { Problem, type Reason } from '../common/problem.ts';
+import { oneLine } from '../common/text.ts';
+import type { Usage } from '../protocol/job.ts';
+import type { Store } from '../store/store.ts';
+import type { Phase, Scope } from './letter.ts';
+import type { MarketOrder, MarketOutcome } from './market-order.ts';
+import type { MissionKind, RedProof, Runner } from './views.ts';
+
+/** Frozen when the mission is accepted. */
+export interface LocalTerms {
+  runner: Runner;
+  workspace: string;
+  packet: string;
+  retryOf?: string;
+}
+
+export interface GateRun {
+  /** `structural` is the seat's own verification of a delivery that has no declared checks. */
+  type: 'test' | 'structural';
+  command: string;
+  exitStatus: number;
+  startedAt: number;
+  endedAt: number;
+  artifactHash: string;
+  excerpt: string;
+}
+
+export interface Facts {
+  title: string;
+  confidential?: boolean;
+  deadline?: number;
+  endedAt?: number;
+  usage?: Usage;
+  reason?: Reason;
+  base?: string;
+  targetBranch?: string;
+  scope?: Scope;
+  commit?: string;
+  /** The commit holds no change. */
+  unchanged?: boolean;
+  gate?: GateRun;
+  reviewRisks?: Reason[];
+  outcome?: MarketOutcome;
+  redProof?: RedProof;
+  landedBranch?: string;
+  retriedAs?: string;
+  purged?: boolean;
+}
+
+export interface MissionRecord {
+  id: string;
+  kind: MissionKind;
+  offerId?: string;
+  phase: Phase;
+  dismissed: boolean;
+  facts: Facts;
+}
+
+export interface MissionRow {
+  id: string;
+  kind: MissionKind;
+  offer_id: string | null;
+  phase: Phase;
+  on_top: number;
+  facts: string;
+}
+
+export const MISSION_COLUMNS = 'id, kind, offer_id, phase, on_top, facts';
+
+export function recordFrom({
+  id,
+  kind,
+  offer_id,
+  phase,
+  on_top,
+  facts,
+}: MissionRow): MissionRecord {
+  const dismissed = phase === 'failed' && !on_top;
+  const offerId = offer_id ?? undefined;
+  return { id, kind, offerId, phase, dismissed, facts: JSON.parse(facts) as Facts };
+}
+
+export function findRecord(store: Store, id: string): MissionRecord | undefined {
+  const row = store.get<MissionRow>(`SELECT ${MISSION_COLUMNS} FROM missions WHERE id = ?`, id);
+  return row && recordFrom(row);
+}
+
+export function recordOf(store: Store, id: string): MissionRecord {
+  const record = findRecord(store, id);
+  if (record) return record;
+  throw new Problem('unknown_mission', `There is no mission ${oneLine(id, 40)}.`, {
+    fix: '"boxseat mission list" shows them all.',
+  });
+}
+
+interface TermsByKind {
+  market: MarketOrder;
+  local: LocalTerms;
+  imported: null;
+}
+
+export function termsOf<Kind extends MissionKind>(store: Store, id: string, kind: Kind) {
+  const sql = 'SELECT terms FROM missions WHERE id = ? AND kind = ?';
+  const row = store.get<{ terms: string }>(sql, id, kind);
+  if (!row) throw new Problem('unknown_mission', `There is no ${kind} mission ${oneLine(id, 40)}.`);
+  return JSON.parse(row.terms) as TermsByKind[Kind];
+}
+
+export function insertRecord<Kind extends MissionKind>(
+  store: Store,
+  record: { id: string; kind: Kind; offerId?: string; facts: Facts; terms: TermsByKind[Kind] },
+): void {
+  store.run(
+    `INSERT INTO missions (id, kind, offer_id, phase, updated_at, facts, terms)
+     VALUES (?, ?, ?, 'judging', 0, ?, ?)`,
+    record.id,
+    record.kind,
+    record.offerId ?? null,
+    JSON.stringify(record.facts),
+    JSON.stringify(record.terms),
+  );
+}
+
+export function addFacts(store: Store, id: string, facts: Partial<Facts>): void {
+  const merged = { ...recordOf(store, id).facts, ...facts };
+  store.run('UPDATE missions SET facts = ? WHERE id = ?', JSON.stringify(merged), id);
+  store.changed('missions', id);
+}
+
+/** The result, unless there was none or retention has removed it. */
+export function savedCommit({ facts }: MissionRecord): string | undefined {
+  return facts.purged ? undefined : facts.commit;
+}
+
+/** The first line that has words, without a Markdown heading's marks. */
+export function titleOf(task: string): string {
+  const line = /^.*[\p{L}\p{N}].*$/mu.exec(task.slice(0, 2000))?.[0] ?? '';
+  return oneLine(line.replace(/^\s*#+\s/, ''), 120) || 'Untitled mission';
+}

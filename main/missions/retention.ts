@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import type { Cancel } from '../common/clock.ts';
+import { messageOf, reasonOf } from '../common/problem.ts';
+import { folderBytes, removeFolder } from '../delivery/folders.ts';
+import { filesOf, type MissionParts } from './parts.ts';
+import { addFacts } from './records.ts';
+
+const DAY_MS = 86_400_000;
+const AFTER_A_MISSION_MS = 5000;
+const WHEN_IDLE_MS = 3_600_000;
+const BATCH = 200;
+
+/** A local result that waits for the operator exists nowhere else, so it is never removed. */
+const REMOVABLE = "disk_bytes IS NOT NULL AND NOT (kind = 'local' AND phase = 'merge_wait')";
+
+/** Removes ended missions' logs, checkouts and commits by age and by disk budget. Letters stay. */
+export class Retention {
+  readonly #parts: MissionParts;
+  readonly #isBusy: (missionId: string) => boolean;
+  #timer?: { due: number; cancel: Cancel };
+  #sweeping = Promise.resolve();
+  #started = false;
+
+  constructor(parts: MissionParts, isBusy: (missionId: string) => boolean) {
+    this.#parts = parts;
+    this.#isBusy = isBusy;
+  }
+
+  start(): void {
+    this.#started = true;
+    this.sweepSoon();
+  }
+
+  sweepSoon(inMs = AFTER_A_MISSION_MS): void {
+    const { clock, log } = this.#parts;
+    const due = clock.now() + inMs;
+    if (!this.#started || (this.#timer && this.#timer.due <= due)) return;
+    this.#timer?.cancel();
+    const cancel = clock.after(inMs, () => {
+      this.#timer = undefined;
+      this.#sweeping = this.#sweeping
+        .then(() => this.#sweep())
+        .catch((error: unknown) => log.warn(`Old missions were not cleared: ${messageOf(error)}`))
+        .then(() => this.sweepSoon(WHEN_IDLE_MS));
+    });
+    this.#timer = { due, cancel };
+  }
+
+  async stop(): Promise<void> {
+    this.#started = false;
+    this.#timer?.cancel();
+    this.#timer = undefined;
+    await this.#sweeping;
+  }
+
+  async #sweep(): Promise<void> {
+    const { store, clock, config, delivery } = this.#parts;
+    const { retention_days, disk_budget_mb } = config().missions;
+    const budget = disk_budget_mb * 1024 * 1024;
+    const oldest = clock.now() - retention_days * DAY_MS;
+    await this.#measureNew();
+    const sum = 'SELECT total(disk_bytes) AS bytes FROM missions WHERE disk_bytes IS NOT NULL';
+    let kept = store.get<{ bytes: number }>(sum)?.bytes ?? 0;
+    for (let more = true; more && this.#started;) {
+      const batch = store.all<{ id: string; updated_at: number; disk_bytes: number }>(
+        `SELECT id, updated_at, disk_bytes FROM missions WHERE ${REMOVABLE}
+         ORDER BY updated_at LIMIT ${BATCH}`,
+      );
+      const removed = [];
+      for (const { id, updated_at, disk_bytes } of batch) {
+        if (!this.#started || (updated_at > oldest && kept <= budget)) break;
+        if (this.#isBusy(id) || !(await this.#remove(id))) continue;
+        removed.push(id);
+        kept -= disk_bytes;
+      }
+      more = removed.length > BATCH / 2;
+    }
+    await delivery.pruneMirrors(Math.max(0, budget - kept));
+  }
+
+  /** Each mission is measured once, after it ends. */
+  async #measureNew(): Promise<void> {
+    const { store, home, delivery } = this.#parts;
+    const sql = 'SELECT id FROM missions WHERE disk_bytes IS NOT NULL AND disk_bytes = 0';
+    // Missions on one repository share its packs, by hard links.
+    const counted = new Set<number>();
+    for (const { id } of store.all<{ id: string }>(sql)) {
+      if (!this.#started || this.#isBusy(id)) continue;
+      let bytes = 1;
+      for (const dir of [filesOf(home, id).dir, join(home.workDir, id), delivery.repo(id).gitDir]) {
+        bytes += await folderBytes(dir, counted);
+      }
+      store.run('UPDATE missions SET disk_bytes = ? WHERE id = ?', bytes, id);
+    }
+  }
+
+  async #remove(id: string): Promise<boolean> {
+    const { store, home, delivery, log } = this.#parts;
+    try {
+      await delivery.forget(id);
+      await removeFolder(filesOf(home, id).dir);
+    } catch (error) {
+      log.warn(`The files of mission ${id} could not be removed (${reasonOf(error).code}).`);
+      return false;
+    }
+    store.transaction(() => {
+      addFacts(store, id, { purged: true });
+      store.run('UPDATE missions SET disk_bytes = NULL WHERE id = ?', id);
+    });
+    return true;
+  }
+}

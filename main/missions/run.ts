@@ -1,0 +1,121 @@
+import type { Turn } from '../agents/agent.ts';
+import type { Cancel } from '../common/clock.ts';
+import { explain, messageOf, type Reason, reasonOf } from '../common/problem.ts';
+import type { Usage } from '../protocol/job.ts';
+import type { Box } from '../sandbox/sandbox.ts';
+import { GateLog } from './gate-log.ts';
+import { Narrator, type Step } from './narrator.ts';
+import { filesOf, type MissionParts } from './parts.ts';
+import { addFacts, type Facts, type GateRun, recordOf } from './records.ts';
+import { Transcript } from './transcript.ts';
+import { addUsage, NO_USAGE } from './usage.ts';
+import type { Activity } from './views.ts';
+
+const ANNOUNCE_EVERY_MS = 100;
+
+/** One live run of a mission: its voice, its logs, what it has used and what it must put away. */
+export class Run {
+  readonly parts: MissionParts;
+  readonly id: string;
+  readonly signal: AbortSignal;
+  readonly narrator: Narrator;
+  activity: Activity = 'queued';
+  usage: Usage;
+  /** The store would not take a step. The mission is then left as recorded, and not failed. */
+  storeFailed = false;
+  readonly #cleanups: (() => unknown)[] = [];
+  #transcript?: Transcript;
+  #gateLog?: GateLog;
+  #cancelAnnouncement?: Cancel;
+
+  constructor(parts: MissionParts, id: string, signal: AbortSignal) {
+    this.parts = parts;
+    this.id = id;
+    this.signal = signal;
+    this.narrator = new Narrator(parts, id);
+    this.usage = recordOf(parts.store, id).facts.usage ?? NO_USAGE;
+  }
+
+  get transcript(): Transcript {
+    const { home, redact } = this.parts;
+    this.#transcript ??= new Transcript(filesOf(home, this.id).transcript, redact, this.#announce);
+    return this.#transcript;
+  }
+
+  get gateLog(): GateLog {
+    this.#gateLog ??= new GateLog(filesOf(this.parts.home, this.id).gateLog, this.#announce);
+    return this.#gateLog;
+  }
+
+  show(activity: Activity): void {
+    this.activity = activity;
+    this.#announce();
+  }
+
+  tell(step: Step, learnt: Partial<Facts> = {}): void {
+    this.#write(() => this.narrator.tell(step, { ...learnt, usage: this.usage }));
+  }
+
+  record(learnt: Partial<Facts>): void {
+    this.#write(() => addFacts(this.parts.store, this.id, { ...learnt, usage: this.usage }));
+  }
+
+  /** Whoever ended the run knows why better than the step that it interrupted. */
+  causeOf(error: unknown): Reason {
+    return reasonOf(this.signal.aborted ? this.signal.reason : error);
+  }
+
+  async agentTurn(agentId: string, box: Box, prompt: string, deadline: number): Promise<Turn> {
+    const { id: jobId, signal, transcript } = this;
+    signal.throwIfAborted();
+    this.show('agent');
+    const request = { box, jobId, prompt, deadline, signal, onTranscript: transcript.add };
+    const turn = await this.parts.agents.runTurn(agentId, request);
+    this.usage = addUsage(this.usage, turn.usage);
+    if (turn.failure) transcript.add({ kind: 'note', text: explain(turn.failure) });
+    return turn;
+  }
+
+  sealGate(gate: Pick<GateRun, 'type' | 'command' | 'exitStatus' | 'startedAt'>): GateRun {
+    // An import refuses a gate that took no time.
+    const endedAt = Math.max(this.parts.clock.now(), gate.startedAt + 1);
+    return { ...gate, endedAt, ...this.gateLog.seal() };
+  }
+
+  /** Runs in `close`, last first. */
+  defer(cleanup: () => unknown): void {
+    this.#cleanups.unshift(cleanup);
+  }
+
+  async close(): Promise<void> {
+    this.#transcript?.close();
+    this.#gateLog?.close();
+    this.#cancelAnnouncement?.();
+    for (const cleanup of this.#cleanups) {
+      try {
+        await cleanup();
+      } catch (error) {
+        const { confidential } = recordOf(this.parts.store, this.id).facts;
+        const cause = confidential ? reasonOf(error).code : messageOf(error);
+        this.parts.log.warn(`Mission ${this.id} left files for retention to remove: ${cause}`);
+      }
+    }
+  }
+
+  #write(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      const { code } = reasonOf(error);
+      this.storeFailed = ['disk_unwritable', 'store_damaged', 'unexpected'].includes(code);
+      throw error;
+    }
+  }
+
+  readonly #announce = (): void => {
+    this.#cancelAnnouncement ??= this.parts.clock.after(ANNOUNCE_EVERY_MS, () => {
+      this.#cancelAnnouncement = undefined;
+      this.parts.store.changed('missions', this.id);
+    });
+  };
+}
