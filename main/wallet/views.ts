@@ -22,10 +22,23 @@ export interface Balance {
   feeOwedSats: number;
   /** Set when the books did not add up. Nothing is spent until a restore succeeds. */
   halted?: Reason;
+  /** Why the last try to pay the platform fee, or to sweep, failed. Both are retried. */
+  feeTrouble?: Reason;
+  sweepTrouble?: Reason;
 }
 
 export type TransferKind =
-  'payment' | 'receive' | 'restore' | 'send' | 'withdrawal' | 'sweep' | 'fee';
+  | 'payment'
+  | 'receive'
+  | 'restore'
+  | 'send'
+  | 'withdrawal'
+  | 'sweep'
+  | 'fee'
+  /** Many small proofs, or ones about to expire, swapped for a few new ones. */
+  | 'merge'
+  /** Another wallet with the same key spent them. */
+  | 'spent_elsewhere';
 
 /** One movement of money. */
 export interface Transfer {
@@ -126,4 +139,21 @@ export interface Page {
   /** An `id` from the page before. */
   before?: number;
   limit?: number;
+}
+
+export interface SendRequest {
+  sats: number;
+  /** Absent means the mint that holds the most. */
+  mint?: string;
+}
+
+export interface WithdrawalRequest extends Partial<SendRequest> {
+  /** An invoice, a Lightning address or an LNURL. An address with no `sats` gets everything. */
+  to: string;
+}
+
+export interface RestoreRequest {
+  /** Absent means every mint. */
+  mint?: string;
+  onProgress?: (progress: RestoreProgress) => void;
 }

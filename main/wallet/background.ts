@@ -1,0 +1,103 @@
+import { type Cancel, every } from '../common/clock.ts';
+import { explain, reasonOf } from '../common/problem.ts';
+import { backoffMs } from '../common/retry.ts';
+import { TROUBLE } from './books.ts';
+import { Chores } from './chores.ts';
+import type { Context } from './context.ts';
+import type { Engine } from './engine.ts';
+import { mintsInUse } from './known-mints.ts';
+
+const MINUTE_MS = 60_000;
+const LONGEST_WAIT_MS = 30 * MINUTE_MS;
+
+const soon = (failures: number) => backoffMs(failures);
+const slowly = (failures: number) => backoffMs(failures, LONGEST_WAIT_MS);
+/** V2.21: from 30 seconds, doubling to 30 minutes, with jitter. */
+const asFeesRetry = (failures: number) => 60 * backoffMs(failures, LONGEST_WAIT_MS / 60);
+
+/** What a running wallet does unasked. */
+export class Background {
+  readonly #context: Context;
+  readonly #engine: () => Promise<Engine>;
+  readonly #chores: Chores;
+  readonly #timers: Cancel[];
+
+  constructor(context: Context, engine: () => Promise<Engine>) {
+    this.#context = context;
+    this.#engine = engine;
+    this.#chores = new Chores(context.clock);
+    this.#timers = [
+      every(context.clock, MINUTE_MS, () => this.#tidy()),
+      every(context.clock, 60 * MINUTE_MS, () => this.wake()),
+    ];
+  }
+
+  wake(): void {
+    const { store, config, transfers } = this.#context;
+    for (const { id } of transfers.pending()) this.follow(id);
+    for (const mint of mintsInUse(store, config())) {
+      this.#ask(`checking ${mint}`, slowly, (engine) => engine.survey(mint));
+    }
+    this.#tidy();
+    this.#payOut();
+  }
+
+  follow(id: number): void {
+    this.#ask(`transfer ${id}`, soon, async (engine) => {
+      const { state } = await engine.advance(id);
+      // A failed fee or sweep keeps its own, slower schedule.
+      if (state === 'done') this.#payOut();
+      return state !== 'pending';
+    });
+  }
+
+  async stop(): Promise<void> {
+    for (const cancel of this.#timers) cancel();
+    await this.#chores.stop();
+  }
+
+  #tidy(): void {
+    const { store, config } = this.#context;
+    for (const mint of mintsInUse(store, config())) {
+      this.#ask(`tidying ${mint}`, slowly, (engine) => engine.tidy(mint));
+    }
+  }
+
+  #payOut(): void {
+    for (const order of ['fee', 'sweep'] as const) {
+      this.#ask(`paying the ${order}`, asFeesRetry, async (engine) => {
+        try {
+          await engine[order]();
+          this.#show(TROUBLE[order], undefined);
+          return this.#context.transfers.pending().every(({ kind }) => kind !== order);
+        } catch (error) {
+          this.#show(TROUBLE[order], reasonOf(error));
+          throw error;
+        }
+      });
+    }
+  }
+
+  #show(name: string, trouble: unknown): void {
+    const { store, signal, maySpend } = this.#context;
+    if (signal.aborted || maySpend?.()) return;
+    if (JSON.stringify(store.fact(name)) === JSON.stringify(trouble)) return;
+    store.setFact(name, trouble);
+    store.changed('wallet');
+  }
+
+  #ask(
+    name: string,
+    waitMs: (failures: number) => number,
+    work: (engine: Engine) => Promise<boolean | void>,
+  ): void {
+    const { log, maySpend } = this.#context;
+    this.#chores.ask(name, {
+      run: async () => !maySpend?.() && (await work(await this.#engine())) !== false,
+      waitMs,
+      onError(error, failures) {
+        if (failures === 1) log.warn(`Wallet, ${name}: ${explain(reasonOf(error))}`);
+      },
+    });
+  }
+}

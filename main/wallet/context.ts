@@ -1,0 +1,30 @@
+import type { KeyedQueue } from '../common/keyed-queue.ts';
+import type { Log } from '../common/log.ts';
+import type { Reason } from '../common/problem.ts';
+import type { Cipher } from '../store/cipher.ts';
+import type { BooksOptions } from './books.ts';
+import type { Inbox } from './inbox.ts';
+import type { Purse } from './purse.ts';
+import type { Transfers } from './transfers.ts';
+
+export interface WalletOptions extends BooksOptions {
+  secretKey: Uint8Array;
+  cipher: Cipher;
+  log: Log;
+  /** Where the platform fee goes (V2.21). It is contacted only when a fee is owed. */
+  feeEndpoint?: string;
+  /** While it gives a reason, nothing is swapped or spent. */
+  maySpend?: () => Reason | undefined;
+}
+
+export interface Context extends WalletOptions {
+  transfers: Transfers;
+  purse: Purse;
+  inbox: Inbox;
+  /** Whatever touches a mint's proofs or counters takes its turn here, by the mint's URL. */
+  turns: KeyedQueue;
+  /** Aborted by `stop`. */
+  signal: AbortSignal;
+  /** Has a transfer whose outcome is still open asked about again. */
+  follow(transferId: number): void;
+}

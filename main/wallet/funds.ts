@@ -1,0 +1,54 @@
+import { Problem } from '../common/problem.ts';
+import { count, oneLine } from '../common/text.ts';
+import { normalizeMintUrl } from '../protocol/mints.ts';
+import { feeOwed } from './books.ts';
+import type { Context } from './context.ts';
+import { inputFee, selectProofs, totalOf } from './ecash.ts';
+import { mintsInUse } from './known-mints.ts';
+import type { Coin } from './purse.ts';
+
+export function requireWholeSats(sats: number): void {
+  if (Number.isSafeInteger(sats) && sats > 0) return;
+  throw new Problem('amount_invalid', 'The amount must be a whole number of sats, at least 1.');
+}
+
+export function namedMint({ store, config }: Context, pasted: string): string {
+  const url = normalizeMintUrl(pasted.trim());
+  if (mintsInUse(store, config()).includes(url)) return url;
+  throw new Problem('mint_unknown', `${oneLine(url)} is not one of this wallet's mints.`, {
+    fix: 'Add it to extra_mints in config.toml.',
+  });
+}
+
+/** The mint that the operator named, else the one that holds the most. */
+export function chooseMint(context: Context, named?: string): string {
+  if (named) return namedMint(context, named);
+  const satsAt = (url: string) => totalOf(context.purse.free(url));
+  const mints = mintsInUse(context.store, context.config());
+  return mints.reduce((best, url) => (satsAt(url) > satsAt(best) ? url : best));
+}
+
+export function coinsFor({ purse }: Context, mint: string, sats: number): Coin[] {
+  const coins = purse.spendable(mint);
+  const chosen = selectProofs(coins, sats);
+  if (chosen) return chosen;
+  const most = count(totalOf(coins) - inputFee(coins), 'sat');
+  const sentence = `That needs ${count(sats, 'sat')}, and ${mint} can pay ${most} after its fee.`;
+  throw new Problem('not_enough', sentence, { fix: 'One payment draws on one mint.' });
+}
+
+/** The platform fee that no payment is under way for. */
+export function feeUnsent({ store, transfers }: Context): number {
+  const underWay = transfers.pending().map(({ terms }) => terms.clearsSats ?? 0);
+  return underWay.reduce((owed, sats) => owed - sats, feeOwed(store));
+}
+
+/** All that a mint holds, less as much of the platform fee as no other mint could pay. */
+export function everythingAt(context: Context, mint: string): number {
+  const { store, config, purse } = context;
+  const owed = feeUnsent(context);
+  const coveredElsewhere = mintsInUse(store, config()).some(
+    (url) => url !== mint && totalOf(purse.spendable(url)) >= owed,
+  );
+  return totalOf(purse.spendable(mint)) - (coveredElsewhere ? 0 : owed);
+}

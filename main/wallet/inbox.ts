@@ -1,0 +1,123 @@
+import type { Clock } from '../common/clock.ts';
+import { Listeners } from '../common/listeners.ts';
+import type { Log } from '../common/log.ts';
+import { Problem, type Reason } from '../common/problem.ts';
+import { count, oneLine } from '../common/text.ts';
+import { normalizeMintUrl } from '../protocol/mints.ts';
+import type { Cipher } from '../store/cipher.ts';
+import type { Store } from '../store/store.ts';
+import { FEE_OWED, feeOwed } from './books.ts';
+import { fingerprintOf, totalOf } from './ecash.ts';
+import { rememberMint } from './known-mints.ts';
+import type { Credit, IncomingPayment } from './payment-inbox.ts';
+import type { TransferRecord, Transfers } from './transfers.ts';
+
+/** Anyone can send a payment that matches nothing, so they must not fill the disk. */
+export const MOST_HELD = 2000;
+const ALL_SATS_THERE_ARE = 21e14;
+const PLATFORM_FEE_BASIS_POINTS = 1000;
+
+export const ALREADY_PAID: Reason = {
+  code: 'job_already_paid',
+  sentence: 'This job was already paid with other ecash.',
+  fix: 'Redeem it to keep it, or to send it back as a token.',
+};
+
+interface Parts {
+  store: Store;
+  cipher: Cipher;
+  clock: Clock;
+  log: Log;
+  transfers: Transfers;
+}
+
+/** Records buyers' payments, and credits each job once. */
+export class Inbox {
+  readonly #parts: Parts;
+  readonly #credits = new Listeners<Credit>();
+  readonly onCredit = this.#credits.add;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Returns nothing when there is nothing new to do. */
+  record({ payer, payload, verdict }: IncomingPayment): TransferRecord | undefined {
+    const { store, cipher, log, transfers } = this.#parts;
+    const mint = normalizeMintUrl(payload.mint);
+    const fingerprint = `payment ${fingerprintOf(mint, payload.proofs)}`;
+    const [earlier] = transfers.where('fingerprint = ?', fingerprint);
+    const terms = { payer, unit: oneLine(payload.unit, 20) };
+    const payment = {
+      kind: 'payment' as const,
+      mint,
+      sats: Math.min(totalOf(payload.proofs), ALL_SATS_THERE_ARE),
+      fingerprint,
+      sealed: cipher.seal(JSON.stringify(payload.proofs)),
+    };
+    if ('held' in verdict) {
+      if (earlier) return undefined;
+      if (this.#heldCount() >= MOST_HELD) {
+        log.warn(`A payment was not kept: ${MOST_HELD} are already waiting to be redeemed.`);
+        return undefined;
+      }
+      const offerId = payload.id && oneLine(payload.id, 64);
+      return transfers.add({ ...payment, state: 'held', offerId, terms, reason: verdict.held });
+    }
+
+    const { offerId, owesPlatformFee } = verdict;
+    // The mint is in the job's payment request, so the operator chose it.
+    rememberMint(store, mint, true);
+    if (!earlier) {
+      const matched = { ...payment, offerId, terms: { ...terms, job: { owesPlatformFee } } };
+      const held = this.isCredited(offerId) && { state: 'held' as const, reason: ALREADY_PAID };
+      return transfers.add({ ...matched, ...held });
+    }
+    if (earlier.terms.job || earlier.state === 'failed') return undefined;
+    // The same ecash came before, when it matched no job.
+    const matched = transfers.update(earlier.id, {
+      offerId,
+      terms: { ...earlier.terms, ...terms, job: { owesPlatformFee } },
+      ...(earlier.state === 'held' && { state: 'pending', reason: undefined }),
+    });
+    if (matched.state === 'done') this.credit(matched);
+    return matched;
+  }
+
+  /** A failed payment keeps its ecash, so the operator may still try it. */
+  held(id: number): TransferRecord {
+    const condition = "id = ? AND kind = 'payment' AND state IN ('held', 'failed')";
+    const [held] = this.#parts.transfers.where(condition, id);
+    if (!held) throw new Problem('payment_gone', `Payment ${id} is not waiting to be redeemed.`);
+    return held;
+  }
+
+  dismiss(id: number): void {
+    const reason = { code: 'dismissed', sentence: 'You dismissed this payment.' };
+    this.#parts.transfers.update(this.held(id).id, { state: 'failed', reason });
+  }
+
+  isCredited(offerId: string): boolean {
+    const sql = 'SELECT 1 FROM wallet_credits WHERE offer_id = ?';
+    return this.#parts.store.get(sql, offerId) !== undefined;
+  }
+
+  /** Part of the transaction that stores the payment's new proofs. */
+  credit({ id, offerId, mint, sats, feeSats, terms }: TransferRecord): void {
+    const { store, clock, log } = this.#parts;
+    if (!terms.job || !offerId || this.isCredited(offerId)) return;
+    // V2.21: on the price, not on what the mint leaves of it.
+    const owed = Math.floor((sats * PLATFORM_FEE_BASIS_POINTS) / 10_000);
+    const platformFee = terms.job.owesPlatformFee ? owed : 0;
+    const sql = 'INSERT INTO wallet_credits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
+    store.run(sql, offerId, id, clock.now(), mint, sats, feeSats, platformFee);
+    store.setFact(FEE_OWED, feeOwed(store) + platformFee);
+    this.#credits.emit({ offerId, mint, faceSats: sats, mintFeeSats: feeSats });
+    store.afterCommit(() => log.info(`Redeemed ${count(sats, 'sat')} for ${offerId.slice(0, 8)}.`));
+  }
+
+  #heldCount(): number {
+    const sql = "SELECT count(*) AS held FROM wallet_transfers WHERE state = 'held'";
+    return this.#parts.store.get<{ held: number }>(sql)?.held ?? 0;
+  }
+}

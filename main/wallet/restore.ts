@@ -1,0 +1,144 @@
+// Finding our ecash from the key alone, and noticing what another user of the key has done.
+import { Problem } from '../common/problem.ts';
+import { count } from '../common/text.ts';
+import type { Context } from './context.ts';
+import { totalOf } from './ecash.ts';
+import type { Keyset, KnownMint } from './keysets.ts';
+import { configuredMints } from './known-mints.ts';
+import { askSigned, deriveOutputs, mapInSlices, pointOf, unblind } from './outputs.ts';
+import type { NewProof } from './purse.ts';
+
+const BATCH = 100;
+/** NUT-13: three empty batches in a row mean the end. */
+const GAP = 3 * BATCH;
+
+interface ScanOptions {
+  from?: number;
+  /** Searches the whole gap even of a keyset that shows no sign of use. */
+  thorough?: boolean;
+  onBatch?: (secrets: number) => void;
+}
+
+/**
+ * Adopts a keyset's unspent proofs and moves its counter past all that were ever signed. Returns
+ * the sats that it left because they are in someone else's unfinished payment.
+ */
+export async function scanKeyset(
+  context: Context,
+  mint: KnownMint,
+  keyset: Keyset,
+  { from = 0, thorough = false, onBatch }: ScanOptions = {},
+): Promise<number> {
+  const { store, purse } = context;
+  let pendingSats = 0;
+  const blanks = Array.from({ length: BATCH }, () => 0);
+  let end = Math.max(from, mint.nextCounter(keyset)) + (thorough ? GAP : BATCH);
+  for (let counter = from; counter < end; counter += BATCH) {
+    const outputs = await deriveOutputs(context, { keyset: keyset.id, counter, amounts: blanks });
+    const signed = await askSigned(mint, outputs);
+    onBatch?.(BATCH);
+    const last = signed.at(-1);
+    if (!last) continue;
+    end = Math.max(end, last.counter + 1 + GAP);
+
+    const isAwaited = awaitedCounters(context, keyset);
+    const others = signed.filter((output) => !isAwaited(output.counter));
+    const ys = await mapInSlices(others, ({ data }) => pointOf(data.secret));
+    const states = await mint.api.states(ys);
+    for (const [index, y] of ys.entries()) {
+      if (states[index] !== 'PENDING' || purse.find(y)) continue;
+      pendingSats += others[index]?.signature.amount.toNumber() ?? 0;
+    }
+    const unspent = others.filter((_, index) => states[index] === 'UNSPENT');
+    const proofs = await unblind(mint, unspent);
+    store.transaction(() => {
+      mint.setNextCounter(keyset, Math.max(mint.nextCounter(keyset), last.counter + 1));
+      adopt(context, mint.url, proofs);
+    });
+  }
+  store.run(
+    'UPDATE wallet_keysets SET restored = 1 WHERE mint = ? AND id = ?',
+    mint.url,
+    keyset.id,
+  );
+  return pendingSats;
+}
+
+/** An open transfer collects its own outputs; adopting them too would count them twice. */
+function awaitedCounters({ transfers }: Context, keyset: Keyset) {
+  const attempts = transfers.pending().flatMap(({ attempt }) => attempt ?? []);
+  return (counter: number) =>
+    attempts.some(
+      (attempt) =>
+        attempt.keyset === keyset.id &&
+        counter >= attempt.counter &&
+        counter < attempt.counter + attempt.amounts.length,
+    );
+}
+
+function adopt({ purse, transfers, config }: Context, mint: string, proofs: NewProof[]): void {
+  const configured = configuredMints(config());
+  let sats = 0;
+  for (const found of proofs) {
+    const known = purse.find(found.y);
+    if (known) {
+      // The same mint at a new address: the money follows the one in config.toml.
+      const moved = configured.includes(mint) && !configured.includes(known.mint);
+      if (!moved || known.reservedBy !== null) continue;
+      purse.remove([found.y]);
+      purse.book(known.mint, -known.sats);
+    } else sats += found.proof.amount;
+    purse.add(mint, [found]);
+    purse.book(mint, found.proof.amount);
+  }
+  if (sats > 0) transfers.add({ kind: 'restore', state: 'done', mint, sats });
+}
+
+/** Takes out of the balance whatever the mint says is already spent. */
+export async function dropSpent(context: Context, mint: KnownMint): Promise<void> {
+  const { store, purse, transfers, log } = context;
+  const coins = purse.free(mint.url);
+  const states = await mint.api.states(coins.map(({ y }) => y));
+  const spent = coins.filter((_, index) => states[index] === 'SPENT');
+  if (spent.length === 0) return;
+  const sats = totalOf(spent);
+  store.transaction(() => {
+    purse.remove(spent.map(({ y }) => y));
+    purse.book(mint.url, -sats);
+    transfers.add({ kind: 'spent_elsewhere', state: 'done', mint: mint.url, sats });
+  });
+  log.warn(`Another wallet with this key has spent ${count(sats, 'sat')} at ${mint.api.host}.`);
+}
+
+/** After another user of the key has been at work: takes its change and drops what it spent. */
+export async function catchUp(context: Context, mint: KnownMint): Promise<void> {
+  await mint.refresh();
+  const keyset = await mint.active();
+  const from = Math.max(0, mint.nextCounter(keyset) - BATCH);
+  await scanKeyset(context, mint, keyset, { from, thorough: true });
+  await dropSpent(context, mint);
+}
+
+/** Recounts one mint from the start. One keyset's failure does not hide the others' money. */
+export async function restoreMint(
+  context: Context,
+  mint: KnownMint,
+  onBatch: ScanOptions['onBatch'],
+): Promise<void> {
+  await mint.refresh();
+  const failures: unknown[] = [];
+  let pendingSats = 0;
+  for (const keyset of mint.keysets()) {
+    await scanKeyset(context, mint, keyset, { thorough: true, onBatch }).then(
+      (sats) => (pendingSats += sats),
+      (error: unknown) => failures.push(error),
+    );
+  }
+  if (failures.length > 0) throw failures[0];
+  await dropSpent(context, mint);
+  context.purse.reopenBooks(mint.url);
+  if (pendingSats > 0) {
+    const sentence = `${count(pendingSats, 'sat')} are tied up in another wallet's payment.`;
+    throw new Problem('proofs_pending', sentence, { fix: 'Restore again once it has ended.' });
+  }
+}

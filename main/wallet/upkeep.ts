@@ -1,0 +1,70 @@
+import { reasonOf } from '../common/problem.ts';
+import { advance } from './advance.ts';
+import { requireActive } from './attempts.ts';
+import type { Context } from './context.ts';
+import { inputFee, totalOf } from './ecash.ts';
+import { namedMint } from './funds.ts';
+import { KnownMint } from './keysets.ts';
+import { mintsInUse } from './known-mints.ts';
+import { haltReason } from './purse.ts';
+import { restoreMint, scanKeyset } from './restore.ts';
+import { checkSentTokens } from './tokens.ts';
+import type { RestoreRequest, RestoreResult } from './views.ts';
+
+/** Well under what one request can spend, so that all of a balance can always leave at once. */
+const MOST_PROOFS = 300;
+const MERGED_AT_ONCE = 100;
+
+/** Learns a mint's keysets and what the key already owns there. Payments get their turn between. */
+export async function surveyMint(context: Context, url: string): Promise<void> {
+  const mint = new KnownMint(context, url);
+  const inTurn = (task: () => Promise<unknown>) =>
+    context.turns.run(url, () => {
+      requireActive(context);
+      return task();
+    });
+  await inTurn(() => mint.refresh());
+  for (const { id } of mint.keysets()) {
+    await inTurn(async () => {
+      const keyset = await mint.get(id);
+      if (!keyset.restored) await scanKeyset(context, mint, keyset);
+    });
+  }
+}
+
+export function tidyMint(context: Context, url: string): Promise<void> {
+  const { store, purse, transfers } = context;
+  return context.turns.run(url, async () => {
+    requireActive(context);
+    await checkSentTokens(context, new KnownMint(context, url));
+    const free = purse.free(url);
+    const coins = (free.length > MOST_PROOFS ? free : purse.expiring(url)).slice(-MERGED_AT_ONCE);
+    if (totalOf(coins) <= inputFee(coins) || haltReason(store)) return;
+    const { id } = store.transaction(() => {
+      const merge = transfers.add({ kind: 'merge', mint: url, sats: totalOf(coins) });
+      purse.reserve(coins, merge.id);
+      return merge;
+    });
+    await advance(context, id);
+    context.follow(id);
+  });
+}
+
+export function restore(context: Context, request: RestoreRequest): Promise<RestoreResult[]> {
+  const { store, config, transfers, turns } = context;
+  requireActive(context);
+  const mints = request.mint ? [namedMint(context, request.mint)] : mintsInUse(store, config());
+  const restoreOne = async (url: string): Promise<RestoreResult> => {
+    const before = transfers.where('TRUE ORDER BY id DESC LIMIT 1')[0]?.id ?? 0;
+    let secretsChecked = 0;
+    const onBatch = (secrets: number) => {
+      secretsChecked += secrets;
+      request.onProgress?.({ mint: url, secretsChecked });
+    };
+    const error = await restoreMint(context, new KnownMint(context, url), onBatch).catch(reasonOf);
+    const found = transfers.where("id > ? AND kind = 'restore' AND mint = ?", before, url);
+    const foundSats = found.reduce((sum, { sats }) => sum + sats, 0);
+    return { mint: url, foundSats, ...(error && { error }) };
+  };
+  return Promise.all(mints.map((url) => turns.run(url, () => restoreOne(url))));
+}

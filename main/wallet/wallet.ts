@@ -1,0 +1,89 @@
+import { KeyedQueue } from '../common/keyed-queue.ts';
+import { Problem } from '../common/problem.ts';
+import { Background } from './background.ts';
+import { openBooks } from './books.ts';
+import type { Context, WalletOptions } from './context.ts';
+import type { Engine } from './engine.ts';
+import { Inbox } from './inbox.ts';
+import { cannotCoverMintFee } from './known-mints.ts';
+import type { IncomingPayment } from './payment-inbox.ts';
+import { Purse } from './purse.ts';
+import { Transfers } from './transfers.ts';
+import type { RestoreRequest, SendRequest, WithdrawalRequest } from './views.ts';
+
+export type Wallet = ReturnType<typeof createWallet>;
+
+/** Contacts nothing until it is started or asked to act. */
+export function createWallet(options: WalletOptions) {
+  const { store, cipher, clock, log, config } = options;
+  const transfers = new Transfers(store, clock);
+  const inbox = new Inbox({ store, cipher, clock, log, transfers });
+  let stopping = new AbortController();
+  let background: Background | undefined;
+  const context: Context = {
+    ...options,
+    transfers,
+    inbox,
+    purse: new Purse(store, cipher, log),
+    turns: new KeyedQueue(),
+    get signal() {
+      return stopping.signal;
+    },
+    follow: (id) => background?.follow(id),
+  };
+  let loading: Promise<Engine> | undefined;
+  const engine = () => (loading ??= import('./engine.ts').then((it) => it.createEngine(context)));
+
+  return {
+    ...openBooks(options),
+    onCredit: inbox.onCredit,
+
+    acceptPayment(payment: IncomingPayment): void {
+      store.transaction(() => {
+        const transfer = inbox.record(payment);
+        if (transfer && transfer.state !== 'held')
+          store.afterCommit(() => context.follow(transfer.id));
+      });
+    },
+
+    cannotCoverMintFee: (sats: number) => cannotCoverMintFee(store, config(), sats),
+
+    /** Settles what the last run left open, and keeps trying in the background. */
+    start(): void {
+      background ??= new Background(context, engine);
+      context.purse.audit();
+      background.wake();
+    },
+
+    /** Tries everything now: after sleep, a change of settings, or once spending is allowed again. */
+    wake: () => background?.wake(),
+
+    /** Calls under way are cut off. They were recorded first, so the next start settles them. */
+    async stop(): Promise<void> {
+      const running = background;
+      background = undefined;
+      const stopped = running?.stop();
+      stopping.abort(new Problem('stopped', 'The wallet has stopped.'));
+      await stopped;
+      await context.turns.idle();
+      stopping = new AbortController();
+    },
+
+    /** One try at each open transfer, for a command that does not start the wallet. */
+    async reconcile(): Promise<void> {
+      for (const { id } of transfers.pending()) await (await engine()).advance(id);
+    },
+
+    quoteWithdrawal: async (request: WithdrawalRequest) =>
+      (await engine()).withdrawals.quote(request),
+    withdraw: async (quoteId: string) => (await engine()).withdrawals.pay(quoteId),
+    send: async (request: SendRequest) => (await engine()).send(request),
+    sentToken: async (transferId: number) => (await engine()).sentToken(transferId),
+    takeBack: async (transferId: number) => (await engine()).takeBack(transferId),
+    receive: async (token: string, { trustMint = false } = {}) =>
+      (await engine()).receive(token, trustMint),
+    redeemHeld: async (id: number) => (await engine()).redeemHeld(id),
+    dismissHeld: (id: number) => inbox.dismiss(id),
+    restore: async (request: RestoreRequest = {}) => (await engine()).restore(request),
+  };
+}
