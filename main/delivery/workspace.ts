@@ -36,6 +36,8 @@ export interface Snapshot {
   tree: string;
   /** Nothing differs from the base (or from nothing, with no base). */
   unchanged: boolean;
+  /** The first few paths that could not be read. A tracked one stays as it was in the base. */
+  leftOut: string[];
 }
 
 /** The same plan on the same snapshot always gives the same commit id. */

@@ -1,0 +1,48 @@
+// The seat and the courier each send one line of JSON, and then any bytes.
+import type { Reason } from '../common/problem.ts';
+import type { Parcel } from './send-commit.ts';
+import type { SnapshotRequest } from './snapshot.ts';
+import type { CommitPlan } from './workspace.ts';
+
+/** Holds the address at which the courier reaches the gateway. */
+export const GATEWAY_VARIABLE = 'BOXSEAT_GIT_GATEWAY';
+
+export type Errand =
+  /** A pack follows. */
+  | { step: 'clone'; workDir: string; start: string | undefined; shallow: string | undefined }
+  /** These two are answered with a bundle. */
+  | { step: 'snapshot'; workDir: string; start: string | undefined; request: SnapshotRequest }
+  | { step: 'commit'; base: string | undefined; tree: string; plan: CommitPlan }
+  | { step: 'push'; parcel: Parcel; authorization: string };
+
+export type Answer<Value = unknown> = { value: Value } | { problem: Reason };
+
+const LONGEST_LINE_BYTES = 8 * 1024 * 1024;
+
+export async function* writeMessage(
+  head: Errand | Answer,
+  bytes: AsyncIterable<Buffer> | Buffer[] = [],
+): AsyncGenerator<Buffer> {
+  yield Buffer.from(`${JSON.stringify(head)}\n`);
+  yield* bytes;
+}
+
+/** The head is undefined if the stream ends, or runs on too long, before its first line does. */
+export async function readMessage<Head>(source: AsyncIterable<Buffer>) {
+  const iterator = source[Symbol.asyncIterator]();
+  let start = Buffer.alloc(0);
+  while (!start.includes('\n') && start.length < LONGEST_LINE_BYTES) {
+    const next = await iterator.next();
+    if (next.done) break;
+    start = Buffer.concat([start, next.value]);
+  }
+  const end = start.indexOf('\n');
+  async function* rest(): AsyncGenerator<Buffer> {
+    yield start.subarray(end + 1);
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return {
+    head: end < 0 ? undefined : (JSON.parse(start.toString('utf8', 0, end)) as Head),
+    bytes: rest(),
+  };
+}

@@ -1,0 +1,258 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { explainDiskError } from '../common/files.ts';
+import { Problem } from '../common/problem.ts';
+import { retry } from '../common/retry.ts';
+import type { Home } from '../config/home.ts';
+import { type CanaryReport, runCanary } from './canary.ts';
+import { openContainerSite } from './container-site.ts';
+import {
+  type DeliveryContext,
+  diskLimitBytes,
+  isPassing,
+  type Limit,
+  MIB,
+  within,
+} from './context.ts';
+import { effectiveDeliveryPath } from './effective-path.ts';
+import { folderBytes, removeFolder } from './folders.ts';
+import { openHostSite } from './host-site.ts';
+import { listRefs } from './http.ts';
+import { Mirrors } from './mirrors.ts';
+import { MissionRepo } from './mission-repo.ts';
+import { provision, type ProvisionOrder } from './provision.ts';
+import { type Carrier, Pusher } from './push.ts';
+import { admitRemote } from './remote.ts';
+import type { Site } from './site.ts';
+import { type Stage, stageSources } from './stage.ts';
+import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
+import { freshToken } from './tokens.ts';
+import { type Expected, verifyCommit } from './verify.ts';
+import type { Destination, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
+
+/** About four minutes of backoff. */
+const FETCH_TRIES = 10;
+const LARGEST_CHANGE_BYTES = 1024 * MIB;
+
+export interface DiskUse {
+  mirrorBytes: number;
+  savedBytes: number;
+  workBytes: number;
+}
+
+function folderOf(parent: string, missionId: string): string {
+  if (/^[\w-]{1,100}$/.test(missionId)) return join(parent, missionId);
+  throw new Problem(
+    'mission_id_invalid',
+    'A mission id may hold only letters, digits, "_" and "-".',
+  );
+}
+
+const savedDir = (home: Home) => join(home.gitDir, 'missions');
+
+/** Needs no key or sandbox, so a command can read a mission beside a running seat. */
+export function savedRepo(home: Home, missionId: string): MissionRepo {
+  return new MissionRepo(folderOf(savedDir(home), missionId));
+}
+
+/** §8.1. */
+async function assertParents(repo: MissionRepo, commit: string): Promise<void> {
+  const { ok, sentence } = await repo.lineage(commit);
+  if (!ok) throw new Problem('verify_not_descendant', sentence);
+}
+
+function ignoreIfPassing(error: unknown): void {
+  if (!isPassing(error)) throw error;
+}
+
+/** All of the seat's git. Creating it touches neither the disk nor the network. */
+export class Delivery {
+  readonly #context: DeliveryContext;
+  readonly #mirrors: Mirrors;
+  readonly #pusher: Pusher;
+
+  readonly #scratchDir: string;
+  readonly #scratchInUse = new Set<string>();
+
+  constructor(context: DeliveryContext) {
+    this.#context = context;
+    this.#mirrors = new Mirrors(context);
+    this.#pusher = new Pusher(context);
+
+    this.#scratchDir = join(context.home.gitDir, 'scratch');
+  }
+
+  /** Fetches and checks a job's base and inputs, so that a job which cannot start is not claimed. */
+  async prefetch(sources: Sources, limit: Limit): Promise<void> {
+    if (!sources.base && !sources.inputs) return;
+    await within(this.#context.clock, limit, (signal) =>
+      this.#inScratch((gitDir) => this.#stage(gitDir, sources, signal)),
+    );
+  }
+
+  /** Starts afresh, whatever an earlier run of this mission left. */
+  async openWorkspace(spec: WorkspaceSpec): Promise<Workspace> {
+    const { missionId } = spec;
+    await this.forget(missionId);
+    const site = await within(this.#context.clock, spec, (signal) =>
+      this.#openSite(spec, signal),
+    ).catch(async (error: unknown) => {
+      await this.forget(missionId);
+      throw explainDiskError(error, "the seat's home");
+    });
+    return {
+      box: site.box,
+      snapshot: () => site.snapshot(),
+      commit: async (snapshot, plan) => {
+        const commit = await site.commit(snapshot.tree, plan);
+        await assertParents(this.repo(missionId), commit);
+        return commit;
+      },
+      push: async (commit, to) => {
+        const { url, ref } = spec.destination ?? to;
+        if (to.url !== url || to.ref !== ref)
+          throw new Problem(
+            'destination_changed',
+            'The delivery would go elsewhere than was agreed.',
+          );
+        await this.#push(missionId, commit, to, spec, site.carrier);
+      },
+      close: () => site.box.close().finally(() => this.discardWork(missionId)),
+    };
+  }
+
+  repo(missionId: string): MissionRepo {
+    return savedRepo(this.#context.home, missionId);
+  }
+
+  /** The buyer's own verification, as text for the gate's log. */
+  async verify(
+    missionId: string,
+    commit: string,
+    expected: Expected & { pushedTo?: Destination },
+  ): Promise<string> {
+    const repo = this.repo(missionId);
+    const lines = await verifyCommit(repo.gitDir, await repo.base(), commit, expected);
+    if (expected.pushedTo) {
+      if ((await this.#pusher.remoteTip(expected.pushedTo)) !== commit) {
+        throw new Problem('verify_tip_mismatch', 'The delivery branch does not hold the commit.');
+      }
+      lines.push('remote: The branch holds the commit.');
+    }
+    return `Verification of commit ${commit}\n${lines.map((line) => `ok ${line}\n`).join('')}`;
+  }
+
+  /** For a mission that resumes with its commit made. The push is from the host on either path. */
+  pushSaved(missionId: string, commit: string, to: Destination, limit: Limit): Promise<void> {
+    return this.#push(missionId, commit, to, limit);
+  }
+
+  provision(order: ProvisionOrder, limit: Limit): Promise<void> {
+    return provision(this.#context, order, limit);
+  }
+
+  /** Asks as a push would, and writes nothing. */
+  async checkRemote(url: string): Promise<void> {
+    const remote = await admitRemote(url, this.#context.config());
+    await listRefs(
+      remote,
+      'git-receive-pack',
+      freshToken(this.#context, remote),
+      AbortSignal.timeout(15_000),
+    );
+  }
+
+  checkTokenPolicy(): Promise<TokenPolicy> {
+    return checkTokenPolicy(this.#context);
+  }
+
+  runCanary(): Promise<CanaryReport> {
+    return this.#inScratch((gitDir) => runCanary(this.#context, gitDir));
+  }
+
+  async discardWork(missionId: string): Promise<void> {
+    await removeFolder(folderOf(this.#context.home.workDir, missionId));
+  }
+
+  async forget(missionId: string): Promise<void> {
+    await this.discardWork(missionId);
+    await removeFolder(this.repo(missionId).gitDir);
+  }
+
+  /** A pack that a mission shares with a mirror counts as the mirror's. */
+  async diskUse(): Promise<DiskUse> {
+    const counted = new Set<number>();
+    return {
+      mirrorBytes: await folderBytes(this.#mirrors.dir, counted),
+      savedBytes: await folderBytes(savedDir(this.#context.home), counted),
+      workBytes: await folderBytes(this.#context.home.workDir, counted),
+    };
+  }
+
+  async pruneMirrors(budgetBytes: number): Promise<void> {
+    for (const name of existsSync(this.#scratchDir) ? readdirSync(this.#scratchDir) : []) {
+      if (!this.#scratchInUse.has(name)) await removeFolder(join(this.#scratchDir, name));
+    }
+    await this.#mirrors.prune(budgetBytes);
+  }
+
+  #stage(gitDir: string, sources: Sources, signal: AbortSignal): Promise<Stage> {
+    const maxBytes = diskLimitBytes(this.#context);
+    return stageSources(gitDir, sources, { mirrors: this.#mirrors, maxBytes, signal });
+  }
+
+  async #openSite(spec: WorkspaceSpec, signal: AbortSignal): Promise<Site> {
+    const { clock, config, home, sandbox } = this.#context;
+    const { path } = effectiveDeliveryPath(config().sandbox, process.getuid?.());
+    // An agent's work is wasted on a destination that would be refused.
+    if (spec.destination) await admitRemote(spec.destination.url, config()).catch(ignoreIfPassing);
+    const repo = this.repo(spec.missionId);
+    const { gitDir } = repo;
+    const shouldRetry = (error: unknown, failures: number) =>
+      isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES;
+    const stage = await retry(() => this.#stage(gitDir, spec.sources, signal), {
+      clock,
+      signal,
+      shouldRetry,
+    });
+    repo.recordOrigin({ base: stage.base, mirror: stage.mirror });
+    const request = {
+      base: stage.base,
+      inputs: stage.inputs,
+      maxBytes: Math.min(diskLimitBytes(this.#context), LARGEST_CHANGE_BYTES),
+    };
+    const site = { spec, gitDir, stage, request, signal };
+    if (path === 'container') return openContainerSite(this.#context, site);
+    return openHostSite(sandbox, folderOf(home.workDir, spec.missionId), site);
+  }
+
+  async #push(
+    missionId: string,
+    commit: string,
+    to: Destination,
+    limit: Limit,
+    carrier?: Carrier,
+  ): Promise<void> {
+    const repo = this.repo(missionId);
+    const { mirror } = await repo.origin();
+    await assertParents(repo, commit);
+    const mirrorDir = mirror && join(this.#mirrors.dir, mirror);
+    await this.#pusher.push({ gitDir: repo.gitDir, mirrorDir, commit, to, carrier }, limit);
+  }
+
+  async #inScratch<T>(action: (dir: string) => Promise<T>): Promise<T> {
+    const name = randomUUID();
+    this.#scratchInUse.add(name);
+    try {
+      return await action(join(this.#scratchDir, name));
+    } finally {
+      await removeFolder(join(this.#scratchDir, name));
+      this.#scratchInUse.delete(name);
+    }
+  }
+}
+
+export function createDelivery(context: DeliveryContext): Delivery {
+  return new Delivery(context);
+}

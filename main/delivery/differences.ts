@@ -1,0 +1,93 @@
+import { RESERVED_PATHS } from '../protocol/sentinel.ts';
+import { git } from './git.ts';
+import { EMPTY_TREE, type RawPath, shownPath } from './tree.ts';
+import type { FileChange } from './workspace.ts';
+
+export interface Side {
+  mode: string;
+  oid: string;
+}
+
+export interface Difference {
+  path: RawPath;
+  before: Side | undefined;
+  after: Side | undefined;
+}
+
+/** From the base, or from nothing, to `rev`. The reserved paths never count. */
+function diffTree(format: string[], base: string | undefined, rev: string): string[] {
+  const pathspecs = RESERVED_PATHS.map((path) => `:(exclude,literal)${path}`);
+  return [
+    'diff-tree',
+    '-r',
+    '--no-renames',
+    ...format,
+    '--end-of-options',
+    base ?? EMPTY_TREE,
+    rev,
+    '--',
+    ...pathspecs,
+  ];
+}
+
+const sideOf = (mode = '', oid = '') => (mode === '000000' ? undefined : { mode, oid });
+
+export async function differences(
+  gitDir: string,
+  base: string | undefined,
+  rev: string,
+): Promise<Difference[]> {
+  const output = await git(diffTree(['-z'], base, rev), { gitDir });
+  const records = output.toString('latin1').matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]*)\0/gy);
+  return Array.from(records, ([, oldMode, newMode, oldOid, newOid, path = '']) => ({
+    path,
+    before: sideOf(oldMode, oldOid),
+    after: sideOf(newMode, newOid),
+  }));
+}
+
+function statusOf({ before, after }: Difference): FileChange['status'] {
+  if (!before) return 'added';
+  return after ? 'modified' : 'deleted';
+}
+
+export async function countedChanges(
+  gitDir: string,
+  base: string | undefined,
+  rev: string,
+): Promise<FileChange[]> {
+  const [changed, numbers] = await Promise.all([
+    differences(gitDir, base, rev),
+    git(diffTree(['-z', '--numstat'], base, rev), { gitDir }),
+  ]);
+  const lines = new Map<RawPath, Pick<FileChange, 'linesAdded' | 'linesRemoved'>>();
+  for (const record of numbers.toString('latin1').split('\0')) {
+    const [, added, removed, path] = /^(\d+)\t(\d+)\t(.*)$/s.exec(record) ?? [];
+    if (path) lines.set(path, { linesAdded: Number(added), linesRemoved: Number(removed) });
+  }
+  return changed.map((each) => ({
+    path: shownPath(each.path),
+    status: statusOf(each),
+    ...lines.get(each.path),
+  }));
+}
+
+/** A long diff is cut before a file's heading, or else at the end of a line. */
+export async function unifiedDiff(
+  gitDir: string,
+  base: string | undefined,
+  rev: string,
+  maxBytes: number,
+) {
+  const output = await git(diffTree(['-p', '--no-ext-diff', '--no-textconv'], base, rev), {
+    gitDir,
+    config: { 'core.quotePath': 'false' },
+    maxBytes: maxBytes + 1,
+    truncate: true,
+  });
+  if (output.length <= maxBytes) return { patch: output.toString(), truncated: false };
+  const kept = output.subarray(0, maxBytes);
+  const lastFile = kept.lastIndexOf('\ndiff --git ');
+  const end = lastFile > maxBytes / 2 ? lastFile : kept.lastIndexOf('\n');
+  return { patch: kept.subarray(0, end + 1).toString(), truncated: true };
+}

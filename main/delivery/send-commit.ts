@@ -1,0 +1,53 @@
+// Runs in the seat on the host path, and in the courier on the container path.
+import { Problem } from '../common/problem.ts';
+import { oneLine } from '../common/text.ts';
+import { type Door, doorConfig } from './gateway.ts';
+import { git, gitText } from './git.ts';
+
+export interface Parcel {
+  commit: string;
+  ref: string;
+  /**
+   * The text of our last commit on this base that reached the remote. Git leaves out the history
+   * that a remote's refs hold only if it has one of those commits itself.
+   */
+  landedBefore?: string;
+}
+
+const FINAL_REFUSAL = /hook declined|denied|quota|not allowed|invalid|symlink|submodule/i;
+
+/** Runs one push, and says why if the ref was refused. */
+export async function pushRefspec(
+  gitDir: string,
+  door: Door,
+  args: string[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const report = await gitText(['push', '--porcelain', '--no-verify', door.url, ...args], {
+    gitDir,
+    signal,
+    config: doorConfig(door),
+    okExits: [1],
+    maxBytes: 65_536,
+  });
+  if (/^[*=+ -]\t/m.test(report)) return;
+  const why = oneLine(/^!\t.*\t(.*)$/m.exec(report)?.[1] ?? 'no reply', 160);
+  throw new Problem(
+    FINAL_REFUSAL.test(why) ? 'push_refused' : 'remote_busy',
+    `The git host did not take the push: ${why}.`,
+  );
+}
+
+/** An empty lease means that the ref must not exist yet. */
+export async function sendCommit(
+  gitDir: string,
+  door: Door,
+  parcel: Parcel,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { commit, ref, landedBefore } = parcel;
+  if (landedBefore) {
+    await git(['hash-object', '-w', '-t', 'commit', '--stdin'], { gitDir, input: landedBefore });
+  }
+  await pushRefspec(gitDir, door, [`--force-with-lease=${ref}:`, `${commit}:${ref}`], signal);
+}
