@@ -1,4 +1,5 @@
 // The operator's own decisions on a mission. Only the window's handler may import this module.
+import { KeyedQueue } from '../common/keyed-queue.ts';
 import { Problem, problemFrom, reasonOf } from '../common/problem.ts';
 import { branchTip, resolveLocalRepo } from '../delivery/local-repo.ts';
 import { MARKET_SCOPE, scopeOf } from './blocks.ts';
@@ -18,6 +19,7 @@ const OPERATOR = 'human-window';
 
 class Landing {
   readonly #parts: LandingParts;
+  readonly #queue = new KeyedQueue();
 
   constructor(parts: LandingParts) {
     this.#parts = parts;
@@ -45,8 +47,12 @@ class Landing {
     }
   }
 
+  land(id: string, headLetterId: string): Promise<Landed> {
+    return this.#queue.run(id, () => this.#land(id, headLetterId));
+  }
+
   /** The branch comes first: it can be made again, so a crash between the two steps loses nothing. */
-  async land(id: string, headLetterId: string): Promise<Landed> {
+  async #land(id: string, headLetterId: string): Promise<Landed> {
     if (recordOf(this.#parts.store, id).kind !== 'local') {
       return this.#record(id, headLetterId, MARKET_SCOPE);
     }

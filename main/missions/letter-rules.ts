@@ -10,7 +10,7 @@ export interface Head {
 
 /** A repair turn leads from `gate` back to `executing`. Nothing follows a final phase. */
 const NEXT_PHASES: Record<Phase, Phase[]> = {
-  judging: ['executing', 'failed'],
+  judging: ['judging', 'executing', 'failed'],
   executing: ['executing', 'gate', 'review', 'merge_wait', 'failed'],
   gate: ['executing', 'review', 'merge_wait', 'failed'],
   review: ['executing', 'merge_wait', 'failed'],

@@ -1,9 +1,10 @@
 import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { unixNow } from '../common/clock.ts';
 import { explain, Problem, problemFrom, type Reason } from '../common/problem.ts';
+import { retry } from '../common/retry.ts';
 import { removeFolder } from '../delivery/folders.ts';
 import { resolveLocalRepo } from '../delivery/local-repo.ts';
 import type { Workspace } from '../delivery/workspace.ts';
@@ -98,6 +99,13 @@ async function saveWork(run: Run, workspace: Workspace, { packet }: LocalTerms):
   if (snapshot.leftOut.length === 0) run.defer(() => workspace.close());
 }
 
+/** Scrubbing would remove a whole path. A program or a script keeps its name. */
+function withoutFolders(argv: string[]): string {
+  const isFile = (word: string, index: number) =>
+    isAbsolute(word) && (index === 0 || /\.\w+$/.test(word));
+  return argv.map((word, index) => (isFile(word, index) ? basename(word) : word)).join(' ');
+}
+
 async function runGate(run: Run, box: Box, { runner }: LocalTerms) {
   const { gate_command: argv } = runner;
   const timeoutMs = runner.timeout_secs * 1000;
@@ -108,7 +116,7 @@ async function runGate(run: Run, box: Box, { runner }: LocalTerms) {
   const failure = whyEnded('gate', ending, run.parts.config());
   if (failure?.code === 'launch_failed') throw problemFrom(failure);
   const exitStatus = exitStatusOf(ending);
-  const gate = run.sealGate({ type: 'test', command: argv.join(' '), exitStatus, startedAt });
+  const gate = run.sealGate({ type: 'test', command: withoutFolders(argv), exitStatus, startedAt });
   run.record({ gate });
   if (failure) throw problemFrom(failure);
   return gate;
@@ -147,7 +155,7 @@ async function work(run: Run): Promise<void> {
 }
 
 export async function runLocalMission(run: Run): Promise<void> {
-  const { store, slots, log } = run.parts;
+  const { store, slots, clock, log } = run.parts;
   try {
     await slots.take(run.id, run.signal);
     await work(run);
@@ -156,8 +164,14 @@ export async function runLocalMission(run: Run): Promise<void> {
     const { phase, facts } = recordOf(store, run.id);
     const waitsForNextStart = reason.code === SHUTTING_DOWN && phase === 'judging';
     if (waitsForNextStart || phase === 'failed') return;
-    run.tell({ phase: 'failed', reason, gate: facts.gate });
     log.warn(`Mission ${run.id} failed: ${explain(reason)}`);
+    // A full disk delays the last letter. If the run is ended meanwhile, the next start writes it.
+    const signal = run.signal.aborted ? undefined : run.signal;
+    await retry(async () => run.tell({ phase: 'failed', reason, gate: facts.gate }), {
+      clock,
+      signal,
+      shouldRetry: () => signal !== undefined && run.storeFailed,
+    });
   } finally {
     slots.release(run.id);
   }

@@ -88,7 +88,7 @@ export async function runMarketMission(run: Run): Promise<MarketOutcome> {
       reason,
       run.signal.aborted ? undefined : work.failure,
     );
-    run.tell({ phase: 'failed', reason, gate: work.redGate }, { outcome });
+    run.tell({ phase: 'failed', reason, gate: work.rejected?.gate }, { ...work.rejected, outcome });
     log.warn(`Mission ${run.id} failed: ${order.confidential ? reason.code : explain(reason)}`);
     return outcome;
   }

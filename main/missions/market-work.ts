@@ -22,8 +22,8 @@ const EXECUTION_FAILED: Failure = { code: 'execution_failed' };
 export class MarketWork {
   /** What the buyer is told if the present step fails. */
   failure = EXECUTION_FAILED;
-  /** The last run of the declared checks, if it failed for good. */
-  redGate?: GateRun;
+  /** Checks that failed for good, and their tree: saved for the operator to read, and never pushed. */
+  rejected?: { gate: GateRun; commit: string };
   readonly #run: Run;
   readonly #order: MarketOrder;
   readonly #context: CheckContext;
@@ -159,14 +159,9 @@ export class MarketWork {
       if (outcome.verdict === 'indeterminate') throw problemFrom(outcome.reason);
       const command = outcome.argv.join(' ');
       if (repairs === MOST_REPAIRS) {
-        this.redGate = run.sealGate({
-          type: 'test',
-          command,
-          exitStatus: outcome.exitCode,
-          startedAt,
-        });
-        // Saved only so that the operator can read the diff. With no gate beside it, it is never pushed.
-        run.record({ commit: await this.#commit(workspace, snapshot) });
+        const exitStatus = outcome.exitCode;
+        const gate = run.sealGate({ type: 'test', command, exitStatus, startedAt });
+        this.rejected = { gate, commit: await this.#commit(workspace, snapshot) };
         throw problemFrom(outcome.reason);
       }
       run.tell({ phase: 'executing' });

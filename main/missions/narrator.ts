@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../common/clock.ts';
 import type { Reason } from '../common/problem.ts';
+import type { Redact } from '../common/redact.ts';
 import { oneLine } from '../common/text.ts';
 import type { Store } from '../store/store.ts';
 import { type Candidate, type Letter, LETTER_SCHEMA, letterLine, type Scope } from './letter.ts';
@@ -30,12 +31,14 @@ const EMPTY_DIFF = { decision: 'CHANGE', gist: 'empty_diff: The agent changed no
 export class Narrator {
   readonly #store: Store;
   readonly #clock: Clock;
+  readonly #redact: Redact;
   readonly #missionId: string;
   readonly scrub: Scrub;
 
   constructor({ store, clock, home, redact }: MissionParts, missionId: string) {
     this.#store = store;
     this.#clock = clock;
+    this.#redact = redact;
     this.#missionId = missionId;
     const isLocal = recordOf(store, missionId).kind === 'local';
     const workspace = isLocal ? termsOf(store, missionId, 'local').workspace : '';
@@ -63,7 +66,7 @@ export class Narrator {
     const [store, id, now] = [this.#store, this.#missionId, this.#clock.now()];
     store.transaction(() => {
       const ended = step.phase === 'merge_wait' || step.phase === 'failed';
-      const reason = step.phase === 'failed' ? step.reason : undefined;
+      const reason = step.phase === 'failed' ? scrubbed(step.reason, this.#redact) : undefined;
       addFacts(store, id, { ...learnt, ...(ended && { endedAt: now, reason }) });
       if (ended) store.run('UPDATE missions SET disk_bytes = 0 WHERE id = ?', id);
       const { facts } = recordOf(store, id);
