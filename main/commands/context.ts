@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Home } from '../config/home.ts';
+import type { Keys } from '../node/keys.ts';
 import type { NodeOptions, SellerNode } from '../node/node.ts';
 import type { Store } from '../store/store.ts';
 
@@ -30,6 +31,18 @@ export class CommandContext {
     process.exitCode = 2;
   }
 
+  /** Gives a home that has never held a seat a new key. */
+  async ensureSeat(): Promise<void> {
+    const { home } = this;
+    if (existsSync(home.keyFile) || existsSync(home.storeFile)) return;
+    (await import('../config/key.ts')).createKey(home);
+    this.note(`Created a new seat in ${home.dir}. Back it up with "boxseat export FILE".`);
+  }
+
+  async keys(): Promise<Keys> {
+    return (await import('../node/keys.ts')).plainKeys(this.home);
+  }
+
   /** Works beside a running seat. A home that has recorded nothing reads as an empty store. */
   async withReadOnlyStore<T>(read: (store: Store) => T | Promise<T>): Promise<T> {
     const { Store } = await import('../store/store.ts');
@@ -44,16 +57,17 @@ export class CommandContext {
     }
   }
 
-  /** Holds the home. The node is not started, so it contacts nothing unless `use` does. */
+  /** Holds the home. The node is not started, so it contacts nothing unless `work` does. */
   async withNode<T>(
-    use: (node: SellerNode) => Promise<T>,
+    work: (node: SellerNode) => Promise<T>,
     options?: Partial<NodeOptions>,
   ): Promise<T> {
     const { openNode } = await import('../node/node.ts');
-    const node = await openNode({ home: this.home, ...options });
+    const node = await openNode({ home: this.home, keys: await this.keys(), ...options });
     try {
-      for (const warning of node.warnings) this.note(warning);
-      return await use(node);
+      // A node that logs to the terminal gives its warnings there.
+      if (!options?.logTo) for (const warning of node.warnings) this.note(warning);
+      return await work(node);
     } finally {
       await node.stop();
     }

@@ -104,18 +104,20 @@ test('an invalid change is not saved', () => {
   expect(readFileSync(home.configFile, 'utf8')).toBe(CLEAN);
 });
 
-test('a damaged file gives a config or an explanation, never a crash', () => {
+test('a damaged file gives a config or an explanation, never a crash', async () => {
   const home = homeWith('');
-  const splice = fc.tuple(fc.nat(CLEAN.length), fc.nat(20), fc.string({ unit: 'binary-ascii' }));
-  const outcome = ([at, cut, inserted]) => {
-    writeFileSync(home.configFile, CLEAN.slice(0, at) + inserted + CLEAN.slice(at + cut));
+  const outcomeOf = (text) => {
+    writeFileSync(home.configFile, text);
     try {
-      return typeof loadConfig(home).config.relay_url === 'string';
+      return loadConfig(home) && 'loaded';
     } catch (error) {
-      return error instanceof Problem && error.code === 'bad_config';
+      return error instanceof Problem ? error.code : error;
     }
   };
-  expect(
-    fc.check(fc.property(splice, outcome), { seed: 7, numRuns: 300 }).counterexample,
-  ).toBeNull();
+  const junk = fc.string({ unit: 'binary-ascii' });
+  const damaged = fc.property(fc.nat(CLEAN.length), fc.nat(20), junk, (at, cut, inserted) => {
+    const text = CLEAN.slice(0, at) + inserted + CLEAN.slice(at + cut);
+    expect(['loaded', 'bad_config']).toContain(outcomeOf(text));
+  });
+  await fc.assert(damaged, { seed: 7, numRuns: 300 });
 });

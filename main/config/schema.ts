@@ -77,7 +77,7 @@ const seller = table({
   min_time_left_secs: number(0, 0, YEAR_SECS),
   claim_award_timeout_secs: number(300, 1, YEAR_SECS),
   job_timeout_secs: z.optional(whole(1, YEAR_SECS)),
-  max_unpaid_sats: number(10_000, 0),
+  max_unpaid_sats: number(30_000, 0),
   max_unpaid_sats_named: number(0, 0),
   working_hours: z.optional(text.check(z.regex(HOURS, 'must look like "09:00-17:30"'))),
 });

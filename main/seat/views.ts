@@ -33,6 +33,8 @@ export interface SeatStatus {
   npub: string;
   /** Whether the seat is earning and, if not, why: one sentence. */
   earning: Reason<EarningCode>;
+  /** By the operator. A more serious hold may hide it from `earning`. */
+  paused: boolean;
   relay: { url: string; state: 'connecting' | 'online' | 'offline'; reason?: Reason };
   slots: { total: number; free: number };
   /** Awarded and not yet delivered. */

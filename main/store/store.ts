@@ -21,6 +21,7 @@ export class Store {
   readonly #changes = new Listeners<Change>();
   readonly #commits = new Listeners();
   #effects: (() => void)[] = [];
+  #undos: (() => void)[] = [];
   #depth = 0;
 
   /** The change feed. It speaks only after a commit. */
@@ -64,6 +65,7 @@ export class Store {
   transaction<T>(work: () => T): T {
     const outermost = this.#depth === 0;
     const effectsBefore = this.#effects.length;
+    const undosBefore = this.#undos.length;
     this.#exec(outermost ? 'BEGIN IMMEDIATE' : 'SAVEPOINT nested');
     this.#depth++;
     let result: T;
@@ -74,6 +76,7 @@ export class Store {
     } catch (error) {
       this.#effects.length = effectsBefore;
       this.#rollBack(outermost);
+      for (const undo of this.#undos.splice(undosBefore)) undo();
       throw error;
     } finally {
       this.#depth--;
@@ -86,6 +89,11 @@ export class Store {
   afterCommit(effect: () => void): void {
     if (this.#depth === 0) effect();
     else this.#effects.push(effect);
+  }
+
+  /** Takes back something in memory if the transaction that it belongs to is undone. */
+  ifUndone(undo: () => void): void {
+    if (this.#depth > 0) this.#undos.push(undo);
   }
 
   changed(topic: Topic, id?: string): void {
@@ -116,6 +124,7 @@ export class Store {
   #runEffects(): void {
     const effects = this.#effects;
     this.#effects = [];
+    this.#undos = [];
     this.#commits.emit();
     for (const effect of effects) effect();
   }

@@ -1,0 +1,124 @@
+import { statfsSync } from 'node:fs';
+import { createAccount } from '../account/account.ts';
+import { readModelKey } from '../agents/model-keys.ts';
+import { createAgentPool } from '../agents/pool.ts';
+import { createChecks } from '../checks/runner.ts';
+import type { Clock } from '../common/clock.ts';
+import type { Log } from '../common/log.ts';
+import { type Reason, reasonOf } from '../common/problem.ts';
+import type { Redact } from '../common/redact.ts';
+import { Slots } from '../common/slots.ts';
+import type { Config } from '../config/config.ts';
+import type { Home } from '../config/home.ts';
+import { type HostedMarket, isHostedRelay } from '../config/hosted-market.ts';
+import { createDelivery } from '../delivery/delivery.ts';
+import { effectiveDeliveryPath } from '../delivery/effective-path.ts';
+import type { DeliveryPath } from '../delivery/workspace.ts';
+import { createMissions } from '../missions/missions.ts';
+import { createSigner } from '../protocol/events.ts';
+import { RelayConnection } from '../relay/connection.ts';
+import { createSandbox } from '../sandbox/create-sandbox.ts';
+import { describeJob, describeTrade } from '../seat/descriptions.ts';
+import { createSeat } from '../seat/seat.ts';
+import { RETIRED } from '../seat/upkeep.ts';
+import type { Store } from '../store/store.ts';
+import { createWallet } from '../wallet/wallet.ts';
+import { practiceFallback, proveContainment } from './containment.ts';
+import type { Keys } from './keys.ts';
+
+export interface Materials {
+  home: Home;
+  keys: Keys;
+  store: Store;
+  config: () => Config;
+  clock: Clock;
+  log: Log;
+  redact: Redact;
+  hosted: HostedMarket;
+  /** Serve strangers although jobs are not confined. */
+  unsafeNoSandbox?: boolean;
+  /** The practice market's own agent, which alone may run where no sandbox works. */
+  practice?: { agentArgv: string[] };
+  /** Where model keys and forwarded variables come from. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export type Assembly = Awaited<ReturnType<typeof assemble>>;
+
+/** Hands each area the others that it needs. Nothing here starts or connects. */
+export async function assemble({ keys, unsafeNoSandbox = false, practice, ...given }: Materials) {
+  const { home, store, config, hosted } = given;
+  const { secretKey, cipher } = keys;
+  const signer = createSigner(secretKey);
+  const base = { ...given, signer, cipher };
+  const slots = new Slots(config().seller.slots);
+  const configured = createSandbox(base);
+  const fallback = practice && (await practiceFallback(configured, base, practice.agentArgv));
+  const sandbox = fallback?.sandbox ?? configured;
+  const agents = createAgentPool({
+    ...base,
+    sandbox,
+    modelKey: (id) => readModelKey(store, cipher, id),
+  });
+  const delivery = createDelivery({ ...base, sandbox });
+  const checks = createChecks({ ...base, sandbox });
+  const work = { slots, sandbox, agents, delivery, checks };
+  const tradeOf = (offerId: string) => describeTrade(store, offerId);
+  const missions = createMissions({
+    ...base,
+    ...work,
+    pubkey: signer.pubkey,
+    describeTrade: tradeOf,
+  });
+  const account = createAccount(base);
+  const wallet = createWallet({
+    ...base,
+    secretKey,
+    feeEndpoint: hosted.feeEndpoint,
+    maySpend: () => store.fact<Reason>(RETIRED),
+    describeJob: (offerId) => describeJob(store, offerId),
+  });
+
+  let confined = sandbox.mode !== 'none';
+  const safeForStrangers = () => confined || unsafeNoSandbox;
+  const seat = createSeat({
+    ...base,
+    ...work,
+    missions,
+    wallet,
+    safeForStrangers,
+    relay: new RelayConnection({ ...base, url: config().relay_url }),
+    owesPlatformFee: () => isHostedRelay(config().relay_url, hosted) && account.termsAccepted(),
+    freeDiskBytes: () => freeDiskBytes(home),
+  });
+
+  return {
+    ...base,
+    ...work,
+    missions,
+    wallet,
+    account,
+    seat,
+    safeForStrangers,
+    describeTrade: tradeOf,
+    /** Why the practice agent runs with no sandbox, when it does. */
+    practiceFallback: fallback?.reason,
+    isPractice: practice !== undefined,
+    deliveryPath: deliveryPathToShow(config()),
+    proveContainment: async () => (confined = await proveContainment(sandbox, unsafeNoSandbox)),
+  };
+}
+
+export function freeDiskBytes(home: Home): number {
+  const { bavail, bsize } = statfsSync(home.dir);
+  return bavail * bsize;
+}
+
+/** Settings that contradict each other stop the start, but the window must still show why. */
+export function deliveryPathToShow(config: Config): DeliveryPath {
+  try {
+    return effectiveDeliveryPath(config.sandbox, process.getuid?.());
+  } catch (error) {
+    return { path: 'host', reason: reasonOf(error) };
+  }
+}

@@ -1,0 +1,102 @@
+import type { NostrEvent } from '../protocol/events.ts';
+import type { Offer } from '../protocol/job.ts';
+import { KIND } from '../protocol/kinds.ts';
+import { hasBrief } from '../protocol/offer.ts';
+import { readTradeEvent, rootOfferId } from '../protocol/trade-event.ts';
+import type { TradeEvent } from '../protocol/trade.ts';
+import { readVerdict } from '../protocol/verdict.ts';
+import type { Claims } from './claims.ts';
+import type { Desk } from './desk.ts';
+import type { Trade } from './trades.ts';
+import { recordViolation } from './violations.ts';
+import type { Work } from './work.ts';
+
+/** What awards, accepts, rejects, receipts and review verdicts do to a trade. */
+export class BuyerEvents {
+  readonly #desk: Desk;
+  readonly #claims: Claims;
+  readonly #work: Work;
+
+  constructor(desk: Desk, claims: Claims, work: Work) {
+    this.#desk = desk;
+    this.#claims = claims;
+    this.#work = work;
+  }
+
+  /** Takes a verified event, inside a transaction. */
+  receive(event: NostrEvent): void {
+    const desk = this.#desk;
+    const offerId = rootOfferId(event);
+    if (!offerId) {
+      const sentence = 'It does not name its offer with one "e" tag marked root.';
+      return recordViolation(desk, event, { clause: '5', code: 'no_root', sentence });
+    }
+    desk.events.add(offerId, event);
+    const offer = desk.offers.find(offerId);
+    // If it has outrun its offer, admission finds it in the record when the offer comes.
+    if (!offer) return;
+    desk.store.changed('offers', offerId);
+    if (event.kind === KIND.verdict) return this.#onVerdict(offer);
+    const read = readTradeEvent(event, offer);
+    if (!read.ok) return recordViolation(desk, event, read.violation);
+    const trade = desk.trades.find(offerId);
+    if (trade) this.#apply(read.value, offer, trade);
+    else this.#claims.reconsider(offerId);
+  }
+
+  #apply(news: TradeEvent, offer: Offer, trade: Trade): void {
+    const desk = this.#desk;
+    if (news.type === 'award' || news.type === 'accept') {
+      const claim = this.#ours(news.claimId, offer, KIND.claim);
+      if (!claim) {
+        const sentence = 'The buyer chose another claim.';
+        this.#claims.release(offer, 'lost', { code: 'lost', sentence });
+      } else if (news.type === 'accept') {
+        const sentence = offer.free
+          ? 'The buyer accepted it.'
+          : 'The buyer accepted it and has yet to pay.';
+        this.#move(offer, 'accepted', sentence);
+      } else if (hasBrief(offer)) this.#work.begin(offer, trade, { claim, award: news.event });
+    } else if (news.type === 'reject' && this.#ours(news.resultId, offer, KIND.result)) {
+      if (!this.#move(offer, 'rejected', `The buyer rejected it (${news.code}). ${news.text}`))
+        return;
+      const sentence = `A buyer rejected a delivery (${news.code}).`;
+      desk.notify({ kind: 'failure', offerId: offer.id, missionId: trade.missionId, sentence });
+    } else if (news.type === 'receipt' && this.#ours(news.resultId, offer, KIND.result)) {
+      // Only the swap at the mint proves a payment.
+      desk.trades.note(offer.id, 'The buyer published a receipt.');
+    }
+  }
+
+  /** V2.22: the newest verdict on our result stands, whichever arrived last. */
+  #onVerdict(offer: Offer): void {
+    const { events, party, trades } = this.#desk;
+    const service = party().servicePubkey ?? '';
+    const newest = events
+      .following(offer.id)
+      .filter(({ kind }) => kind === KIND.verdict)
+      .map((event) => readVerdict(event, offer, service))
+      .flatMap((read) => (read.ok ? [read.value] : []))
+      .findLast(({ resultId }) => this.#ours(resultId, offer, KIND.result));
+    if (!newest) return;
+    const moved = trades.move(
+      offer.id,
+      newest.held ? 'held_in_review' : 'delivered',
+      newest.reason,
+    );
+    if (moved) this.#desk.tell(offer, newest.reason);
+    else trades.note(offer.id, newest.reason.sentence);
+  }
+
+  #move(offer: Offer, state: 'accepted' | 'rejected', sentence: string): boolean {
+    const reason = { code: state, sentence: sentence.trim() };
+    const moved = this.#desk.trades.move(offer.id, state, reason);
+    if (moved) this.#desk.tell(offer, reason);
+    return moved;
+  }
+
+  #ours(eventId: string, offer: Offer, kind: number): NostrEvent | undefined {
+    const { events, signer } = this.#desk;
+    return events.find(eventId, { offerId: offer.id, kind, author: signer.pubkey });
+  }
+}

@@ -1,0 +1,109 @@
+import type { AgentPool } from '../agents/agent.ts';
+import type { Checks } from '../checks/checks.ts';
+import type { Clock } from '../common/clock.ts';
+import { Listeners } from '../common/listeners.ts';
+import type { Log } from '../common/log.ts';
+import { explain, type Reason, reasonOf } from '../common/problem.ts';
+import type { Slots } from '../common/slots.ts';
+import type { Config } from '../config/config.ts';
+import type { HostedMarket } from '../config/hosted-market.ts';
+import { privacySettings } from '../config/market-addresses.ts';
+import type { Delivery } from '../delivery/delivery.ts';
+import type { MarketMissions } from '../missions/market-order.ts';
+import type { Signer } from '../protocol/events.ts';
+import { isPrivate, type Offer, type Party } from '../protocol/job.ts';
+import type { RelayConnection } from '../relay/connection.ts';
+import { Publisher } from '../relay/publisher.ts';
+import type { Store } from '../store/store.ts';
+import type { PaymentInbox } from '../wallet/payment-inbox.ts';
+import type { Door } from './admission.ts';
+import { Holds } from './holds.ts';
+import { OfferEvents } from './offer-events.ts';
+import { Offers } from './offers.ts';
+import { Outbox } from './outbox.ts';
+import { Trades } from './trades.ts';
+import type { Notice } from './views.ts';
+
+/** What the seat is given. Each is the narrowest view of its area that the seat needs. */
+export interface SeatParts {
+  store: Store;
+  clock: Clock;
+  log: Log;
+  signer: Signer;
+  config: () => Config;
+  hosted: HostedMarket;
+  relay: RelayConnection;
+  slots: Slots;
+  agents: Pick<AgentPool, 'statuses' | 'capabilities' | 'onChange'>;
+  missions: MarketMissions;
+  wallet: PaymentInbox & { cannotCoverMintFee(sats: number): boolean };
+  delivery: Pick<Delivery, 'prefetch' | 'provision' | 'checkRemote'>;
+  checks: Pick<Checks, 'whyUnavailable'>;
+  safeForStrangers: () => boolean;
+  owesPlatformFee: () => boolean;
+  freeDiskBytes: () => number;
+}
+
+export type Desk = ReturnType<typeof openDesk>;
+
+/** The parts, the seat's records and the few services that all of its modules share. */
+export function openDesk(parts: SeatParts) {
+  const { store, clock, log, signer, config, hosted, relay } = parts;
+  const trades = new Trades(store, clock);
+  const events = new OfferEvents(store);
+  const publisher = new Publisher(relay, clock);
+  const holds = new Holds();
+  const notices = new Listeners<Notice>();
+  const stopping = new AbortController();
+
+  /** One bad event or one failed write must never stop the seat. */
+  function survive(error: unknown): void {
+    if (stopping.signal.aborted) return;
+    const reason = reasonOf(error);
+    if (reason.code === 'disk_unwritable') holds.set('disk_unwritable', true, reason);
+    else log.warn(explain(reason));
+  }
+
+  return {
+    ...parts,
+    trades,
+    events,
+    publisher,
+    holds,
+    notices,
+    stopping,
+    survive,
+    offers: new Offers(store),
+    outbox: new Outbox({ ...parts, publisher, events, trades }),
+
+    party: (): Party => ({ signer, ...privacySettings(config(), hosted) }),
+
+    door: (): Door => ({
+      self: signer.pubkey,
+      terms: config().seller,
+      safeForStrangers: parts.safeForStrangers(),
+    }),
+
+    /** One step in one transaction. Says whether it was recorded. */
+    record(step: () => void): boolean {
+      if (stopping.signal.aborted) return false;
+      try {
+        store.transaction(step);
+        return true;
+      } catch (error) {
+        survive(error);
+        return false;
+      }
+    },
+
+    /** V2.12: a reason may quote a private job, so for those the log gets only its code. */
+    tell(offer: Offer, { code, sentence }: Reason): void {
+      const words = isPrivate(offer.lane) ? `${code} (private job)` : sentence;
+      store.afterCommit(() => log.info(`Offer ${offer.id.slice(0, 8)}: ${words}`));
+    },
+
+    notify(notice: Notice): void {
+      store.afterCommit(() => notices.emit(notice));
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { type Content, readEnvelope } from '../protocol/content.ts';
+import type { Job, Offer } from '../protocol/job.ts';
+import { bindTask } from '../protocol/task.ts';
+import type { Desk } from './desk.ts';
+import { contentKey } from './offers.ts';
+import { recordViolation } from './violations.ts';
+
+// V2.10: a private task and its offer arrive in either order, so whichever comes first is held.
+
+/** Returns the offers that this task completes. */
+export function receiveTask(desk: Desk, author: string, content: Content): Job[] {
+  const key = contentKey(author, content.commitment);
+  const offers = desk.offers.awaitingContent(key);
+  if (offers.length === 0) {
+    desk.store.run(
+      'INSERT INTO early_envelopes VALUES (?, ?, ?)',
+      key,
+      content.envelope,
+      desk.clock.now(),
+    );
+  }
+  const jobs = offers.flatMap((offer) => bind(desk, offer, content) ?? []);
+  for (const job of jobs) desk.offers.attachBrief(job);
+  return jobs;
+}
+
+/** The offer with its task, if that came first. */
+export function withEarlyTask(desk: Desk, offer: Offer): Offer {
+  if (offer.brief || !offer.content) return offer;
+  const sql = 'DELETE FROM early_envelopes WHERE content = ? RETURNING envelope';
+  const key = contentKey(offer.buyer, offer.content.commitment);
+  const [early] = desk.store.all<{ envelope: string }>(sql, key);
+  const read = early && readEnvelope(early.envelope);
+  return (read?.ok && bind(desk, offer, read.value)) || offer;
+}
+
+function bind(desk: Desk, offer: Offer, content: Content): Job | undefined {
+  const { servicePubkey } = desk.party();
+  if (!servicePubkey) return undefined;
+  const bound = bindTask(offer, content, servicePubkey);
+  if (bound.ok) return bound.value;
+  recordViolation(desk, offer.event, bound.violation);
+  desk.trades.note(offer.id, `Its task arrived but does not fit it. ${bound.violation.sentence}`);
+  return undefined;
+}
