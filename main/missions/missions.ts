@@ -10,7 +10,7 @@ import { failedOutcome, openMarketMission, runMarketMission } from './market-mis
 import type { MarketMissions, MarketOrder, MarketOutcome } from './market-order.ts';
 import { Narrator } from './narrator.ts';
 import { filesOf, type MissionParts } from './parts.ts';
-import { findRecord, recordOf, termsOf } from './records.ts';
+import { recordOf, termsOf } from './records.ts';
 import { runRedProof } from './red-proof.ts';
 import { diffOf, exportClean } from './result.ts';
 import { Retention } from './retention.ts';
@@ -77,11 +77,6 @@ export class Missions implements MarketMissions {
     const outcome = kind === 'market' ? failedOutcome(narrator, reason) : undefined;
     narrator.tell({ phase: 'failed', reason }, { outcome });
     store.afterCommit(() => this.#engine.abort(id, problemFrom(reason)));
-  }
-
-  /** In US dollars, as the agent reported it. */
-  modelCostOf(id: string): number | undefined {
-    return findRecord(this.#parts.store, id)?.facts.usage?.costUsd;
   }
 
   /** Returns the new mission's id once it is recorded. It runs when a slot is free. */
