@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyObjects, createGitDir } from './git-dir.ts';
-import { git } from './git.ts';
+import { copyObjects, createGitDir, packFiles } from './git-dir.ts';
+import { git, gitStream } from './git.ts';
 
 const AGENT_CONFIG = `[core]
 \trepositoryformatversion = 0
@@ -37,17 +37,40 @@ export async function checkOut(
   }
 }
 
+/** The history too, if that takes no more than a quarter of the job's room. */
+async function giveObjects(
+  gitDir: string,
+  agentGitDir: string,
+  start: string,
+  roomBytes: number,
+): Promise<void> {
+  const sizes = packFiles(gitDir).map((file) => statSync(join(gitDir, file)).size);
+  if (sizes.reduce((sum, size) => sum + size, 0) <= roomBytes / 4)
+    return copyObjects(gitDir, agentGitDir);
+  writeFileSync(join(agentGitDir, 'shallow'), `${start}\n`);
+  const pack = gitStream(['pack-objects', '--revs', '--stdout', '--quiet', '--window=0'], {
+    gitDir,
+    input: `--shallow ${start}\n${start}\n`,
+  });
+  await git(['index-pack', '--stdin'], { gitDir: agentGitDir, input: pack });
+}
+
+export interface Filling {
+  workDir: string;
+  start: string | undefined;
+  roomBytes: number;
+}
+
 /** The files, and a repository for the agent's own use that nothing of ours reads afterwards. */
 export async function fillWorkFolder(
   gitDir: string,
-  workDir: string,
-  start: string | undefined,
+  { workDir, start, roomBytes }: Filling,
   signal?: AbortSignal,
 ): Promise<void> {
   const agentGitDir = join(workDir, '.git');
   createGitDir(agentGitDir, AGENT_CONFIG);
   if (!start) return;
   writeFileSync(join(agentGitDir, 'refs', 'heads', 'main'), `${start}\n`);
-  await copyObjects(gitDir, agentGitDir);
+  await giveObjects(gitDir, agentGitDir, start, roomBytes);
   await checkOut(gitDir, start, workDir, { keepIndexAt: join(agentGitDir, 'index'), signal });
 }

@@ -35,7 +35,7 @@ class ContainerSite implements Site {
 
   /** From the host's copy, which has passed the address and tree checks, so no read token enters. */
   async clone(): Promise<void> {
-    const { gitDir, stage, signal } = this.#site;
+    const { gitDir, stage, request, signal } = this.#site;
     const { start, base } = stage;
     // Git takes a bundle only if a ref reaches the commit that it builds on.
     if (base) writeFileSync(join(gitDir, 'refs', 'heads', 'base'), `${base}\n`);
@@ -46,7 +46,7 @@ class ContainerSite implements Site {
     await runErrand(
       this.box,
       this.#limits,
-      { step: 'clone', workDir: this.box.workDir, start, shallow },
+      { step: 'clone', workDir: this.box.workDir, start, shallow, roomBytes: request.maxBytes },
       { send, signal },
     );
   }

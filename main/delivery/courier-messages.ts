@@ -1,5 +1,6 @@
 // The seat and the courier each send one line of JSON, and then any bytes.
 import type { Reason } from '../common/problem.ts';
+import type { Filling } from './checkout.ts';
 import type { Parcel } from './send-commit.ts';
 import type { SnapshotRequest } from './snapshot.ts';
 import type { CommitPlan } from './workspace.ts';
@@ -9,7 +10,7 @@ export const GATEWAY_VARIABLE = 'BOXSEAT_GIT_GATEWAY';
 
 export type Errand =
   /** A pack follows. */
-  | { step: 'clone'; workDir: string; start: string | undefined; shallow: string | undefined }
+  | ({ step: 'clone'; shallow: string | undefined } & Filling)
   /** These two are answered with a bundle. */
   | { step: 'snapshot'; workDir: string; start: string | undefined; request: SnapshotRequest }
   | { step: 'commit'; base: string | undefined; tree: string; plan: CommitPlan }

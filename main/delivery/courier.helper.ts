@@ -30,7 +30,7 @@ async function perform(
       createGitDir(gitDir);
       if (errand.shallow) writeFileSync(join(gitDir, 'shallow'), errand.shallow);
       if (errand.start) await git(['index-pack', '--stdin'], { gitDir, input: bytes });
-      await fillWorkFolder(gitDir, errand.workDir, errand.start);
+      await fillWorkFolder(gitDir, errand);
       return writeMessage({ value: null });
     }
     case 'snapshot': {

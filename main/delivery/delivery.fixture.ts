@@ -46,9 +46,11 @@ export async function testDelivery({
   clock = systemClock,
   env = {},
   keys = {},
+  running,
+  key = testKey(),
 } = {}) {
-  const server = await testServer(serverOptions);
-  const { signer, secretKey } = testKey();
+  const server = running ?? (await testServer(serverOptions));
+  const { signer, secretKey } = key;
   const home = homeAt(join(tempDir(), 'seat'));
   writeFiles(home.dir, { key: Buffer.from(secretKey).toString('hex') });
   const config = testConfig({ relay_url: server.relayUrl, sandbox, ...keys });

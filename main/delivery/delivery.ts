@@ -3,37 +3,22 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainDiskError } from '../common/files.ts';
 import { Problem } from '../common/problem.ts';
-import { retry } from '../common/retry.ts';
 import type { Home } from '../config/home.ts';
 import { type CanaryReport, runCanary } from './canary.ts';
-import { openContainerSite } from './container-site.ts';
-import {
-  type DeliveryContext,
-  diskLimitBytes,
-  isPassing,
-  type Limit,
-  MIB,
-  within,
-} from './context.ts';
-import { effectiveDeliveryPath } from './effective-path.ts';
+import { type DeliveryContext, diskLimitBytes, type Limit, within } from './context.ts';
 import { folderBytes, removeFolder } from './folders.ts';
-import { openHostSite } from './host-site.ts';
 import { listRefs } from './http.ts';
 import { Mirrors } from './mirrors.ts';
 import { MissionRepo } from './mission-repo.ts';
+import { openWorkspace } from './open-workspace.ts';
 import { provision, type ProvisionOrder } from './provision.ts';
-import { type Carrier, Pusher } from './push.ts';
+import { Pusher } from './push.ts';
 import { admitRemote } from './remote.ts';
-import type { Site } from './site.ts';
-import { type Stage, stageSources } from './stage.ts';
+import { stageSources } from './stage.ts';
 import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
 import { freshToken } from './tokens.ts';
 import { type Expected, verifyCommit } from './verify.ts';
 import type { Destination, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
-
-/** About four minutes of backoff. */
-const FETCH_TRIES = 10;
-const LARGEST_CHANGE_BYTES = 1024 * MIB;
 
 export interface DiskUse {
   mirrorBytes: number;
@@ -56,38 +41,27 @@ export function savedRepo(home: Home, missionId: string): MissionRepo {
   return new MissionRepo(folderOf(savedDir(home), missionId));
 }
 
-/** §8.1. */
-async function assertParents(repo: MissionRepo, commit: string): Promise<void> {
-  const { ok, sentence } = await repo.lineage(commit);
-  if (!ok) throw new Problem('verify_not_descendant', sentence);
-}
-
-function ignoreIfPassing(error: unknown): void {
-  if (!isPassing(error)) throw error;
-}
-
 /** All of the seat's git. Creating it touches neither the disk nor the network. */
 export class Delivery {
   readonly #context: DeliveryContext;
   readonly #mirrors: Mirrors;
   readonly #pusher: Pusher;
-
   readonly #scratchDir: string;
   readonly #scratchInUse = new Set<string>();
 
   constructor(context: DeliveryContext) {
     this.#context = context;
     this.#mirrors = new Mirrors(context);
-    this.#pusher = new Pusher(context);
-
+    this.#pusher = new Pusher(context, this.#mirrors.dir);
     this.#scratchDir = join(context.home.gitDir, 'scratch');
   }
 
   /** Fetches and checks a job's base and inputs, so that a job which cannot start is not claimed. */
   async prefetch(sources: Sources, limit: Limit): Promise<void> {
     if (!sources.base && !sources.inputs) return;
+    const room = { mirrors: this.#mirrors, maxBytes: diskLimitBytes(this.#context) };
     await within(this.#context.clock, limit, (signal) =>
-      this.#inScratch((gitDir) => this.#stage(gitDir, sources, signal)),
+      this.#inScratch((gitDir) => stageSources(gitDir, sources, { ...room, signal })),
     );
   }
 
@@ -95,31 +69,17 @@ export class Delivery {
   async openWorkspace(spec: WorkspaceSpec): Promise<Workspace> {
     const { missionId } = spec;
     await this.forget(missionId);
-    const site = await within(this.#context.clock, spec, (signal) =>
-      this.#openSite(spec, signal),
-    ).catch(async (error: unknown) => {
+    const parts = {
+      context: this.#context,
+      mirrors: this.#mirrors,
+      pusher: this.#pusher,
+      repo: this.repo(missionId),
+      workDir: folderOf(this.#context.home.workDir, missionId),
+    };
+    return openWorkspace(parts, spec).catch(async (error: unknown) => {
       await this.forget(missionId);
       throw explainDiskError(error, "the seat's home");
     });
-    return {
-      box: site.box,
-      snapshot: () => site.snapshot(),
-      commit: async (snapshot, plan) => {
-        const commit = await site.commit(snapshot.tree, plan);
-        await assertParents(this.repo(missionId), commit);
-        return commit;
-      },
-      push: async (commit, to) => {
-        const { url, ref } = spec.destination ?? to;
-        if (to.url !== url || to.ref !== ref)
-          throw new Problem(
-            'destination_changed',
-            'The delivery would go elsewhere than was agreed.',
-          );
-        await this.#push(missionId, commit, to, spec, site.carrier);
-      },
-      close: () => site.box.close().finally(() => this.discardWork(missionId)),
-    };
   }
 
   repo(missionId: string): MissionRepo {
@@ -145,7 +105,7 @@ export class Delivery {
 
   /** For a mission that resumes with its commit made. The push is from the host on either path. */
   pushSaved(missionId: string, commit: string, to: Destination, limit: Limit): Promise<void> {
-    return this.#push(missionId, commit, to, limit);
+    return this.#pusher.push({ repo: this.repo(missionId), commit, to }, limit);
   }
 
   provision(order: ProvisionOrder, limit: Limit): Promise<void> {
@@ -195,50 +155,6 @@ export class Delivery {
       if (!this.#scratchInUse.has(name)) await removeFolder(join(this.#scratchDir, name));
     }
     await this.#mirrors.prune(budgetBytes);
-  }
-
-  #stage(gitDir: string, sources: Sources, signal: AbortSignal): Promise<Stage> {
-    const maxBytes = diskLimitBytes(this.#context);
-    return stageSources(gitDir, sources, { mirrors: this.#mirrors, maxBytes, signal });
-  }
-
-  async #openSite(spec: WorkspaceSpec, signal: AbortSignal): Promise<Site> {
-    const { clock, config, home, sandbox } = this.#context;
-    const { path } = effectiveDeliveryPath(config().sandbox, process.getuid?.());
-    // An agent's work is wasted on a destination that would be refused.
-    if (spec.destination) await admitRemote(spec.destination.url, config()).catch(ignoreIfPassing);
-    const repo = this.repo(spec.missionId);
-    const { gitDir } = repo;
-    const shouldRetry = (error: unknown, failures: number) =>
-      isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES;
-    const stage = await retry(() => this.#stage(gitDir, spec.sources, signal), {
-      clock,
-      signal,
-      shouldRetry,
-    });
-    repo.recordOrigin({ base: stage.base, mirror: stage.mirror });
-    const request = {
-      base: stage.base,
-      inputs: stage.inputs,
-      maxBytes: Math.min(diskLimitBytes(this.#context), LARGEST_CHANGE_BYTES),
-    };
-    const site = { spec, gitDir, stage, request, signal };
-    if (path === 'container') return openContainerSite(this.#context, site);
-    return openHostSite(sandbox, folderOf(home.workDir, spec.missionId), site);
-  }
-
-  async #push(
-    missionId: string,
-    commit: string,
-    to: Destination,
-    limit: Limit,
-    carrier?: Carrier,
-  ): Promise<void> {
-    const repo = this.repo(missionId);
-    const { mirror } = await repo.origin();
-    await assertParents(repo, commit);
-    const mirrorDir = mirror && join(this.#mirrors.dir, mirror);
-    await this.#pusher.push({ gitDir: repo.gitDir, mirrorDir, commit, to, carrier }, limit);
   }
 
   async #inScratch<T>(action: (dir: string) => Promise<T>): Promise<T> {

@@ -17,7 +17,7 @@ export async function removeFolder(dir: string): Promise<void> {
   });
 }
 
-/** A file with several links counts once for each `counted` set. What vanishes or is shut counts nothing. */
+/** A file with several links counts once for each `counted` set. A shut folder counts nothing. */
 export async function folderBytes(dir: string, counted = new Set<number>()): Promise<number> {
   const pause = timeSlicer();
   const pending = [Buffer.from(dir)];

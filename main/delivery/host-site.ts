@@ -21,7 +21,11 @@ export async function openHostSite(
       },
     );
   }
-  await fillWorkFolder(gitDir, workDir, stage.start, signal);
+  await fillWorkFolder(
+    gitDir,
+    { workDir, start: stage.start, roomBytes: request.maxBytes },
+    signal,
+  );
   const box = await sandbox.open({ id: spec.missionId, hostDir: workDir });
   return {
     box,

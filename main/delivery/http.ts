@@ -1,5 +1,5 @@
 // Every request to a git host is made here, and never by git: see gateway.ts.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import type { LookupFunction } from 'node:net';
@@ -24,7 +24,9 @@ let trust: { files: string; context: SecureContext } | undefined;
 /** Node reads NODE_EXTRA_CA_CERTS by itself, but only at start and not in a packaged Electron. */
 function trustedAuthorities(): SecureContext | undefined {
   const { GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS } = process.env;
-  const files = [GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS].filter((file): file is string => !!file);
+  const files = [GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS].filter(
+    (file): file is string => !!file && existsSync(file),
+  );
   if (files.length === 0) return undefined;
   if (trust?.files !== files.join()) {
     const ca = [...rootCertificates, ...files.map((file) => readFileSync(file, 'utf8'))];

@@ -62,7 +62,7 @@ export function branchRef(branch: string): string {
 
 /**
  * Copies commits in and creates the refs, all or none. A ref that holds another commit is never
- * moved. An empty or missing folder becomes a repository.
+ * moved. An empty or missing folder becomes a repository, with the first ref checked out.
  */
 export async function createRefs(
   repoDir: string,
@@ -70,8 +70,8 @@ export async function createRefs(
   commitsByRef: Record<string, string>,
 ): Promise<void> {
   mkdirSync(repoDir, { recursive: true });
-  const isNew = readdirSync(repoDir).length === 0;
-  if (isNew) await git(['init', '--quiet', '--initial-branch=main'], { cwd: repoDir });
+  const isNew = readdirSync(repoDir).every((name) => name === '.DS_Store');
+  if (isNew) await git(['init', '--quiet'], { cwd: repoDir });
   const gitDir = await askAbout(repoDir, '--absolute-git-dir');
   let creations = '';
   for (const [ref, commit] of Object.entries(commitsByRef)) {
@@ -90,4 +90,7 @@ export async function createRefs(
     config: { 'protocol.version': '2' },
   });
   await git(['update-ref', '-z', '--stdin'], { gitDir, input: creations });
+  if (!isNew) return;
+  await git(['symbolic-ref', 'HEAD', ...Object.keys(commitsByRef).slice(0, 1)], { gitDir });
+  await git(['read-tree', '--reset', '-u', 'HEAD'], { cwd: repoDir });
 }

@@ -21,6 +21,8 @@ export const FETCH = [
   '--update-shallow',
 ];
 const LARGEST_FETCH_BYTES = 1024 * MIB;
+/** A few bytes of a stranger's pack can claim an object of any size. */
+const BOUNDED_MEMORY = { GIT_ALLOC_LIMIT: '768m' };
 const MOST_PACKS = 24;
 const FETCHED_REF = 'refs/fetched';
 
@@ -105,7 +107,7 @@ export class Mirrors {
       }
     } catch (error) {
       // A fetch that was cut short leaves half a pack or a lock. No mission depends on a mirror.
-      const isIntact = error instanceof Problem && /^(remote|address)_/.test(error.code);
+      const isIntact = error instanceof Problem && /^(remote|address|base)_/.test(error.code);
       if (!isIntact || !existsSync(join(gitDir, 'refs', 'pins'))) await removeFolder(gitDir);
       if (
         error instanceof GitFailure &&
@@ -148,7 +150,12 @@ export class Mirrors {
       signal,
     });
     await gateway.onLoopback((door) =>
-      git([...FETCH, door.url, refspec], { gitDir, signal, config: doorConfig(door) }),
+      git([...FETCH, door.url, refspec], {
+        gitDir,
+        signal,
+        config: doorConfig(door),
+        env: BOUNDED_MEMORY,
+      }),
     );
   }
 }

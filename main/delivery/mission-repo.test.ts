@@ -45,12 +45,9 @@ test("a base's files are read without following links, within a size", async () 
       files.read('src', 99),
     ]),
   ).toEqual(Array(4).fill(undefined));
-  expect(await Promise.all(['src', 'link', 'src/*', 'pic'].map(files.has))).toEqual([
-    true,
-    true,
-    false,
-    false,
-  ]);
+  expect(await Promise.all(['src', 'link', 'src/*', 'pic'].map((path) => files.has(path)))).toEqual(
+    [true, true, false, false],
+  );
   expect(await repo.listPaths(base.oid)).toEqual(['.gitattributes', 'gone', 'link', 'src/a.js']);
 });
 
@@ -203,5 +200,6 @@ test('a market delivery is exported as a bundle or a new repository', async () =
     'src',
   ]);
   await repo.writeBranch({ ...request, repoDir: join(dir, 'new') });
-  expect(await branchTip(join(dir, 'new'), 'work')).toBe(clean);
+  expect(await resolveLocalRepo(join(dir, 'new'))).toMatchObject({ head: clean, branch: 'work' });
+  expect(readdirSync(join(dir, 'new'))).toEqual(readdirSync(join(dir, 'clone')));
 });

@@ -17,7 +17,7 @@ import { isRegular, listTree, MODE, shownPath } from './tree.ts';
 import type { FileChange } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
-/** What a resumed mission needs to know. Absent for work from scratch. */
+/** What a resumed mission needs to know. Both are absent for work from scratch. */
 export interface Origin {
   base?: string;
   mirror?: string;
@@ -29,9 +29,13 @@ export interface CleanRequest {
   subject: string;
 }
 
-/** One mission's own git directory. It holds its base's objects, so it outlives the mirror. `rev` is a commit or tree id. */
+/**
+ * One mission's own git directory. It holds its base's objects, so it outlives the mirror.
+ * `rev` is a commit or tree id.
+ */
 export class MissionRepo {
   readonly gitDir: string;
+  #asserted: string | undefined;
 
   constructor(gitDir: string) {
     this.gitDir = gitDir;
@@ -112,6 +116,14 @@ export class MissionRepo {
     if (object?.type !== 'commit')
       return { ok: false, sentence: 'The commit is not among the saved files.' };
     return judgeParents(parentsIn(object.bytes), base);
+  }
+
+  /** §8.1. A commit never changes, so the last answer is kept. */
+  async assertParents(commit: string): Promise<void> {
+    if (commit === this.#asserted) return;
+    const { ok, sentence } = await this.lineage(commit);
+    if (!ok) throw new Problem('verify_not_descendant', sentence);
+    this.#asserted = commit;
   }
 
   async reviewRisks(rev: string): Promise<Reason[]> {

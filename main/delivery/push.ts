@@ -17,6 +17,7 @@ import {
 import { Gateway, type Route } from './gateway.ts';
 import { git } from './git.ts';
 import { listRefs } from './http.ts';
+import type { MissionRepo } from './mission-repo.ts';
 import { admitRemote } from './remote.ts';
 import { type Parcel, sendCommit } from './send-commit.ts';
 import { freshToken } from './tokens.ts';
@@ -32,9 +33,7 @@ const BRIEF_TRIES = 5;
 export type Carrier = (route: Route, parcel: Parcel) => Promise<void>;
 
 export interface Shipment {
-  gitDir: string;
-  /** The folder of the base's mirror, where the last commit to land is noted. */
-  mirrorDir: string | undefined;
+  repo: MissionRepo;
   commit: string;
   to: Destination;
   /** Git on this computer, unless given. */
@@ -43,10 +42,12 @@ export interface Shipment {
 
 export class Pusher {
   readonly #context: DeliveryContext;
+  readonly #mirrorsDir: string;
   readonly #queue = new KeyedQueue();
 
-  constructor(context: DeliveryContext) {
+  constructor(context: DeliveryContext, mirrorsDir: string) {
     this.#context = context;
+    this.#mirrorsDir = mirrorsDir;
   }
 
   /** What the ref holds now, as the buyer will read it. */
@@ -74,6 +75,7 @@ export class Pusher {
     ) {
       throw new Problem('ref_invalid', 'The commit id or the delivery branch is not valid.');
     }
+    await shipment.repo.assertParents(commit);
     let lastFailure: unknown;
     const shouldRetry = (error: unknown, failures: number) => {
       lastFailure = error;
@@ -103,7 +105,9 @@ export class Pusher {
   }
 
   async #attempt(shipment: Shipment, deadline: number, signal: AbortSignal): Promise<void> {
-    const { gitDir, mirrorDir, commit, to } = shipment;
+    const { repo, commit, to } = shipment;
+    const { gitDir } = repo;
+    const { mirror } = await repo.origin();
     signal.throwIfAborted();
     // Timers stand still while a laptop sleeps, so the signal alone does not tell (M9).
     if (this.#context.clock.now() >= deadline)
@@ -115,7 +119,8 @@ export class Pusher {
       maxBytes: LARGEST_PUSH_BYTES,
       signal,
     };
-    const note = mirrorDir && join(mirrorDir, `landed-${sha256Hex(to.url).slice(0, 16)}`);
+    const note =
+      mirror && join(this.#mirrorsDir, mirror, `landed-${sha256Hex(to.url).slice(0, 16)}`);
     const landedBefore = note && existsSync(note) ? readFileSync(note, 'utf8') : undefined;
     const parcel = { commit, ref: to.ref, landedBefore };
     const pushing = shipment.carrier

@@ -61,7 +61,7 @@ export async function admitRemote(
 
 /**
  * Our key can read the job repositories of every buyer who hired us. Another buyer must not name
- * one of them as a base and have it delivered.
+ * one of them as a base and have it delivered, nor as a destination and take its ref.
  */
 export function refuseOthersJobRepo({ url, addresses }: Remote, scope: string): void {
   if (addresses) return;

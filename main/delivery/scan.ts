@@ -2,11 +2,17 @@ import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { Problem } from '../common/problem.ts';
 import { IgnoreRules, pathIn } from './ignore-rules.ts';
 import { ensureReadable, readChunks, timeSlicer } from './job-files.ts';
-import { isGitName, type Listing, MODE, MOST_ENTRIES, type RawPath } from './tree.ts';
+import {
+  isGitName,
+  type Listing,
+  LONGEST_PATH_BYTES,
+  MODE,
+  MOST_ENTRIES,
+  type RawPath,
+} from './tree.ts';
 
-const LARGEST_IGNORE_FILE_BYTES = 1024 * 1024;
-/** Leaves room, within the system's 4,096 bytes, for the folder that a buyer checks out into. */
-const LONGEST_PATH_BYTES = 3072;
+/** Of all .gitignore files together. One that would pass it is not applied. */
+const MOST_RULE_BYTES = 8 * 1024 * 1024;
 
 export interface Scan {
   /** Regular files and links that are tracked, or not ignored. */
@@ -45,6 +51,7 @@ export async function scanFolder(gitDir: string, workDir: string, tracked: Listi
   const rules = new IgnoreRules(gitDir);
   const pause = timeSlicer();
   let seen = 0;
+  let ruleBytes = 0;
 
   async function readFolder(folder: RawPath, level: Found[]): Promise<void> {
     const names = readdirSync(pathIn(workDir, folder), { encoding: 'latin1' });
@@ -62,7 +69,8 @@ export async function scanFolder(gitDir: string, workDir: string, tracked: Listi
       if (!found) continue;
       level.push(found);
       const { path, stats } = found;
-      if (name === '.gitignore' && stats?.isFile() && stats.size <= LARGEST_IGNORE_FILE_BYTES) {
+      if (name === '.gitignore' && stats?.isFile() && ruleBytes + stats.size <= MOST_RULE_BYTES) {
+        ruleBytes += stats.size;
         rules.add(folder, Buffer.concat([...readChunks(pathIn(workDir, path), stats.size)]));
       }
       await pause();

@@ -5,7 +5,15 @@ import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { pathIn } from './ignore-rules.ts';
 import { blobId, readChunks, timeSlicer } from './job-files.ts';
 import { type Scan, scanFolder } from './scan.ts';
-import { type Listing, MODE, parentOf, type RawPath, shownPath, type TreeEntry } from './tree.ts';
+import {
+  isBlob,
+  type Listing,
+  MODE,
+  parentOf,
+  type RawPath,
+  shownPath,
+  type TreeEntry,
+} from './tree.ts';
 import type { Snapshot } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
@@ -29,7 +37,7 @@ function isLeftToProtocol(path: RawPath): boolean {
 
 function modeOf(stats: Stats, before: TreeEntry | undefined): string {
   // Windows has no execute bit, and checks a link out as a file.
-  if (process.platform === 'win32' && before && before.size > 0) return before.mode;
+  if (process.platform === 'win32' && before && isBlob(before.mode)) return before.mode;
   if (stats.isSymbolicLink()) return MODE.link;
   return stats.mode & 0o100 ? MODE.executable : MODE.file;
 }

@@ -9,6 +9,7 @@ import { tempDir } from '../../e2e/support/temp.ts';
 import { makeTls } from '../../e2e/support/tls.ts';
 import { sha256Hex } from '../protocol/hashes.ts';
 import { commitTo, soon, testDelivery, writeFiles } from './delivery.fixture.ts';
+import { folderBytes } from './folders.ts';
 import { packFiles } from './git-dir.ts';
 import { gitText } from './git.ts';
 import { MODE } from './tree.ts';
@@ -76,7 +77,7 @@ test('a checkout bomb is refused before the claim', async () => {
   const base = await craftedBase(seat, async (treeOf, blob) => {
     let tree = await treeOf([['100644', 'f', blob]]);
     for (let depth = 0; depth < 10; depth++)
-      tree = await treeOf([...'0123456789'].map((name) => ['40000', name.repeat(40), tree]));
+      tree = await treeOf('0123456789'.split('').map((name) => ['40000', name.repeat(40), tree]));
     return tree;
   });
   await expect(prefetch(seat, { base })).rejects.toMatchObject({ code: 'tree_too_large' });
@@ -124,6 +125,21 @@ test('a fetched base is reused within its scope only, and the agent cannot write
   expect(requests).toEqual([]);
   await prefetch(seat, { base, scope: 'b'.repeat(64) });
   expect(requests).not.toEqual([]);
+});
+
+test("the agent gets the base's history only where that is cheap", async () => {
+  const seat = await testDelivery({ sandbox: { mode: 'none', limits: { disk_mb: 1 } } });
+  for (const [bytes, commits] of [
+    [10, '2'],
+    [400_000, '1'],
+  ]) {
+    const base = await seat.publish({ a: randomBytes(bytes) });
+    const oid = await commitTo(base.dir, { a: 'small' }, { parent: base.oid });
+    const job = await seat.open({ base: { ...base, oid } });
+    expect(await gitText(['rev-list', '--count', 'HEAD'], { cwd: job.dir })).toBe(commits);
+    await gitText(['fsck'], { cwd: job.dir });
+    expect(await folderBytes(job.dir)).toBeLessThan(50_000);
+  }
 });
 
 test('pruning drops the mirror used longest ago', async () => {
@@ -186,7 +202,7 @@ test('a redirect to an admitted host is followed, without the token', async () =
   );
 });
 
-test("a buyer cannot name another buyer's job repository as a base", async () => {
+test("a buyer cannot name another buyer's job repository as a base or a destination", async () => {
   const seat = await testDelivery();
   const requests = recordRequests(seat.server);
   for (const buyer of ['b'.repeat(64), `%62${'b'.repeat(63)}`]) {
@@ -196,6 +212,9 @@ test("a buyer cannot name another buyer's job repository as a base", async () =>
       oid: '1'.repeat(40),
     };
     await expect(prefetch(seat, { base })).rejects.toMatchObject({ code: 'address_refused' });
+    await expect(
+      seat.open({}, { destination: { url: base.url, ref: 'refs/heads/x' } }),
+    ).rejects.toMatchObject({ code: 'address_refused' });
   }
   expect(requests).toEqual([]);
 });

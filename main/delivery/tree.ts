@@ -10,6 +10,8 @@ export const MODE = {
   folder: '040000',
 } as const;
 export const MOST_ENTRIES = 250_000;
+/** Leaves room, within the system's 4,096 bytes, for the folder that it is checked out into. */
+export const LONGEST_PATH_BYTES = 3072;
 const LARGEST_LISTING_BYTES = 48 * 1024 * 1024;
 
 /** A path with one character for each byte, since names need not be UTF-8. */
@@ -50,6 +52,8 @@ function checkEntry(listing: Listing, path: RawPath): void {
   if (['', '.', '..'].includes(name) || isGitName(name) || isOrphan || listing.has(path)) {
     throw new Problem('unsafe_tree', 'The repository holds a path that is unsafe to check out.');
   }
+  if (path.length > LONGEST_PATH_BYTES)
+    throw tooLarge('The repository holds a path that is too long.');
   if (listing.size >= MOST_ENTRIES) {
     throw tooLarge(`The repository holds more than ${MOST_ENTRIES} files and folders.`);
   }
