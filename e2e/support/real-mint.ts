@@ -88,10 +88,8 @@ export async function startRealMint({ dir, inputFeePpk = 0, tls }: RealMintOptio
   return {
     url,
     output: () => output,
-    async rotate(feePpk = inputFeePpk) {
-      const reply = await fetch(`${url}/operator/rotate?input_fee_ppk=${feePpk}`, {
-        method: 'POST',
-      });
+    async rotate({ shortId = false } = {}) {
+      const reply = await fetch(`${url}/operator/rotate?short_id=${shortId}`, { method: 'POST' });
       if (!reply.ok) throw new Error(await reply.text());
     },
     async stop() {

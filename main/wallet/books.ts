@@ -73,6 +73,8 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
       };
     },
 
+    transfer: (id: number) => viewOf(transfers.get(id)),
+
     transfers(page: Page = {}): Transfer[] {
       return transfers.where(`state != 'held' AND ${NEWEST_FIRST}`, ...bounds(page)).map(viewOf);
     },

@@ -7,7 +7,6 @@ import { type Reach, requestJson } from './http.ts';
 
 const LARGEST_ANSWER_BYTES = 4 * 1024 * 1024;
 const STATES_PER_REQUEST = 100;
-const TRY_AGAIN_STATUSES = [408, 429];
 
 const refusalSchema = z.object({
   code: z._default(z.number(), 0),
@@ -43,8 +42,10 @@ export class MintApi {
       const options = { ...reach, body, largestBytes: LARGEST_ANSWER_BYTES };
       const { status, json } = await requestJson(new URL(endpoint), options);
       if (status === 200) return json;
+      if (status === 429)
+        throw new Problem('mint_busy', `The mint at ${this.host} asks us to slow down.`);
       const { data } = refusalSchema.safeParse(json);
-      const refused = status >= 400 && status < 500 && !TRY_AGAIN_STATUSES.includes(status);
+      const refused = status >= 400 && status < 500 && status !== 408;
       if (refused && (data?.code || data?.detail)) throw new Refusal(this.host, data);
       throw new Error(`it answered with HTTP ${status}`);
     }) as RequestFn;

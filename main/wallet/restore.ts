@@ -1,5 +1,6 @@
 // Finding our ecash from the key alone, and noticing what another user of the key has done.
-import { Problem } from '../common/problem.ts';
+import { Problem, reasonOf } from '../common/problem.ts';
+import { retry } from '../common/retry.ts';
 import { count } from '../common/text.ts';
 import type { Context } from './context.ts';
 import { totalOf } from './ecash.ts';
@@ -11,6 +12,8 @@ import type { NewProof } from './purse.ts';
 const BATCH = 100;
 /** NUT-13: three empty batches in a row mean the end. */
 const GAP = 3 * BATCH;
+/** About two minutes of waiting, which outlasts a limit per minute. */
+const TRIES_WHEN_BUSY = 9;
 
 interface ScanOptions {
   from?: number;
@@ -35,7 +38,7 @@ export async function scanKeyset(
   let end = Math.max(from, mint.nextCounter(keyset)) + (thorough ? GAP : BATCH);
   for (let counter = from; counter < end; counter += BATCH) {
     const outputs = await deriveOutputs(context, { keyset: keyset.id, counter, amounts: blanks });
-    const signed = await askSigned(mint, outputs);
+    const signed = await patiently(context, () => askSigned(mint, outputs));
     onBatch?.(BATCH);
     const last = signed.at(-1);
     if (!last) continue;
@@ -44,7 +47,7 @@ export async function scanKeyset(
     const isAwaited = awaitedCounters(context, keyset);
     const others = signed.filter((output) => !isAwaited(output.counter));
     const ys = await mapInSlices(others, ({ data }) => pointOf(data.secret));
-    const states = await mint.api.states(ys);
+    const states = await patiently(context, () => mint.api.states(ys));
     for (const [index, y] of ys.entries()) {
       if (states[index] !== 'PENDING' || purse.find(y)) continue;
       pendingSats += others[index]?.signature.amount.toNumber() ?? 0;
@@ -62,6 +65,13 @@ export async function scanKeyset(
     keyset.id,
   );
   return pendingSats;
+}
+
+/** A long restore meets a mint's rate limit, and starting again would only meet it again. */
+function patiently<T>({ clock, signal }: Context, ask: () => Promise<T>): Promise<T> {
+  const shouldRetry = (error: unknown, failures: number) =>
+    reasonOf(error).code === 'mint_busy' && failures < TRIES_WHEN_BUSY;
+  return retry(ask, { clock, signal, shouldRetry });
 }
 
 /** An open transfer collects its own outputs; adopting them too would count them twice. */

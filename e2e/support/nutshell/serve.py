@@ -13,13 +13,16 @@ sys.modules[spark.__name__] = spark
 
 import uvicorn
 from cashu.core.base import Unit
+from cashu.core.settings import VERSION, settings
 from cashu.mint.app import app
 from cashu.mint.startup import ledger
 
 
 @app.post("/operator/rotate")
-async def rotate(input_fee_ppk: int):
-    keyset = await ledger.rotate_next_keyset(Unit.sat, input_fee_ppk=input_fee_ppk)
+async def rotate(short_id: bool):
+    # Before 0.20 a keyset had a version 00 id, whose secrets are derived in another way.
+    settings.version = "0.19.0" if short_id else VERSION
+    keyset = await ledger.rotate_next_keyset(Unit.sat, input_fee_ppk=settings.mint_input_fee_ppk)
     return keyset.id
 
 
