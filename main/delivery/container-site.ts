@@ -68,10 +68,8 @@ class ContainerSite implements Site {
   /** The host approves a commit by building it too, from the tree that was checked. */
   async commit(tree: string, plan: CommitPlan): Promise<string> {
     const { gitDir, stage } = this.#site;
-    const [{ tip }, approved] = await Promise.all([
-      this.#takeBundle({ step: 'commit', base: stage.base, tree, plan }),
-      buildDelivery(gitDir, stage.base, tree, plan),
-    ]);
+    const approved = await buildDelivery(gitDir, stage.base, tree, plan);
+    const { tip } = await this.#takeBundle({ step: 'commit', base: stage.base, tree, plan });
     if (tip !== approved)
       throw new Problem(
         'commit_mismatch',

@@ -37,11 +37,15 @@ export async function runErrand<Value>(
     'data',
     (chunk: Buffer) => void (said = (said + chunk.toString()).slice(-1000)),
   );
+  // Not awaited: a courier that fails early reads no more.
+  let unsent: unknown;
+  void feed(courier.stdin, writeMessage(errand, options.send)).catch((error: unknown) => {
+    unsent = error;
+    return courier.stop();
+  });
   try {
-    const [{ head, bytes }] = await Promise.all([
-      readMessage<Answer<Value>>(courier.stdout),
-      feed(courier.stdin, writeMessage(errand, options.send)),
-    ]);
+    const { head, bytes } = await readMessage<Answer<Value>>(courier.stdout);
+    if (unsent) throw unsent;
     if (head && 'problem' in head) throw problemFrom(head.problem);
     if (head && options.receive) await options.receive(bytes);
     else await buffer(bytes);
@@ -57,5 +61,6 @@ export async function runErrand<Value>(
     );
   } finally {
     await courier.stop();
+    courier.stdin.destroy();
   }
 }

@@ -140,6 +140,7 @@ test('M9: a token is signed after the wait in the queue, and never after the dea
     waiting.push(),
     late.push().catch(({ code }) => code),
   );
+  await clock.advance(0);
   clock.suspend(600_000);
   release();
   await outcomes[1];
