@@ -1,0 +1,7 @@
+import type { Entry } from './entry.ts';
+import { V1_DELIVERY } from './v1-delivery.ts';
+import { V1_EVENTS } from './v1-events.ts';
+import { V2_EVENTS } from './v2-events.ts';
+import { V2_MARKET } from './v2-market.ts';
+
+export const CATALOGUE: Entry[] = [...V1_EVENTS, ...V1_DELIVERY, ...V2_EVENTS, ...V2_MARKET];
