@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { LinkFlags, Terminal } from '../account/link-dialogue.ts';
 import { Problem } from '../common/problem.ts';
+import { HOSTED_MARKET, type HostedMarket, isHostedRelay } from '../config/hosted-market.ts';
+import type { SellerNode } from '../node/node.ts';
 import { contextOf } from './program.ts';
 
 async function askAtTerminal(question: string): Promise<string> {
@@ -17,27 +19,27 @@ async function askAtTerminal(question: string): Promise<string> {
   }
 }
 
-async function link(flags: LinkFlags, command: Command): Promise<void> {
+async function link(flags: LinkFlags, command: Command, hosted: HostedMarket): Promise<void> {
   const context = contextOf(command);
   const { runLink } = await import('../account/link-dialogue.ts');
-  const { HOSTED_MARKET, isHostedRelay } = await import('../config/hosted-market.ts');
   const terminal: Terminal = {
     note: (text) => context.note(text),
     print: (value, text) => context.print(value, text),
     ask: process.stdin.isTTY ? askAtTerminal : undefined,
   };
-  await context.withNode((node) => {
+  const linkSeat = (node: SellerNode) => {
     const relay = node.config().relay_url;
-    if (!isHostedRelay(relay, HOSTED_MARKET)) {
+    if (!isHostedRelay(relay, hosted)) {
       const sentence = `Only the hosted market links keys, and this seat uses ${relay}.`;
-      const fix = `To sell there, set relay_url to ${HOSTED_MARKET.relayUrl}.`;
+      const fix = `To sell there, set relay_url to ${hosted.relayUrl}.`;
       throw new Problem('not_hosted', sentence, { fix });
     }
     return runLink(node.account, flags, terminal);
-  });
+  };
+  await context.withNode(linkSeat, { hosted });
 }
 
-export function addLinkCommand(program: Command): void {
+export function addLinkCommand(program: Command, hosted = HOSTED_MARKET): void {
   const option = (flag: string, description: string) => new Option(flag, description);
   program
     .command('link')
@@ -64,5 +66,5 @@ export function addLinkCommand(program: Command): void {
         'productNews',
       ]),
     )
-    .action(link);
+    .action((flags: LinkFlags, command: Command) => link(flags, command, hosted));
 }

@@ -3,7 +3,7 @@ import { isPrivate, type Offer } from './job.ts';
 
 export const ANSWER_MARKER = 'MAXPLAYER-ANSWER-V1';
 
-const LONGEST_ANSWER_BYTES = 4076;
+export const LONGEST_ANSWER_BYTES = 4076;
 // Room for an answer in which every character needs a backslash.
 const LONGEST_ESCAPED_BYTES = 2 * LONGEST_ANSWER_BYTES + 2;
 const REVIEW_REQUEST_BYTES = 40_960;
