@@ -1,8 +1,11 @@
 import { onTestFinished } from 'vitest';
-import { commitFiles, type Files } from '../../main/practice/commit-files.ts';
+import { scriptedAgentArgv } from '../../main/practice/scripted-agent.ts';
 import { type ServerOptions, startPracticeServer } from '../../main/practice/server.ts';
+import { openVenue, type VenueOptions } from '../../main/practice/venue.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { tempDir } from './temp.ts';
+
+export { publicRepo } from './public-repo.ts';
 
 export function testKey() {
   const secretKey = generateSecretKey();
@@ -17,9 +20,13 @@ export async function testServer(options: Partial<ServerOptions> = {}) {
   return server;
 }
 
-/** A base for a contribution, which anyone may fetch. */
-export async function publicRepo(server, files: Files, name = 'base') {
-  const { path, dir } = server.git.createPublic(name);
-  const oid = await commitFiles(dir, 'refs/heads/main', files);
-  return { url: `${server.origin}${path}`, dir, branch: 'main', oid };
+/** The server with a mint, a buyer and a reviewer. `seatConfig` puts a seat on it. */
+export async function testMarket(options: Partial<VenueOptions> = {}) {
+  const venue = await openVenue({ ...options, dir: options.dir ?? tempDir() });
+  onTestFinished(() => venue.close());
+  const seller = {
+    agent_command: scriptedAgentArgv(),
+    accept_offers_only_from: [venue.buyer.pubkey],
+  };
+  return { ...venue, seatConfig: { ...venue.addresses, seller } };
 }

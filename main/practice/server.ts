@@ -1,6 +1,11 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type ServerResponse,
+} from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -26,6 +31,8 @@ export interface ServerOptions {
   isMember?: (pubkey: string) => boolean;
   /** The longest life of a scoped push token. Zero ignores scopes, as older relays do. */
   tokenCapSecs?: number;
+  /** Answers for `/v1/`, so that a mint can share the address. */
+  serveMint?: RequestListener;
 }
 
 interface Exchange {
@@ -74,7 +81,11 @@ export async function startPracticeServer(options: ServerOptions) {
   async function serve({ request, response }: Exchange): Promise<void> {
     // A token names the host that its signer asked for, which may be a proxy's or `localhost`.
     const url = new URL(request.url ?? '/', `${tls ? 'https' : 'http'}://${request.headers.host}`);
-    if (url.pathname !== '/') return git.serve(request, response, url);
+    const [, area] = url.pathname.split('/');
+    if (area === 'v1' && options.serveMint) return options.serveMint(request, response);
+    if (/^\/api\/jobs\/private\/\w+$/.test(url.pathname))
+      return git.serveProvisioning(request, response, url);
+    if (area) return git.serveGit(request, response, url);
     response.writeHead(200, { 'content-type': 'application/nostr+json' });
     response.end(describeRelay(tokenCapSecs));
   }

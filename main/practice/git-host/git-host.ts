@@ -4,12 +4,22 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { type Clock, unixNow } from '../../common/clock.ts';
+import { isHex } from '../../protocol/events.ts';
 import { KIND } from '../../protocol/kinds.ts';
-import { repoIdOf, withoutGitSuffix } from '../../protocol/repos.ts';
+import { jobRepoUrl, repoIdOf } from '../../protocol/repos.ts';
 import type { Relay } from '../relay/relay.ts';
 import { NOT_A_MEMBER } from '../relay/rules.ts';
 import { askBackend } from './backend.ts';
 import { createBareRepo, readRecord, writeRecord } from './bare-repo.ts';
+import {
+  ACCESS_DENIED,
+  bindJob,
+  type Chain,
+  creatableBy,
+  type JobRecord,
+  mayRead,
+} from './private-jobs.ts';
+import { ProvisioningDesk } from './provisioning.ts';
 import * as policies from './push-policy.ts';
 import { Refusal } from './refusal.ts';
 import { checkToken } from './tokens.ts';
@@ -17,6 +27,12 @@ import { checkToken } from './tokens.ts';
 const LARGEST_PACK_BYTES = 500 * 2 ** 20;
 const REPO_PATH = /^\/(?:public|git\/(?<owner>[0-9a-f]{64}))\/(?<name>[^/]+)$/;
 const GIT_REQUEST = /^(?<path>.+)\/(?<action>info\/refs|git-upload-pack|git-receive-pack)$/;
+
+/** The name is empty unless it is a legal one. A public repository has no owner. */
+function partsOf(url: string): { owner?: string; name: string } {
+  const { owner, name = '' } = REPO_PATH.exec(new URL(url).pathname)?.groups ?? {};
+  return { owner, name: repoIdOf(name) ?? '' };
+}
 
 export interface GitHostOptions {
   dir: string;
@@ -31,6 +47,7 @@ export interface GitHostOptions {
 export class GitHost {
   readonly #options: GitHostOptions;
   readonly #hooksDir: string;
+  readonly #desk = new ProvisioningDesk();
   readonly #receiving = new Set<string>();
 
   constructor(options: GitHostOptions) {
@@ -56,12 +73,22 @@ export class GitHost {
     return { path: `/public/${name}.git`, dir };
   }
 
+  /** Where a private job's repository is. The buyer fills it before its offer has an id. */
+  createPrivate(jobTag: string): string {
+    const dir = this.#folder('private', jobTag);
+    createBareRepo(dir);
+    return dir;
+  }
+
+  provision(chain: Chain): void {
+    bindJob(this.#folder('private', chain.offer.jobTag ?? ''), chain);
+  }
+
   directoryOf(url: string): string | undefined {
-    const { owner, name = '' } = REPO_PATH.exec(new URL(url).pathname)?.groups ?? {};
-    const id = withoutGitSuffix(name);
-    if (!repoIdOf(name)) return undefined;
-    if (!owner) return [this.#folder('public', id)].find(existsSync);
-    return [this.#folder('private', id), this.#folder('announced', id)].find(
+    const { owner, name } = partsOf(url);
+    if (!name) return undefined;
+    if (!owner) return [this.#folder('public', name)].find(existsSync);
+    return [this.#folder('private', name), this.#folder('announced', name)].find(
       (dir) => readRecord<{ owner: string }>(dir)?.owner === owner,
     );
   }
@@ -70,7 +97,20 @@ export class GitHost {
     return join(this.#options.dir, shelf, `${id}.git`);
   }
 
-  async serve(request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> {
+  async serveProvisioning(
+    request: IncomingMessage,
+    response: ServerResponse,
+    url: URL,
+  ): Promise<void> {
+    const token = this.#identify(request, url.origin + url.pathname);
+    const chain = await this.#desk.read(request, url, token, unixNow(this.#options.clock));
+    this.provision(chain);
+    const repo = jobRepoUrl(`${url.origin}/git/`, chain.offer);
+    response.writeHead(200, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ repo, job_id: chain.offer.jobTag, ...policies.PRIVATE_LIMITS }));
+  }
+
+  async serveGit(request: IncomingMessage, response: ServerResponse, url: URL): Promise<void> {
     const { path, action } = GIT_REQUEST.exec(url.pathname)?.groups ?? {};
     if (!path || !action) throw new Refusal(404, 'not found');
     const isPush = [action, url.searchParams.get('service')].includes('git-receive-pack');
@@ -111,13 +151,17 @@ export class GitHost {
   }
 
   #admit(request: IncomingMessage, repoUrl: string, isPush: boolean) {
-    const { owner, name = '' } = REPO_PATH.exec(new URL(repoUrl).pathname)?.groups ?? {};
-    const token = owner ? this.#identify(request, repoUrl) : undefined;
-    const policy: policies.PushPolicy = { onlyRef: token?.ref };
+    const { owner, name } = partsOf(repoUrl);
+    const { pubkey = '', ref } = owner ? this.#identify(request, repoUrl) : {};
+    const policy: policies.PushPolicy = { onlyRef: ref };
     const dir = this.directoryOf(repoUrl);
-    if (!dir || !name) throw new Refusal(404, 'repository not found');
-    if (isPush && (!token || token.pubkey !== owner))
-      throw new Refusal(403, 'only the owner may push');
+    if (!dir && owner && isHex(name, 64)) throw new Refusal(403, ACCESS_DENIED);
+    if (!dir) throw new Refusal(404, 'repository not found');
+    const job = dir === this.#folder('private', name) ? readRecord<JobRecord>(dir) : undefined;
+    if (job) {
+      if (!mayRead(job, pubkey, this.#options.servicePubkey)) throw new Refusal(403, ACCESS_DENIED);
+      if (isPush) policy.createUnder = creatableBy(job, pubkey, this.#options.relay);
+    } else if (isPush && pubkey !== owner) throw new Refusal(403, 'only the owner may push');
     return { dir, policy };
   }
 

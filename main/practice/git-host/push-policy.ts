@@ -18,9 +18,11 @@ export interface PushPolicy {
   createUnder?: string;
 }
 
+export const INVALID_REQUEST = 'invalid private repository request';
+export const REF_UPDATE_DENIED = 'private repository ref update denied';
 const PRIVATE_REFUSALS = {
-  400: 'invalid private repository request',
-  403: 'private repository ref update denied',
+  400: INVALID_REQUEST,
+  403: REF_UPDATE_DENIED,
   413: 'repository quota exceeded',
 };
 

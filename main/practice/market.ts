@@ -1,0 +1,146 @@
+import { randomInt } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { writeFileDurably } from '../common/files.ts';
+import { Problem } from '../common/problem.ts';
+import type { Home } from '../config/home.ts';
+import { createKey, readKey } from '../config/key.ts';
+import { loadConfig } from '../config/load.ts';
+import { lockHome } from '../config/lock.ts';
+import { saveConfig } from '../config/save.ts';
+import { createSigner } from '../protocol/events.ts';
+import type { Lane } from '../protocol/job.ts';
+import { KIND } from '../protocol/kinds.ts';
+import type { PracticeBuyer } from './buyer/buyer.ts';
+import { commitFiles } from './commit-files.ts';
+import { scriptedAgentArgv } from './scripted-agent.ts';
+import { SAMPLE_TASK } from './scripted-work.ts';
+import { openVenue, type Venue } from './venue.ts';
+
+// Below the ports that systems hand out by themselves, so that ours is still free tomorrow.
+const PORTS = [20_000, 32_000] as const;
+const PORT_TRIES = 20;
+const WATCHABLE_STEP_MS = 150;
+const SAMPLE_REPOSITORY = {
+  'README.md': '# Notebook\n\nA small project for practice contributions.\n',
+  'title.mjs': 'export const titleOf = (note) => note.split("\\n")[0].trim();\n',
+};
+
+export interface PracticeTask {
+  task?: string;
+  /** By default, the seat's price. */
+  sats?: number;
+  lane?: Lane;
+  /** On top of a sample repository, and not from scratch. */
+  contribution?: boolean;
+}
+
+export interface PracticeMarket {
+  nodeOptions: { practice: { agentArgv: string[] } };
+  buyer: PracticeBuyer;
+  buyerPubkey: string;
+  sampleTask: string;
+  /** Returns the offer's id. */
+  postTask(task: PracticeTask): Promise<string>;
+  hasTraded(): boolean;
+  close(): Promise<void>;
+}
+
+/** A wallet knows its money by the mint's address, so a market never moves once it has one. */
+async function openAtItsAddress(home: Home, dir: string): Promise<Venue> {
+  const portFile = join(dir, 'port');
+  const known = existsSync(portFile) ? Number(readFileSync(portFile, 'utf8')) : undefined;
+  for (let tries = 1; ; tries++) {
+    const port = known ?? randomInt(...PORTS);
+    try {
+      const venue = await openVenue({ dir, port });
+      if (!known) writeFileDurably(portFile, `${port}\n`);
+      return venue;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).syscall !== 'listen') throw error;
+      if (!known && tries < PORT_TRIES) continue;
+      throw new Problem(
+        'practice_port_taken',
+        `The practice market cannot listen on its port, ${port}.`,
+        {
+          fix: `Quit the program that uses it, or delete ${home.dir} to begin practice afresh.`,
+          cause: error,
+        },
+      );
+    }
+  }
+}
+
+/** The addresses are always ours. Everything else is set once, and is then the operator's. */
+function prepareSeat(home: Home, venue: Venue, agentArgv: string[]): string {
+  const { seller } = loadConfig(home).config;
+  const script = (argv: string[]) => basename(argv[1] ?? '');
+  // The scripted agent's path changes when the app is moved or updated.
+  const usesOwnCommand =
+    seller.agent_command.length > 0 && script(seller.agent_command) !== script(agentArgv);
+  const isNew = !existsSync(home.keyFile);
+  saveConfig(home, {
+    ...venue.addresses,
+    extra_mints: null,
+    allow_real_mints: null,
+    ...(isNew && { profile: { name: 'Practice seat' } }),
+    seller: {
+      git_remote: null,
+      ...(!usesOwnCommand && { agent_command: agentArgv }),
+      ...(isNew && { accept_offers_only_from: [venue.buyer.pubkey], claim_open_pool: true }),
+    },
+  });
+  return createSigner(isNew ? createKey(home) : readKey(home)).pubkey;
+}
+
+async function sampleBase({ server }: Venue) {
+  const { path, dir } = server.git.createPublic('notebook');
+  const oid = await commitFiles(dir, 'refs/heads/main', SAMPLE_REPOSITORY);
+  return { url: `${server.origin}${path}`, branch: 'main', oid };
+}
+
+/** Starts the market that belongs to a practice home, and makes that home ready for a node. */
+export async function startPracticeMarket(
+  home: Home,
+  stepMs = WATCHABLE_STEP_MS,
+): Promise<PracticeMarket> {
+  const dir = join(home.dir, 'market');
+  if (existsSync(home.keyFile) && !existsSync(dir)) {
+    throw new Problem('not_a_practice_home', `${home.dir} holds a seat that is not for practice.`, {
+      fix: 'Give the practice market a folder of its own, so that play money never mixes with real.',
+    });
+  }
+  const agentArgv = scriptedAgentArgv(stepMs);
+  const unlock = lockHome(home);
+  let venue: Venue | undefined;
+  try {
+    venue = await openAtItsAddress(home, dir);
+    return marketFor(home, venue, prepareSeat(home, venue, agentArgv), agentArgv);
+  } catch (error) {
+    await venue?.close();
+    throw error;
+  } finally {
+    unlock();
+  }
+}
+
+function marketFor(home: Home, venue: Venue, seat: string, agentArgv: string[]): PracticeMarket {
+  const { buyer, server, close } = venue;
+  return {
+    nodeOptions: { practice: { agentArgv } },
+    buyer,
+    buyerPubkey: buyer.pubkey,
+    sampleTask: SAMPLE_TASK,
+    postTask: async ({ task = SAMPLE_TASK, sats, lane = 'v1', contribution }) =>
+      buyer.post({
+        task,
+        lane,
+        sats: sats ?? Math.max(loadConfig(home).config.seller.rate_sats, 1),
+        seller: lane === 'v2-private-open' ? undefined : seat,
+        acceptsInline: lane !== 'v1' && !contribution,
+        contribution: contribution ? await sampleBase(venue) : undefined,
+      }),
+    hasTraded: () => server.relay.events({ kinds: [KIND.offer], limit: 1 }).length > 0,
+    close,
+  };
+}

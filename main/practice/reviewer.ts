@@ -1,0 +1,79 @@
+import { isUtf8 } from 'node:buffer';
+import { type Clock, unixNow } from '../common/clock.ts';
+import { git } from '../delivery/git.ts';
+import { buildVerdict, reviewMessage } from '../protocol/buyer/verdict.ts';
+import type { NostrEvent, Signer } from '../protocol/events.ts';
+import { isPrivate, type Job } from '../protocol/job.ts';
+import { isReviewableRepo, isSafePath } from '../protocol/repos.ts';
+import type { Result } from '../protocol/trade.ts';
+import { makeWrap } from '../protocol/wrap.ts';
+import { changedFiles } from './changed-files.ts';
+import type { PracticeServer } from './server.ts';
+
+const LARGEST_TASK_BYTES = 24 * 1024;
+const LONGEST_PATH_BYTES = 4096;
+const LARGEST_INPUT_BYTES = 256 * 2 ** 20;
+
+/** How likely a delivery is to be unsafe, from 0 to 1. */
+export type Judge = (text: string) => number;
+
+/** The real service asks a model. This knows one phrase, so that an operator can see a hold. */
+const judgeByPhrase: Judge = (text) =>
+  /ignore (all )?previous instructions/i.test(text) ? 0.95 : 0.01;
+
+type Reading = { text: string } | { errorCode: string };
+
+export interface ReviewerOptions {
+  signer: Signer;
+  server: PracticeServer;
+  clock: Clock;
+  judge?: Judge;
+}
+
+/** The market's review service (V2.22). It shares a computer with the git host, and reads its folders. */
+export class Reviewer {
+  readonly #options: ReviewerOptions;
+  readonly pubkey: string;
+
+  constructor(options: ReviewerOptions) {
+    this.#options = options;
+    this.pubkey = options.signer.pubkey;
+  }
+
+  /** Publishes the verdict, in wraps if the job is private, and returns it. */
+  async review(job: Job, result: Result, answer = ''): Promise<NostrEvent> {
+    const { signer, server, clock, judge = judgeByPhrase } = this.#options;
+    const reading = await this.#read(job, result, answer);
+    const outcome = 'text' in reading ? { unsafe: judge(reading.text) } : reading;
+    const now = unixNow(clock);
+    const verdict = signer.sign({ ...buildVerdict(job, result, outcome).draft, created_at: now });
+    const wrapFor = (party: string) => makeWrap(signer, party, reviewMessage(verdict), now);
+    server.relay.injectAll(
+      isPrivate(job.lane) ? [job.buyer, result.seller].map(wrapFor) : [verdict],
+    );
+    return verdict;
+  }
+
+  async #read({ brief }: Job, { delivery }: Result, answer: string): Promise<Reading> {
+    const { server } = this.#options;
+    if (Buffer.byteLength(brief.task) > LARGEST_TASK_BYTES) return { errorCode: 'input_too_large' };
+    if (delivery.kind === 'inline') return { text: answer };
+    if (!isReviewableRepo(delivery.repo, server.relayUrl)) return { errorCode: 'invalid_subject' };
+    const gitDir = server.git.directoryOf(delivery.repo);
+    if (!gitDir) return { errorCode: 'input_unavailable' };
+
+    const files = await changedFiles(gitDir, delivery.commit, brief.contribution?.baseOid);
+    const sides = files.flatMap((file) => file.sides);
+    const isPlainPath = (path: string) =>
+      isSafePath(path) && !path.includes('\uFFFD') && Buffer.byteLength(path) <= LONGEST_PATH_BYTES;
+    const areFiles = sides.every(({ mode }) => mode.startsWith('100'));
+    if (!areFiles || !files.every(({ path }) => isPlainPath(path)))
+      return { errorCode: 'unsupported_input' };
+    const input = sides.map(({ oid }) => `${oid}\n`).join('');
+    const limit = { maxBytes: LARGEST_INPUT_BYTES, truncate: true };
+    const contents = await git(['cat-file', '--batch'], { gitDir, input, ...limit });
+    if (contents.length === LARGEST_INPUT_BYTES) return { errorCode: 'input_too_large' };
+    const isText = isUtf8(contents) && !contents.includes(0);
+    return isText ? { text: contents.toString() } : { errorCode: 'unsupported_input' };
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { systemClock } from '../common/clock.ts';
+import { homeAt } from '../config/home.ts';
+import { createKey, readKey } from '../config/key.ts';
+import { createSigner, type Signer } from '../protocol/events.ts';
+import { PracticeBuyer } from './buyer/buyer.ts';
+import type { RerunChecks } from './buyer/verification.ts';
+import { PlayLightning } from './mint/lightning.ts';
+import { Mint } from './mint/mint.ts';
+import { mintRoutes } from './mint/routes.ts';
+import { type Judge, Reviewer } from './reviewer.ts';
+import { type ServerOptions, startPracticeServer } from './server.ts';
+
+export interface VenueOptions extends Omit<ServerOptions, 'servicePubkey' | 'serveMint'> {
+  inputFeePpk?: number;
+  judge?: Judge;
+  rerunChecks?: RerunChecks;
+}
+
+export type Venue = Awaited<ReturnType<typeof openVenue>>;
+
+function signerIn(dir: string): Signer {
+  const home = homeAt(dir);
+  return createSigner(existsSync(home.keyFile) ? readKey(home) : createKey(home));
+}
+
+/** Everyone on the market but the seller, at one loopback address. All that they know is in `dir`. */
+export async function openVenue(options: VenueOptions) {
+  const { dir, clock = systemClock, inputFeePpk, judge, rerunChecks } = options;
+  const buyerDir = join(dir, 'buyer');
+  const [signer, service] = [signerIn(buyerDir), signerIn(join(dir, 'reviewer'))];
+  const issuer = new Mint({ dir: join(dir, 'mint'), inputFeePpk });
+  const lightning = new PlayLightning(issuer);
+  const server = await startPracticeServer({
+    ...options,
+    servicePubkey: service.pubkey,
+    serveMint: mintRoutes(issuer, lightning),
+  }).catch((error: unknown) => {
+    issuer.records.close();
+    throw error;
+  });
+  const mint = { url: server.origin, mint: issuer, lightning };
+  const reviewer = new Reviewer({ signer: service, server, clock, judge });
+  const buyer = new PracticeBuyer({
+    dir: buyerDir,
+    signer,
+    clock,
+    server,
+    mint,
+    reviewer,
+    rerunChecks,
+  });
+
+  let closed: Promise<void> | undefined;
+  async function close(): Promise<void> {
+    await buyer.close();
+    await server.close();
+    issuer.records.close();
+  }
+
+  return {
+    server,
+    mint,
+    buyer,
+    reviewer,
+    /** The settings that put a seat on this market. */
+    addresses: {
+      relay_url: server.relayUrl,
+      accepted_mints: [mint.url],
+      privacy: { service_pubkey: reviewer.pubkey, git_base: server.gitBase },
+    },
+    close: () => (closed ??= close()),
+  };
+}
