@@ -1,0 +1,55 @@
+// These run inside a loopback-only network namespace.
+import { gitText } from '../../main/delivery/git.ts';
+import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
+import { KIND } from '../../main/protocol/kinds.ts';
+import { publicRepo } from '../support/public-repo.ts';
+import { startReferenceMarket } from '../support/reference/market.ts';
+import * as peers from '../support/reference/peers.ts';
+
+/** What the relay and the git host hold of a trade, once the buyer has paid. */
+async function paidDelivery(market, offerId) {
+  const tagOf = ({ tags }, wanted) => tags.find(([name]) => name === wanted)[1];
+  const result = await market.eventAbout(offerId, KIND.result);
+  const receipt = await market.eventAbout(offerId, KIND.receipt);
+  const commit = tagOf(receipt, 'delivery_integrity_hash');
+  const gitDir = market.server.git.directoryOf(tagOf(result, 'repo'));
+  return {
+    sats: Number(tagOf(receipt, 'amount')),
+    files: (await gitText(['ls-tree', '-r', '--name-only', commit], { gitDir })).split('\n'),
+    parents: await gitText(['log', '-1', '--format=%P', commit], { gitDir }),
+  };
+}
+
+async function buyBoth(market, buyer, seller) {
+  const base = await publicRepo(market.server, { 'README.md': '# Base\n', 'src/main.js': '\n' });
+  const offers = [
+    await buyer.post({ task: SAMPLE_TASK, sats: 100, seller }),
+    await buyer.post({ task: 'Note what this repository holds.', sats: 57, seller, base }),
+  ];
+  const [fromScratch, contribution] = await Promise.all(
+    offers.map((id) => paidDelivery(market, id)),
+  );
+  return { fromScratch, contribution, baseOid: base.oid };
+}
+
+export async function hireReferenceSeller(stage) {
+  const market = await startReferenceMarket(stage);
+  const buyer = await peers.startReferenceBuyer(market);
+  const home = market.makeSellerHome('seller', buyer.pubkey);
+  await peers.startReferenceSeller(market, home);
+  return buyBoth(market, buyer, home.pubkey);
+}
+
+export async function hireBoxseat(stage, { tables, variables } = {}) {
+  const market = await startReferenceMarket(stage);
+  const buyer = await peers.startReferenceBuyer(market);
+  const home = market.makeSellerHome('seller', buyer.pubkey, tables);
+  const seller = await peers.startBoxseatSeller(market, home, variables);
+  const trades = await buyBoth(market, buyer, home.pubkey);
+  const boxseat = peers.boxseatAt(market, home, variables);
+  const balance = () => boxseat.json('wallet', 'balance');
+  const bothRedeemed = async () => (await balance()).total_sats > trades.fromScratch.sats;
+  await stage.until('both payments to be redeemed', bothRedeemed, 250);
+  const exitCode = await seller.stop();
+  return { ...trades, exitCode, balance: await balance(), log: seller.output() };
+}
