@@ -74,6 +74,8 @@ describe('reading test output', () => {
       '---- tests::adds stdout ----\nthread panicked at a.rs:9:5:\nassertion `left == right` failed',
       'tests::adds',
     ],
+    ['  1) adds:\n\n      AssertionError [ERR_ASSERTION]: 1 == 2', 'adds:'],
+    ['  1) Sum adds\n     Failure/Error: expect(1).to eq(2)\n\n       expected: 2', 'Sum adds'],
   ])('%j is red', (output, name) => {
     expect(testsFailedOnAssertion(output)).toEqual([name]);
   });

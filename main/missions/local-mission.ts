@@ -5,6 +5,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { unixNow } from '../common/clock.ts';
 import { explain, Problem, problemFrom, type Reason } from '../common/problem.ts';
 import { retry } from '../common/retry.ts';
+import { oneLine } from '../common/text.ts';
 import { removeFolder } from '../delivery/folders.ts';
 import { resolveLocalRepo } from '../delivery/local-repo.ts';
 import type { Workspace } from '../delivery/workspace.ts';
@@ -96,7 +97,9 @@ async function saveWork(run: Run, workspace: Workspace, { packet }: LocalTerms):
   const snapshot = await workspace.snapshot();
   const plan = { task: packet, seller, authoredAt: unixNow(clock), jobHash: sha256(packet) };
   run.record({ commit: await workspace.commit(snapshot, plan), unchanged: snapshot.unchanged });
-  if (snapshot.leftOut.length === 0) run.defer(() => workspace.close());
+  if (snapshot.leftOut.length === 0) return run.defer(() => workspace.close());
+  const text = `The checkout is kept, since these could not be saved: ${oneLine(snapshot.leftOut.join(', '))}`;
+  run.transcript.add({ kind: 'note', text });
 }
 
 /** Scrubbing would remove a whole path. A program or a script keeps its name. */

@@ -94,12 +94,13 @@ describe.skipIf(skip)('a market mission', () => {
     const base = onBase(await publicRepo(server, { 'a.txt': 'one\n' }));
     const results = await Promise.all([
       run([{ answer: `${'é'.repeat(2038)}!` }], { allowInline: true }),
+      run([{ answer: '\u0001'.repeat(2000) }], { allowInline: true }),
       run([{ answer: 'Yes.' }]),
       run([{ answer: 'Yes.' }], { allowInline: true, ...base }),
       run([WRITE, { answer: 'Yes.' }], { allowInline: true }),
     ]);
     const ends = results.map(({ outcome }) => outcome.code ?? outcome.kind);
-    expect(ends).toEqual(['no_sentinel', 'no_sentinel', 'no_sentinel', 'pushed']);
+    expect(ends).toEqual([...Array(4).fill('no_sentinel'), 'pushed']);
   });
 
   test('[V2.22 mend-before-review accepts] reviewable work is delivered after one turn', async () => {

@@ -2,7 +2,9 @@
 import type { TurnFailure } from '../agents/agent.ts';
 import type { CheckContext, CheckSuite } from '../checks/checks.ts';
 import { Problem, problemFrom, type Reason } from '../common/problem.ts';
+import { count } from '../common/text.ts';
 import type { Snapshot, Workspace } from '../delivery/workspace.ts';
+import { inlineAnswerFits, inlineAnswerIn } from '../protocol/inline.ts';
 import { sha256 } from './letter.ts';
 import { refuseIf } from './letter-rules.ts';
 import type { MarketOrder, MarketOutcome } from './market-order.ts';
@@ -109,12 +111,13 @@ export class MarketWork {
   #answer(message: string): Product {
     const run = this.#run;
     const startedAt = run.parts.clock.now();
-    const answer = prompts.mayAnswerInline(this.#order) && prompts.markedAnswer(message);
+    const answer = prompts.takesAnswer(this.#order) && inlineAnswerIn(message.toWellFormed());
     if (!answer) throw this.#nothingToDeliver('The agent finished without changing any file.');
-    const bytes = Buffer.byteLength(answer);
-    const size = `${bytes} bytes, of at most ${prompts.LONGEST_ANSWER_BYTES}`;
-    if (bytes > prompts.LONGEST_ANSWER_BYTES) {
-      throw this.#nothingToDeliver(`The agent changed no file, and its answer is ${size}.`);
+    const size = count(Buffer.byteLength(answer), 'byte');
+    if (!inlineAnswerFits(answer)) {
+      throw this.#nothingToDeliver(
+        `The agent changed no file, and its answer of ${size} is too long to send.`,
+      );
     }
     run.gateLog.write(`No file changed. The answer is ${size}: sha256:${sha256(answer)}\n`);
     const command = 'boxseat: verify the answer';

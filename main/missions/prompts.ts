@@ -1,9 +1,7 @@
 // Each turn is a new session, so every prompt holds the whole task. The task always comes first.
 import { explain, type Reason } from '../common/problem.ts';
+import { ANSWER_MARKER, LONGEST_ANSWER_BYTES } from '../protocol/inline.ts';
 import type { MarketOrder } from './market-order.ts';
-
-const ANSWER_MARK = 'MAXPLAYER-ANSWER-V1';
-export const LONGEST_ANSWER_BYTES = 4076;
 
 const WORK_ALONE =
   'Nobody can answer questions. Do not commit or push: the files in the current folder are collected when you finish, less those that git ignores.';
@@ -12,15 +10,8 @@ function withNotes(task: string, notes: (string | false | undefined)[]): string 
   return `${task}\n\n---\n${notes.filter(Boolean).join('\n\n')}\n`;
 }
 
-export function mayAnswerInline({ allowInline, sources }: MarketOrder): boolean {
+export function takesAnswer({ allowInline, sources }: MarketOrder): boolean {
   return allowInline && !sources.base;
-}
-
-/** V2.19: the text after the mark, if the message begins with it. */
-export function markedAnswer(message: string): string | undefined {
-  const start = message.trimStart();
-  if (!start.startsWith(ANSWER_MARK)) return undefined;
-  return start.slice(ANSWER_MARK.length).trim().toWellFormed() || undefined;
 }
 
 export function marketPrompt(order: MarketOrder, checks?: string, followUp?: string): string {
@@ -32,8 +23,8 @@ export function marketPrompt(order: MarketOrder, checks?: string, followUp?: str
     checks && `Your work must pass these checks, which run with no network: ${checks}`,
     order.reviewed &&
       'Add, change or delete only UTF-8 text files: no binary files, symbolic links or submodules.',
-    mayAnswerInline(order)
-      ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARK}. Otherwise write your result to files.`
+    takesAnswer(order)
+      ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARKER}. Otherwise write your result to files.`
       : 'Write your result to files. What you only say is not delivered.',
     followUp,
   ]);
