@@ -1,0 +1,39 @@
+import { type Command, Option } from 'commander';
+import { contextOf } from './program.ts';
+
+const WIRES = ['v1', 'v2-public', 'v2-private'] as const;
+
+export type DemoWire = (typeof WIRES)[number];
+
+export interface DemoOptions {
+  wire: DemoWire;
+  narrate: (sentence: string) => void;
+  /** Resolves when the operator wants it to stop. */
+  interrupted: Promise<void>;
+}
+
+export interface DemoResult {
+  paidSats: number;
+  commit: string;
+}
+
+/** Only the entries may import the practice market, so the trade is passed in. */
+type LoadDemo = () => Promise<{ runDemo: (options: DemoOptions) => Promise<DemoResult> }>;
+
+export function addDemoCommand(program: Command, load: LoadDemo): void {
+  program
+    .command('demo')
+    .description('watch one trade on a throwaway market on this computer, with play money')
+    .addOption(new Option('--wire <name>', 'the protocol to trade on').choices(WIRES).default('v1'))
+    .action(async ({ wire }: { wire: DemoWire }, command: Command) => {
+      const context = contextOf(command);
+      const interrupted = context.interrupted();
+      const { runDemo } = await load();
+      const narrate = (sentence: string) => context.note(sentence);
+      const { paidSats, commit } = await runDemo({ wire, narrate, interrupted });
+      context.print(
+        { paid_sats: paidSats, commit, wire },
+        `Earned ${paidSats} play sats for commit ${commit} on wire ${wire}.`,
+      );
+    });
+}
