@@ -14,7 +14,6 @@ import { buildResult } from './result.ts';
 import { writeSentinel } from './sentinel.ts';
 import { readTradeEvent, rootOfferId } from './trade-event.ts';
 import { buyer, faultOf, jobOn, seller, sign, valueOf } from './trade.fixture.ts';
-import { p2pkLock } from './wallet-keys.ts';
 import { openWrap } from './wrap.ts';
 
 const captured = sharedJson('protocol/trade-v1.json');
@@ -67,7 +66,7 @@ describe.skipIf(!captured)('a trade between two reference binaries', () => {
     expect([type, author]).toEqual(['payment', job.buyer]);
     expect(payload).toMatchObject({ id: job.id, mint: MINTS[0], unit: 'sat' });
     expect(payload.proofs.reduce((sum, { amount }) => sum + amount, 0)).toBe(job.amount);
-    expect(payload.proofs[0].secret).toContain(p2pkLock(seller.signer.pubkey));
+    expect(payload.proofs[0].secret).toContain(`02${seller.signer.pubkey}`);
   });
 
   test('the sentinels and commits match, but for the Markdown that we strip', () => {

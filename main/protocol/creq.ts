@@ -3,19 +3,12 @@ import { decode, encode } from 'cborg';
 import * as nip19 from 'nostr-tools/nip19';
 import * as z from 'zod/mini';
 import { shaped } from './body.ts';
-import { isPrivate, type Offer, type Parsed } from './job.ts';
+import { isPrivate, type Offer } from './job.ts';
 import { isV2Mint } from './mints.ts';
-import { attempt, demand, parse } from './violation.ts';
+import { attempt, demand } from './violation.ts';
 
 const LONGEST_CREQ = 16_384;
 export const MOST_MINTS = 32;
-
-export interface PaymentRequest {
-  id?: string;
-  amount?: number;
-  unit?: string;
-  mints: string[];
-}
 
 const anyRequest = z.object({
   i: z.nullish(z.string()),
@@ -61,22 +54,14 @@ function decodeCreq(creq: string): unknown {
   return attempt(() => decode(Buffer.from(base64url, 'base64url'), options) as unknown);
 }
 
-function requestIn(fields: unknown, clause: string): PaymentRequest {
-  const { i, a, u, m } = shaped(anyRequest, fields, clause, 'payment request');
-  return { id: i ?? undefined, amount: a ?? undefined, unit: u ?? undefined, mints: m ?? [] };
-}
-
-export function readCreq(creq: string): Parsed<PaymentRequest> {
-  return parse(() => requestIn(decodeCreq(creq), '6.2'));
-}
-
 /** The mints of a request that asks for exactly this offer's price. */
 export function mintsRequested(creq: string, offer: Offer, seller: string): string[] {
   // A rival may use the bech32 form. It breaks no rule, and we have no use for its mints.
   if (offer.lane !== 'v1' && /^creqb1/i.test(creq)) return [];
   const clause = offer.lane === 'v1' ? '6.2' : 'V2.14';
   const fields = decodeCreq(creq);
-  const { id, amount, unit, mints } = requestIn(fields, clause);
+  const { i: id, a: amount, u: unit, m } = shaped(anyRequest, fields, clause, 'payment request');
+  const mints = m ?? [];
   demand(
     id === offer.id && amount === offer.amount && unit === 'sat' && mints.length > 0,
     clause,

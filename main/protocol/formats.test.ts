@@ -8,7 +8,7 @@ import { readHttpAuth, signHttpAuth } from './nip98.ts';
 import { gitBaseOf, isAllowedRepoUrl, isReviewableRepo, repoIdOf } from './repos.ts';
 import { sentinelMatches, writeSentinel } from './sentinel.ts';
 import { COMMIT, faultOf, NOW, OTHER_ID, REMOTE, signerOf, valueOf } from './trade.fixture.ts';
-import { p2pkLock, p2pkSecret } from './wallet-keys.ts';
+import { p2pkSecret } from './wallet-keys.ts';
 
 const HASH = 'aa'.repeat(32);
 const ATTESTATION = {
@@ -145,7 +145,7 @@ test('the P2PK secret opens the lock for keys of either parity', () => {
   for (const byte of [1, 2, 3, 4, 5]) {
     const secret = Buffer.from(p2pkSecret(new Uint8Array(32).fill(byte)), 'hex');
     expect(Buffer.from(secp256k1.getPublicKey(secret)).toString('hex')).toBe(
-      p2pkLock(signerOf(byte).pubkey),
+      `02${signerOf(byte).pubkey}`,
     );
   }
 });

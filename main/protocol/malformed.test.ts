@@ -7,7 +7,6 @@ import { paymentText } from './buyer/decisions.ts';
 import { buildVerdict, reviewMessage } from './buyer/verdict.ts';
 import { commitMessage } from './commit.ts';
 import { readEnvelope } from './content.ts';
-import { readCreq } from './creq.ts';
 import { destinationOf, sourcesOf } from './destination.ts';
 import { buildHeartbeat, readHeartbeat } from './heartbeat.ts';
 import { strictJson } from './json.ts';
@@ -29,6 +28,7 @@ import {
   REMOTE,
   seller,
   service,
+  setting,
   sign,
   tradeOn,
 } from './trade.fixture.ts';
@@ -165,7 +165,7 @@ test('F19: spoiled text for each reader of text', async () => {
   };
   const readers = [
     [readEnvelope, claim.envelope.text],
-    [readCreq, claim.creq],
+    [(creq) => readTradeEvent(setting(['creq', creq])(claim.event), job), claim.creq],
     [readAttestation, writeAttestation(attestation)],
     [readHttpAuth, signHttpAuth(seller.signer, { url: REMOTE, method: 'POST', now: NOW })],
     [
@@ -223,7 +223,9 @@ test('F19: a spoiled message in a sound wrap', async () => {
 
 test('R6: deep nesting is refused, not fatal', () => {
   expect(strictJson('['.repeat(60_000) + ']'.repeat(60_000))).toBeUndefined();
-  expect(readCreq(`creqA${Buffer.alloc(12_000, 0x81).toString('base64url')}`).ok).toBe(false);
+  const { job, claim } = tradeOn('v1');
+  const creq = `creqA${Buffer.alloc(12_000, 0x81).toString('base64url')}`;
+  expect(readTradeEvent(setting(['creq', creq])(claim.event), job).ok).toBe(false);
 });
 
 test('strict JSON reads all that JSON.stringify writes', async () => {

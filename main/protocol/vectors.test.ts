@@ -8,7 +8,7 @@ import { buildOffer } from './buyer/offer.ts';
 import { buildClaim } from './claim.ts';
 import { commitIdentity, commitMessage } from './commit.ts';
 import { readEnvelope } from './content.ts';
-import { readCreq, writeCreq } from './creq.ts';
+import { mintsRequested, writeCreq } from './creq.ts';
 import { destinationOf } from './destination.ts';
 import { createSigner } from './events.ts';
 import { contributionDigest, jobHash, receiptDigest, sha256Hex } from './hashes.ts';
@@ -29,7 +29,7 @@ import {
   valueOf,
 } from './trade.fixture.ts';
 import { REJECT_CODES } from './vocabulary.ts';
-import { p2pkLock, p2pkSecret, walletSeed } from './wallet-keys.ts';
+import { p2pkSecret, walletSeed } from './wallet-keys.ts';
 import { requestedAgent } from './wants.ts';
 
 const v1 = sharedJson('protocol/vectors-v1.json');
@@ -108,7 +108,7 @@ const ANSWERS = {
   },
   'p2pk-odd-key': (secret) => {
     const { pubkey } = createSigner(bytesOf(secret));
-    return { pubkey, lock: p2pkLock(pubkey), signing_secret: p2pkSecret(bytesOf(secret)) };
+    return { pubkey, lock: `02${pubkey}`, signing_secret: p2pkSecret(bytesOf(secret)) };
   },
   'wallet-seed': (secret) => hex(walletSeed(bytesOf(secret))),
   'default-remote': (pubkey) => defaultRemote(gitBaseOf('wss://relay.maxplayer.ai'), pubkey),
@@ -157,8 +157,8 @@ describe.skipIf(!v1)('wire v1', () => {
 
   test("the Cashu library's payment request is read", () => {
     const { input, expected } = vector('creq-decode');
-    const { i: id, a: amount, u: unit, m: mints } = expected;
-    expect(valueOf(readCreq(input))).toEqual({ id, amount, unit, mints });
+    const offer = { lane: 'v1', id: expected.i, amount: expected.a };
+    expect(mintsRequested(input, offer, '')).toEqual(expected.m);
   });
 });
 

@@ -6,12 +6,7 @@ export function walletSeed(secretKey: Uint8Array): Uint8Array {
   return new Uint8Array([...secretKey, ...sha256(secretKey)]);
 }
 
-/** The NUT-11 key to which a buyer locks a payment. */
-export function p2pkLock(pubkey: string): string {
-  return `02${pubkey}`;
-}
-
-/** The secret that opens that lock: the seat's key, negated if its point has an odd y. */
+/** A payment is locked to `02` and the seat's key, so a key with an odd y must be negated. */
 export function p2pkSecret(secretKey: Uint8Array): string {
   const { Fn } = secp256k1.Point;
   const scalar = Fn.fromBytes(secretKey);
