@@ -40,13 +40,13 @@ export async function hireReferenceSeller(stage) {
   return buyBoth(market, buyer, home.pubkey);
 }
 
-export async function hireBoxseat(stage, { tables, variables } = {}) {
+export async function hireBoxseat(stage, tables) {
   const market = await startReferenceMarket(stage);
   const buyer = await peers.startReferenceBuyer(market);
   const home = market.makeSellerHome('seller', buyer.pubkey, tables);
-  const seller = await peers.startBoxseatSeller(market, home, variables);
+  const seller = await peers.startBoxseatSeller(market, home);
   const trades = await buyBoth(market, buyer, home.pubkey);
-  const boxseat = peers.boxseatAt(market, home, variables);
+  const boxseat = peers.boxseatAt(market, home);
   const balance = () => boxseat.json('wallet', 'balance');
   const bothRedeemed = async () => (await balance()).total_sats > trades.fromScratch.sats;
   await stage.until('both payments to be redeemed', bothRedeemed, 250);

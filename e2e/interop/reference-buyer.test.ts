@@ -27,6 +27,16 @@ describe.skipIf(cannotRunReference())('the reference buyer', { timeout: 400_000 
     expect(assertLoopbackOnly).toThrow('not a loopback-only network namespace');
   });
 
+  test.skipIf(lacks({ bwrap: 'bubblewrap' }))(
+    'hires Boxseat in its default sandbox, from scratch and for a contribution, and both are redeemed',
+    async () => {
+      const trade = await inLoopbackNamespace(scenarios, 'hireBoxseat', {});
+      expectBothPaid(trade);
+      expect(trade).toMatchObject({ balance: { total_sats: 157 }, exitCode: 0 });
+      expect(trade.log).toContain('Delivery path: host. The sandbox mode is builtin');
+    },
+  );
+
   test.skipIf(lacks({ nix: 'nix-bin' }))(
     'pays the reference seller over the practice relay and git host',
     async () => expectBothPaid(await inLoopbackNamespace(scenarios, 'hireReferenceSeller')),

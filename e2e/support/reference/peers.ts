@@ -18,9 +18,9 @@ export function referenceAt({ stage, caFile }: ReferenceMarket, home: PeerHome) 
 }
 
 /** Boxseat's command line as built, on one home. */
-export function boxseatAt({ stage, caFile }: ReferenceMarket, home: PeerHome, variables = {}) {
+export function boxseatAt({ stage, caFile }: ReferenceMarket, home: PeerHome) {
   const argv = [join(appRoot, 'bin/boxseat'), '--home', home.dir];
-  const env = { NODE_EXTRA_CA_CERTS: caFile, ...variables };
+  const env = { NODE_EXTRA_CA_CERTS: caFile };
   return {
     json: async (...args: string[]) =>
       JSON.parse((await stage.run([...argv, ...args, '--json'], env)).stdout),
@@ -73,8 +73,8 @@ export async function startReferenceSeller(market: ReferenceMarket, home: PeerHo
   return daemon;
 }
 
-export async function startBoxseatSeller(market: ReferenceMarket, home: PeerHome, variables = {}) {
-  const daemon = boxseatAt(market, home, variables).start('seller', '--non-interactive');
+export async function startBoxseatSeller(market: ReferenceMarket, home: PeerHome) {
+  const daemon = boxseatAt(market, home).start('seller', '--non-interactive');
   await market.whenAdvertised(home.pubkey);
   return daemon;
 }
