@@ -1,5 +1,6 @@
 import type { Filter } from 'nostr-tools/filter';
 import type { WebSocket } from 'ws';
+import { messageOf } from '../../common/problem.ts';
 import { randomHex } from '../../protocol/hashes.ts';
 import { looseJson } from '../../protocol/json.ts';
 import type { Interceptors } from '../interceptors.ts';
@@ -42,8 +43,13 @@ export class Client {
     socket.on('error', () => {});
     socket.on('message', (data: Buffer) => {
       const message = looseJson(data.toString());
-      if (Array.isArray(message)) this.#carry('in', message, onMessage);
-      else this.send('NOTICE', 'invalid: a message must be a JSON array');
+      if (!Array.isArray(message)) return this.send('NOTICE', 'invalid: not a JSON array');
+      try {
+        this.#carry('in', message, onMessage);
+      } catch (error) {
+        // The app shares this process, and a full disk must not end it.
+        this.send('NOTICE', `error: ${messageOf(error)}`);
+      }
     });
   }
 

@@ -102,6 +102,22 @@ test('refuses what the production relay refuses, and stores none of it', async (
   expect((await once(client.socket, 'close'))[0]).toBe(1009);
 });
 
+test('a failure or a malformed message gets a notice, and the relay goes on', async () => {
+  const server = await testServer();
+  const client = await signedIn(server);
+  server.relay.onEvent(() => {
+    throw new Error('disk full');
+  });
+  expect(await client.ask('EVENT', client.sign({ kind: 3401 }))).toEqual([
+    'NOTICE',
+    'error: disk full',
+  ]);
+  client.socket.send('{');
+  expect(await client.next()).toEqual(['NOTICE', 'invalid: not a JSON array']);
+  expect(await client.ask('EVENT', null)).toEqual(['NOTICE', 'invalid: malformed event']);
+  expect(await client.ask('REQ', 'a', { kinds: [0] })).toEqual(['EOSE', 'a']);
+});
+
 test('keeps one copy of an event, and the newest of a replaceable one, over a restart', async () => {
   const dir = tempDir();
   const server = await testServer({ dir });
