@@ -20,7 +20,7 @@ export default defineConfig({
   },
   preload: {
     build: {
-      target: chromeTarget,
+      target: nodeTarget,
       externalizeDeps: false,
       // A sandboxed preload cannot be an ES module.
       rolldownOptions: { input: 'preload/index.ts', output: { format: 'cjs' } },

@@ -1,14 +1,20 @@
+import { addDemoCommand } from './commands/demo.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
+import { addDriftCommand } from './commands/drift.ts';
 import { addLinkCommand } from './commands/link.ts';
 import { addMissionCommands } from './commands/mission.ts';
 import { createProgram, runProgram } from './commands/program.ts';
 import { addSellerCommand } from './commands/seller.ts';
+import { addWalletCommands } from './commands/wallet.ts';
 import { addWhoamiCommand } from './commands/whoami.ts';
 
 const program = createProgram();
 addSellerCommand(program);
+addDemoCommand(program, () => import('./practice/demo.ts'));
 addDoctorCommand(program);
+addDriftCommand(program);
 addWhoamiCommand(program);
+addWalletCommands(program);
 addMissionCommands(program);
 addLinkCommand(program);
 await runProgram(program);

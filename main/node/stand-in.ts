@@ -23,7 +23,7 @@ export async function withStandIn<T>(
   const store = new Store(':memory:');
   copyFacts(home, store);
   const standIn = await assemble({
-    home: { ...home, workDir, gitDir, missionsDir },
+    home: existsSync(home.dir) ? { ...home, workDir, gitDir, missionsDir } : scratch,
     keys,
     store,
     config: () => config,
