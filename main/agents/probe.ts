@@ -1,16 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { constants } from 'node:fs';
-import { mkdir, mkdtemp, open } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Clock } from '../common/clock.ts';
-import { explainDiskError } from '../common/files.ts';
 import type { Reason } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
 import { removeJobFolder } from '../sandbox/host-box.ts';
 import type { Box, Sandbox } from '../sandbox/sandbox.ts';
 import type { Turn, TurnRequest } from './agent.ts';
 import { quoting } from './failures.ts';
+import { scratchDir } from './scratch-dir.ts';
 
 const PROBE_FILE = 'probe.txt';
 const PROBE_TIMEOUT_MS = 120_000;
@@ -85,15 +85,6 @@ async function inScratchBox<T>(
     return await work(box, hostDir).finally(() => box.close());
   } finally {
     if (hostDir) await removeJobFolder(hostDir);
-  }
-}
-
-async function scratchDir({ workDir }: Home): Promise<string> {
-  try {
-    await mkdir(workDir, { recursive: true });
-    return await mkdtemp(join(workDir, 'probe-'));
-  } catch (error) {
-    throw explainDiskError(error, workDir);
   }
 }
 

@@ -38,10 +38,18 @@ export interface CheckedTree {
   exportTo(dir: string): Promise<void>;
 }
 
+export interface CheckFailure {
+  reason: Reason;
+  argv: string[];
+  exitCode: number;
+  /** For the agent's next try. */
+  outputTail: string;
+}
+
 /** §9.3. An indeterminate outcome comes back only once its retries are spent. */
 export type CheckOutcome =
   | { verdict: 'pass'; attestation: string }
-  | { verdict: 'fail'; reason: Reason; argv: string[]; exitCode: number; outputTail: string }
+  | ({ verdict: 'fail' } & CheckFailure)
   | { verdict: 'indeterminate'; reason: Reason };
 
 /** One job's declared checks, with their environment ready. */
