@@ -11,7 +11,7 @@ import { electronFlags, whyNoWindow } from './lib/window.js';
 const [taskName = '', ...args] = process.argv.slice(2);
 
 /** @type {Record<string, () => void | Promise<void>>} */
-const tasks = { build, start, test, check, format };
+const tasks = { build, start, test, drift, bench, check, format };
 
 async function build() {
   const { default: buildHelpers } = await import('./lib/helpers.js');
@@ -31,17 +31,35 @@ async function start() {
   run([process.execPath, 'out/main/cli.js', 'demo']);
 }
 
+/** The drift table is derived from a whole run of the tests. */
+function deriveDrift(/** @type {string[]} */ ...flags) {
+  const report = join(root, 'out', 'test-report.json');
+  run(['vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${report}`]);
+  run([process.execPath, '--experimental-strip-types', 'scripts/drift.js', ...flags, report]);
+}
+
+async function drift() {
+  await build();
+  deriveDrift();
+}
+
 async function test() {
   installElectron();
   await build();
-  run(['vitest', 'run', ...args]);
-  if (args.length > 0) return;
+  if (args.length > 0) return run(['vitest', 'run', ...args]);
+  deriveDrift('--check');
   // A virtual display keeps test windows and notifications off the developer's desktop.
   const hidden = isOnPath('xvfb-run') && isOnPath('dbus-run-session');
   const display = hidden
     ? ['xvfb-run', '-a', '-s', '-screen 0 1440x900x24', 'dbus-run-session']
     : [];
   run([...display, 'playwright', 'test']);
+}
+
+async function bench() {
+  installElectron();
+  await build();
+  run([process.execPath, '--experimental-strip-types', 'e2e/bench/run.ts', ...args]);
 }
 
 function check() {

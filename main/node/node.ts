@@ -110,6 +110,8 @@ function withLifecycle(
     missions.start();
     seat.start();
     wallet.start();
+    // Asking a container engine is slow, so the few offers that depend on it get a second look.
+    void parts.checks.start().then(() => stopping ?? seat.settingsChanged());
     if (!skipDoctor) void runStartChecks(parts, stopped.signal);
     // It also tells us whether the operator has accepted the Terms, on which the fee depends.
     if (isHostedRelay(settings.inForce().relay_url, parts.hosted)) {
