@@ -13,6 +13,7 @@ export interface Preset {
   /** Where its command-line tool keeps a sign-in, under the operator's home. */
   login: { file: string; keyPath?: string[]; keyVariable?: string };
   env?: Record<string, string>;
+  homeFiles?: Record<string, string>;
   /** For an agent that ignores the base URL's variable. The sandbox fills in `${…}`. */
   proxiedEnv?: (keyVariable: string) => Record<string, string>;
   signIn: string;
@@ -33,6 +34,8 @@ export const PRESETS = new Map<string, Preset>([
         keyVariable: 'CLAUDE_CODE_OAUTH_TOKEN',
       },
       env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+      // Have it ask us for permissions. Left alone it asks a second model, at the operator's cost.
+      homeFiles: { '.claude/settings.json': '{"permissions":{"defaultMode":"default"}}' },
       signIn:
         'Give an Anthropic API key, or a token from `claude setup-token`, in Settings or as ANTHROPIC_API_KEY.',
     },

@@ -100,7 +100,7 @@ function spawn({ box }: TurnRequest, launch: Launch, proxy: CredentialProxy, tim
     argv,
     env: { ...spec.preset?.env, ...credentials.env, ...proxy.env },
     trusted: true,
-    homeFiles: credentials.homeFiles,
+    homeFiles: { ...spec.preset?.homeFiles, ...credentials.homeFiles },
     services: proxy.services,
     network: 'policy',
     timeoutMs,
