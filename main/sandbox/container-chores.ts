@@ -62,7 +62,7 @@ export const containerChores: Omit<WardenCalls, 'hello' | 'run' | 'kill'> = {
     spawnSync('chmod', ['-R', 'u+r,go+rX', INSIDE.work], { stdio: 'ignore' });
   },
 
-  inspect({ jobUid, limits }) {
+  inspect({ jobUid, limits, bytesElsewhere }) {
     const table = readProcessTable();
     const owner = new RegExp(`^Uid:\\s+${jobUid}\\s`, 'm');
     const rows = table.pids
@@ -70,7 +70,7 @@ export const containerChores: Omit<WardenCalls, 'hello' | 'run' | 'kill'> = {
       .flatMap((pid) => table.row(pid) ?? [])
       .filter((row) => !row.dead);
     const jobProcesses = rows.length;
-    const stored = usedOnVolume(INSIDE.root) + usedOnVolume(INSIDE.temp);
+    const stored = usedOnVolume(INSIDE.root) + usedOnVolume(INSIDE.temp) + bytesElsewhere;
     if (stored > limits.disk_mb * MB) return { breach: 'disk_mb', jobProcesses };
     return { breach: wasOomKilled() ? 'memory_mb' : breachedBy(rows, table, limits), jobProcesses };
   },

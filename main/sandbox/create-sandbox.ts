@@ -4,11 +4,14 @@ import { join } from 'node:path';
 import { messageOf, Problem } from '../common/problem.ts';
 import type { SandboxMode } from '../config/config.ts';
 import { bubblewrap } from './bubblewrap.ts';
+import { openContainerBox } from './container-box.ts';
+import { type Engine, findEngine, reapContainers } from './engine.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
 import { type Confinement, openHostBox, removeJobFolder } from './host-box.ts';
 import { underLauncher } from './launcher.ts';
 import { checkLimits } from './limits.ts';
 import type { Sandbox, SandboxContext } from './sandbox.ts';
+import { seatbelt } from './seatbelt.ts';
 import { selfTest } from './self-test.ts';
 import { leftoverMark } from './surroundings.ts';
 
@@ -24,7 +27,7 @@ export async function confinementFor(
       fix: 'Install Docker Desktop or Podman, and set mode = "docker" under [sandbox].',
     });
   }
-  if (mode === 'builtin') return bubblewrap(context);
+  if (mode === 'builtin') return platform === 'linux' ? bubblewrap(context) : seatbelt(context);
   if (launcher.length > 0) return underLauncher(launcher, context);
   throw new Problem('no_launcher', 'The sandbox mode is launcher, but no launcher is set.', {
     fix: 'Set launcher = ["program", "argument"] under [sandbox], or set mode = "builtin".',
@@ -48,6 +51,8 @@ export function createSandbox(
 ): Sandbox {
   const context = { ...options, env: options.env ?? process.env };
   const { mode } = context.config().sandbox;
+  let found: Engine | undefined;
+  const engine = async () => (found ??= await findEngine(context.config().sandbox, context.env));
   const sandbox: Sandbox = {
     mode,
 
@@ -55,7 +60,7 @@ export function createSandbox(
       if (!/^[\w-]+$/.test(spec.id))
         throw new Problem('bad_box', "A box's id is not a plain name.");
       checkLimits(context.config().sandbox.limits);
-      if (mode === 'docker') throw new Problem('no_container', 'Containers are not available.');
+      if (mode === 'docker') return openContainerBox(spec, await engine(), context);
       return openHostBox(spec, await confinementFor(mode, context), context);
     },
 
@@ -67,9 +72,13 @@ export function createSandbox(
     selfTest: () => selfTest(sandbox, context),
 
     async reap() {
-      await reapHost(context).catch((error: unknown) =>
-        context.log.warn(`Could not clear what an earlier run left: ${messageOf(error)}`),
-      );
+      const warn = (error: unknown) =>
+        context.log.warn(`Could not clear what an earlier run left: ${messageOf(error)}`);
+      await reapHost(context).catch(warn);
+      const containers = engine().then((found) => reapContainers(found, context.home));
+      // Checks use containers in any mode, but most seats have no engine and should not wait for one.
+      if (mode === 'docker') await containers.catch(warn);
+      else containers.catch(() => {});
     },
   };
   return sandbox;

@@ -37,6 +37,11 @@ export class DiskMeter {
     this.#volumesAtStart = this.#volumesAtWalk = this.#volumeUse();
   }
 
+  /** As of the last walk. */
+  get bytes(): number {
+    return this.#bytes;
+  }
+
   /** With the job's pids it also counts files that were deleted but are still open. */
   async isOver(pids: number[] = []): Promise<boolean> {
     await this.#walking;

@@ -15,6 +15,7 @@ import { Running } from './running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
 import { environmentOf, newMark, portsOf } from './surroundings.ts';
 import { Warden, type WardenLaunch } from './warden.ts';
+import { withAddresses } from './warden-calls.ts';
 
 export interface Folders {
   workDir: string;
@@ -31,11 +32,12 @@ export interface HostBox extends Folders {
 
 export interface Launch {
   warden: WardenLaunch;
+  /** The whole command, untrusted words included. */
   argv: string[];
   path: string;
   /** Takes the place of the warden's ports, for a sandbox that must know their numbers. */
-  env?: Record<string, string>;
-  release?(): Promise<void>;
+  addresses?: Record<string, string>;
+  release?(): void;
 }
 
 /** One way to confine a process on this computer. */
@@ -109,9 +111,9 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     const { proxied } = confinement;
     const ports = portsOf(command, context, proxied);
     const launch = await confinement.plan(command, box, id, ports);
-    const argv = [...launch.argv, ...(command.untrustedArgs ?? [])];
+    const { argv } = launch;
     const place = { homeDir, tempDir, path: launch.path, proxied };
-    const env = { ...environmentOf(command, context, place), ...launch.env };
+    const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});
     return () => {
       const marked = { ...launch.warden.env, [MARK_VARIABLE]: id };
       const warden = new Warden({ ...launch.warden, env: marked });
@@ -120,7 +122,7 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
       return supervise({
         warden,
         request: { id, argv, env, workDir, homeDir, tempDir, homeFiles: command.homeFiles ?? {} },
-        ports: launch.env ? [] : ports,
+        ports: launch.addresses ? [] : ports,
         command,
         clock,
         mostOutputBytes: limits.output_mb * MB,
@@ -129,7 +131,7 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
           const allGone = await family.end().catch(() => false);
           if (!allGone) log.warn(`A process of ${spec.id} could not be ended.`);
           families.delete(family);
-          await launch.release?.();
+          launch.release?.();
         },
       });
     };

@@ -33,7 +33,7 @@ export function underLauncher(prefix: string[], { env }: SandboxContext): Confin
         cwd: box.workDir,
         explain,
       },
-      argv: command.argv,
+      argv: [...command.argv, ...(command.untrustedArgs ?? [])],
       path,
     }),
   };

@@ -44,10 +44,6 @@ export class Running {
     }
   }
 
-  has(which: (command: Command) => boolean): boolean {
-    return [...this.#commands.values()].some(which);
-  }
-
   async end(cause: Ending, which: (command: Command) => boolean = () => true): Promise<void> {
     const chosen = [...this.#commands].filter(([, command]) => which(command));
     await Promise.all(chosen.map(([started]) => started.end(cause)));

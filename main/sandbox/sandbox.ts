@@ -33,7 +33,10 @@ export interface Command {
   homeFiles?: Record<string, string>;
   /** `policy` is the operator's network rule. Services stay reachable under `none`. */
   network: 'policy' | 'none';
-  /** Each key is a variable that is set to an `http://` address served by that host function. */
+  /**
+   * Each key is a variable that is set to an `http://` address served by that host function.
+   * `${KEY}` in a value of `env` becomes that address too.
+   */
   services?: Record<string, (connection: Duplex) => void>;
   timeoutMs: number;
   /** Aborting ends it as `stopped`. */

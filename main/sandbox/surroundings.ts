@@ -5,7 +5,7 @@ import type { Port } from './job-process.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 
 export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
-const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
+export const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
 const OWN_LOOPBACK = 'localhost,127.0.0.1,::1';
 
 /** Tells this run of the app from earlier ones. */
@@ -31,11 +31,11 @@ export function pick(env: NodeJS.ProcessEnv, names: string[]): Record<string, st
 export function environmentOf(
   command: Command,
   { config, env }: SandboxContext,
-  place: { homeDir: string; tempDir: string; path: string; proxied: boolean },
+  place: { homeDir: string; tempDir: string; path?: string; proxied: boolean },
 ): Record<string, string> {
   const proxied = place.proxied && command.network === 'policy';
   return {
-    PATH: place.path,
+    ...(place.path && { PATH: place.path }),
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     TERM: 'dumb',
     ...(command.user !== 'courier' && pick(env, config().sandbox.forward_env)),

@@ -64,7 +64,8 @@ function ancestorsOf(path: string): string[] {
   return parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }
 
-const isSystem = (path: string) => SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+export const isSystemPath = (path: string) =>
+  SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
 
 /** The file that an argument names, alone or as `--flag=file`. */
 export function fileNamedBy(word: string): string | undefined {
@@ -88,7 +89,7 @@ class Collector {
     const real = realpathSync(path);
     if (!mayShow(real, this.#context)) return false;
     this.#keepLinks(path);
-    if (!isSystem(real)) this.paths.add(real);
+    if (!isSystemPath(real)) this.paths.add(real);
     return true;
   }
 
@@ -140,13 +141,13 @@ class Collector {
     const found = name === 'node' ? nodeRuntime() : findOnPath(name, path);
     if (!found || !this.show(found)) return undefined;
     const real = realpathSync(found);
-    if (!isSystem(found)) {
+    if (!isSystemPath(found)) {
       this.programFolders.add(dirname(found));
       // A venv's Python is a link to the real one, and needs both.
       this.#showRuntime(join(realpathSync(dirname(found)), basename(found)));
     }
     const interpreter = interpreterOf(real);
-    if (!isSystem(real) && !this.#showRuntime(real)) {
+    if (!isSystemPath(real) && !this.#showRuntime(real)) {
       this.showPackage(real);
       if (!interpreter) for (const library of await librariesOf(real)) this.show(library);
     }
@@ -175,11 +176,12 @@ export async function visibleFiles(
 
   const all = [...collector.paths];
   const paths = all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
-  const isShown = (link: string) => isSystem(link) || paths.some((path) => isWithin(link, path));
+  const isShown = (link: string) =>
+    isSystemPath(link) || paths.some((path) => isWithin(link, path));
   return {
     paths,
     links: new Map([...collector.links].filter(([link]) => !isShown(link))),
-    argv: [found ?? program, ...args],
+    argv: [found ?? program, ...args, ...(command.untrustedArgs ?? [])],
     path: [...collector.programFolders, SYSTEM_PATH].join(':'),
   };
 }

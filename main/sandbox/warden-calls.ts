@@ -6,6 +6,8 @@ export interface RunRequest {
   id: string;
   argv: string[];
   env: Record<string, string>;
+  /** Puts `env` on top of the variables that a container's image sets. */
+  keepImageEnv?: boolean;
   workDir: string;
   homeDir: string;
   tempDir: string;
@@ -27,7 +29,7 @@ export interface WardenCalls {
   place(request: { path: string; base64: string; mode: number }): void;
   adoptWork(request: object): void;
   shareWork(request: object): void;
-  inspect(request: { jobUid: number; limits: Limits }): {
+  inspect(request: { jobUid: number; limits: Limits; bytesElsewhere: number }): {
     breach?: LimitName;
     jobProcesses: number;
   };
@@ -42,3 +44,13 @@ export const INSIDE = {
   courierHome: '/box/courier',
   copies: '/box/files',
 };
+
+/** Sets each service's variable, and fills in `${NAME}` where another value names a service. */
+export function withAddresses(env: Record<string, string>, addresses: Record<string, string>) {
+  const fill = (value: string) =>
+    value.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
+      Object.hasOwn(addresses, name) ? String(addresses[name]) : whole,
+    );
+  const filled = Object.entries(env).map(([name, value]) => [name, fill(value)] as const);
+  return { ...Object.fromEntries(filled), ...addresses };
+}

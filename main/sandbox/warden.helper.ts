@@ -12,7 +12,7 @@ import { containerChores } from './container-chores.ts';
 import { Family, MARK_VARIABLE, signalIfAlive } from './family.ts';
 import { Link, readJson, splice } from './link.ts';
 import { readProc } from './process-table.ts';
-import type { Outcome, RunRequest, WardenCalls } from './warden-calls.ts';
+import { type Outcome, type RunRequest, type WardenCalls, withAddresses } from './warden-calls.ts';
 
 const LARGEST_REQUEST_BYTES = 64 * 1024 * 1024;
 const ownMark = process.argv[1] ?? '';
@@ -78,14 +78,16 @@ async function run(request: RunRequest): Promise<Outcome> {
   const servers: Server[] = [];
   try {
     furnish(request);
-    const env: Record<string, string> = { ...request.env, [MARK_VARIABLE]: id };
+    const addresses: Record<string, string> = {};
     for (const [index, variables] of ports.entries()) {
       const server = await openPort(`${id}/${index}`);
       servers.push(server);
       const { port } = server.address() as AddressInfo;
-      for (const variable of variables) env[variable] = `http://127.0.0.1:${port}`;
+      for (const variable of variables) addresses[variable] = `http://127.0.0.1:${port}`;
     }
-    if (cancelled.delete(id)) return { signal: 'SIGKILL' };
+    const inherited = request.keepImageEnv ? process.env : {};
+    const env = { ...inherited, ...withAddresses(request.env, addresses), [MARK_VARIABLE]: id };
+    if (cancelled.has(id)) throw new Error('It was called off.');
     const child = spawn(program, args, { cwd: workDir, env, detached: true, windowsHide: true });
     if (child.pid !== undefined) families.set(id, Family.of(child.pid, id));
     await once(child, 'spawn');

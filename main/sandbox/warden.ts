@@ -42,6 +42,8 @@ export class Warden {
   /** What its own death means for a command that was still running. */
   readonly gone: Promise<Ending>;
   readonly kill: () => void;
+  /** It exited as it does when told to, so its sandbox has cleaned up after it. */
+  leftQuietly = false;
 
   constructor({ argv: [program = '', ...args], env, cwd, explain }: WardenLaunch) {
     const child = spawn(program, args, { env, cwd, detached: true, windowsHide: true });
@@ -69,6 +71,7 @@ export class Warden {
       });
     });
     this.gone = exited.then(async ([code, signal]) => {
+      this.leftQuietly = code === 0;
       // A warden never chooses such a status: it is how a sandbox reports a signal.
       const reported = Object.entries(constants.signals).find(([, n]) => n + 128 === code)?.[0];
       const named = signal ?? reported;

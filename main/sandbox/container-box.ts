@@ -1,0 +1,129 @@
+import { messageOf } from '../common/problem.ts';
+import { Container } from './container.ts';
+import { fileCopier } from './container-files.ts';
+import { DiskMeter } from './disk-meter.ts';
+import { type Engine, handOver } from './engine.ts';
+import { supervise, within } from './job-process.ts';
+import { MB } from './limits.ts';
+import { Running } from './running.ts';
+import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
+import { environmentOf, newMark, portsOf } from './surroundings.ts';
+import { INSIDE } from './warden-calls.ts';
+
+const LONGEST_KILL_MS = 2000;
+const LONGEST_CHORE_MS = 120_000;
+const PLACES = {
+  job: { homeDir: INSIDE.home, tempDir: INSIDE.temp },
+  courier: { homeDir: INSIDE.courierHome, tempDir: `${INSIDE.courierHome}/tmp` },
+};
+/** The work folder itself is the courier's, and git would distrust it. */
+const GIT_TRUST = {
+  GIT_CONFIG_COUNT: '1',
+  GIT_CONFIG_KEY_0: 'safe.directory',
+  GIT_CONFIG_VALUE_0: '*',
+};
+
+const isJob = (command: Command) => command.user !== 'courier';
+
+/** Two engine calls start it, and commands then cost none. */
+export async function openContainerBox(
+  { id: boxId, hostDir }: BoxSpec,
+  engine: Engine,
+  context: SandboxContext,
+): Promise<Box> {
+  const { home, clock, log } = context;
+  const config = context.config().sandbox;
+  const { limits } = config;
+  const meter = hostDir ? new DiskMeter([hostDir], limits) : undefined;
+  const container = new Container(engine, config, home, hostDir);
+  const { keeper } = container;
+  const remove = () =>
+    container.remove().catch((error: unknown) => {
+      log.warn(`The container of ${boxId} could not be removed: ${messageOf(error)}`);
+    });
+  try {
+    await container.whenStarted();
+    await keeper.call('layOut', { sharedWork: !hostDir });
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+  // It starts while the courier fetches.
+  container.jobWarden();
+
+  const watchInside = async () => (await container.inspect(meter?.bytes)).breach;
+  const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
+  const running = new Running([watchInside, watchFolder]);
+  const copyFiles = fileCopier(keeper, context);
+  let jobCommands = 0;
+  let adoption: Promise<unknown> | undefined;
+
+  async function giveWorkToJob(): Promise<void> {
+    if (hostDir && jobCommands === 0) await handOver(hostDir, container.jobUser);
+    if (!hostDir) await (adoption ??= container.jobWarden().call('adoptWork', {}));
+  }
+
+  async function sweepJob(): Promise<void> {
+    if (--jobCommands > 0) return;
+    const onlyItsWarden = await container.hasAtMost(1);
+    if (!onlyItsWarden && jobCommands === 0) await container.purge().catch(remove);
+  }
+
+  async function prepare(given: Command) {
+    const job = isJob(given);
+    if (!job && hostDir) throw new Error('A box with a host folder has no courier.');
+    const command = await copyFiles(given);
+    if (job) await giveWorkToJob();
+    const id = newMark(home);
+    const place = PLACES[job ? 'job' : 'courier'];
+    const request = {
+      id,
+      argv: [...command.argv, ...(command.untrustedArgs ?? [])],
+      env: { ...GIT_TRUST, ...environmentOf(command, context, { ...place, proxied: true }) },
+      keepImageEnv: true,
+      ...place,
+      workDir: INSIDE.work,
+      homeFiles: command.homeFiles ?? {},
+    };
+    return () => {
+      const warden = job ? container.jobWarden() : keeper;
+      if (job) jobCommands++;
+      return supervise({
+        warden,
+        request,
+        ports: portsOf(command, context, true),
+        command,
+        clock,
+        mostOutputBytes: (job ? limits.output_mb : limits.disk_mb) * MB,
+        lastBreach: async () => (await watchFolder()) ?? watchInside(),
+        async sweep() {
+          await within(
+            LONGEST_KILL_MS,
+            warden.call('kill', { id }).catch(() => {}),
+          );
+          if (job) await sweepJob();
+        },
+      });
+    };
+  }
+
+  return {
+    workDir: INSIDE.work,
+    spawn: (command) => running.start(command, () => prepare(command)),
+    async endJobProcesses() {
+      await running.end({ cause: 'stopped' }, isJob);
+      // A job that spoils this only keeps its own files out of its delivery.
+      const sharing = adoption && container.jobWarden().call('shareWork', {});
+      if (sharing)
+        await within(
+          LONGEST_CHORE_MS,
+          sharing.catch(() => {}),
+        );
+      await container.purge();
+    },
+    async close() {
+      await running.close();
+      await remove();
+    },
+  };
+}

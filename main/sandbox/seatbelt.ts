@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Server } from 'node:net';
+import { tmpdir } from 'node:os';
+import type { MacOSSandboxParams } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
+import { nodeRuntime } from '../common/app-files.ts';
+import type { Confinement, HostBox } from './host-box.ts';
+import type { Port } from './job-process.ts';
+import { operatorHome, realOrSame } from './private-paths.ts';
+import type { SandboxContext } from './sandbox.ts';
+import { type VisibleFiles, visibleFiles } from './visible-files.ts';
+import { wardenArgs } from './warden.ts';
+
+/** Seatbelt lets a process read by default, so every place where people keep files is closed. */
+const CLOSED = [
+  '/Users',
+  '/Volumes',
+  '/private/tmp',
+  '/private/var/folders',
+  '/private/var/root',
+  '/Library/Keychains',
+  '/opt/homebrew/etc',
+  '/opt/homebrew/var',
+];
+const DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/fd', '/dev/dtracehelper'];
+/** The library takes a shell string, so the job's words wait in variables that this expands. */
+const WORD_VARIABLE = 'BOXSEAT_WORD_';
+
+export function seatbeltSettings(
+  visible: VisibleFiles,
+  box: HostBox,
+  ports: number[],
+  context: SandboxContext,
+): MacOSSandboxParams {
+  const own = [box.workDir, box.scratchDir];
+  const words = visible.argv.map((_, index) => `"$${WORD_VARIABLE}${index}"`);
+  return {
+    // The library points TMPDIR at a folder that all of its sandboxes share.
+    command: `TMPDIR="$${WORD_VARIABLE}TMPDIR" exec ${words.join(' ')}`,
+    binShell: '/bin/sh',
+    setEnvVars: Object.fromEntries(
+      [...visible.argv.entries(), ['TMPDIR', box.tempDir]].map(([name, word]) => [
+        WORD_VARIABLE + name,
+        word,
+      ]),
+    ),
+    needsNetworkRestriction: true,
+    allowLocalPorts: ports,
+    allowGitConfig: true,
+    readConfig: {
+      denyOnly: [],
+      literalDenyOnly: [...CLOSED, operatorHome(context), realOrSame(context.home.dir)],
+      literalAllowWithinDeny: [...own, ...visible.paths, ...visible.links.keys()],
+    },
+    writeConfig: { allowOnly: DEVICES, literalAllowOnly: own, denyWithinAllow: [] },
+  };
+}
+
+async function listen(port: Port): Promise<Server> {
+  const server = createServer({ allowHalfOpen: true }, (socket) =>
+    port.serve(socket.on('error', () => {})),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server;
+}
+
+/** macOS. The warden stays outside, and the job may connect only to the ports opened here for it. */
+export async function seatbelt(context: SandboxContext): Promise<Confinement> {
+  const library = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js');
+  return {
+    scratchRoot: tmpdir(),
+    proxied: true,
+    ownProcesses: 1,
+    async plan(command, box, mark, ports) {
+      const visible = await visibleFiles(command, context);
+      const servers = await Promise.all(ports.map(listen));
+      const numbers = servers.map((server) => (server.address() as AddressInfo).port);
+      const addresses = ports.flatMap(({ variables }, index) =>
+        variables.map((name) => [name, `http://127.0.0.1:${numbers[index]}`] as const),
+      );
+      const wrapped = library.wrapCommandWithSandboxMacOS(
+        seatbeltSettings(visible, box, numbers, context),
+      );
+      return {
+        warden: {
+          argv: [nodeRuntime(), ...wardenArgs(mark)],
+          env: {},
+          explain: (complaint) => `The built-in sandbox could not start: ${complaint}.`,
+        },
+        argv: ['/bin/sh', '-c', `exec ${wrapped}`],
+        path: `${visible.path}:/opt/homebrew/bin`,
+        addresses: Object.fromEntries(addresses),
+        release: () => servers.forEach((server) => server.close()),
+      };
+    },
+  };
+}
