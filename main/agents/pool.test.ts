@@ -4,6 +4,7 @@ import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { sendJson, startModelServer } from '../../e2e/support/model-server.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testAgentArgv } from '../../e2e/support/test-agent.ts';
+import { testImage } from '../../e2e/support/test-image.ts';
 import { testPool } from './pool.fixture.ts';
 
 const probing = (...probe) => testAgentArgv({ probe });
@@ -147,3 +148,22 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     expect(pool.statuses()[0].state).toBe('probing');
   });
 });
+
+test.skipIf(lacks({ podman: 'podman', runc: 'runc' }))(
+  'F3: in a container with no host folder the probe is judged by the same plain file',
+  async () => {
+    const linking = probing('solveProbe', { shell: 'mv probe.txt x && ln -s x probe.txt' });
+    const keys = {
+      seller: { agents: ['honest', 'linking'] },
+      agents: { honest: { argv: testAgentArgv() }, linking: { argv: linking } },
+      sandbox: { mode: 'docker', engine: 'podman', runtime: 'runc', image: await testImage() },
+    };
+    const { pool } = testPool(keys, { env: { HOME: process.env.HOME } });
+    await pool.start();
+    expect(pool.statuses()).toMatchObject([
+      { state: 'healthy' },
+      { reason: { code: 'probe_failed' } },
+    ]);
+    expect(pool.capabilities()).toEqual(['node']);
+  },
+);

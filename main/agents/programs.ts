@@ -29,6 +29,8 @@ export async function findProgram(
   env: Environment,
   preferred: string[] = [],
 ): Promise<string | undefined> {
+  // The system's Node may be too old for an adapter.
+  if (name === 'node') return nodeRuntime();
   const findIn = (folders: string[]) => findOnPath(name, folders.join(delimiter));
   return (
     findIn([...preferred, env.PATH ?? '']) ??
@@ -39,8 +41,7 @@ export async function findProgram(
 
 function usualFolders(env: Environment): string[] {
   const home = env.HOME ?? env.USERPROFILE;
-  const ownNode = dirname(nodeRuntime());
-  if (!home) return [ownNode];
+  if (!home) return [];
   const nvm = join(home, '.nvm/versions/node');
   const newestFirst = (existsSync(nvm) ? readdirSync(nvm) : []).sort((a, b) =>
     b.localeCompare(a, 'en', { numeric: true }),
@@ -49,7 +50,7 @@ function usualFolders(env: Environment): string[] {
     ...FOLDERS_IN_HOME.map((folder) => join(home, folder)),
     ...newestFirst.map((version) => join(nvm, version, 'bin')),
     ...SYSTEM_FOLDERS,
-    ownNode,
+    dirname(nodeRuntime()),
   ];
 }
 
