@@ -1,9 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { script } from '../../e2e/support/test-agent.ts';
+import { testImage } from '../../e2e/support/test-image.ts';
+import { Problem } from '../common/problem.ts';
 import { sha256 } from './letter.ts';
 import { openLocalMission } from './local-mission.ts';
 import {
@@ -266,6 +268,19 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(phasesOf(missions.detail(id))).toEqual(['judging', 'failed']);
   });
 
+  test('a checkout whose work cannot be saved is kept, and the mission fails with that cause', async () => {
+    const { run, delivery, home } = testDesk();
+    const open = delivery.openWorkspace.bind(delivery);
+    const snapshot = () => Promise.reject(new Problem('too_large', 'The change is too large.'));
+    vi.spyOn(delivery, 'openWorkspace').mockImplementation(async (spec) => ({
+      ...(await open(spec)),
+      snapshot,
+    }));
+    const { id, reason } = await run(EDIT);
+    expect(reason.code).toBe('too_large');
+    expect(readFileSync(join(home.workDir, id, 'a.txt'), 'utf8')).toBe('one\ntwo\n');
+  });
+
   test('closing the app fails a running mission with its work saved, and keeps a queued one', async () => {
     const { compose, missions, slots } = testDesk();
     slots.resize(1);
@@ -295,3 +310,17 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(slice.entries.at(-1).text).toContain('truncated');
   });
 });
+
+test.skipIf(lacks({ podman: 'podman', runc: 'runc' }))(
+  'a local mission runs in a container, with its packet named inside a word',
+  async () => {
+    const sandbox = { mode: 'docker', engine: 'podman', image: await testImage() };
+    const runner = { command: ['sh', '-c', 'cat {packet_file} > copy.md'] };
+    const { run, missions } = testDesk({ keys: { sandbox }, runner });
+    const { id, phase, reason } = await run('The packet');
+    const stderr = await transcriptText(missions, id, 'stderr');
+    expect([phase, reason, stderr]).toEqual(['merge_wait', undefined, '']);
+    expect((await missions.diff(id)).patch).toContain('+The packet');
+  },
+  240_000,
+);
