@@ -26,6 +26,8 @@ async function fillRoot(root) {
   for (const folder of ['usr/bin', 'etc', 'tmp', 'opt/node/bin']) {
     fs.mkdirSync(join(root, folder), { recursive: true });
   }
+  // runc gives a tmpfs the mode of the folder that it covers.
+  fs.chmodSync(join(root, 'tmp'), 0o1777);
   fs.symlinkSync('usr/bin', join(root, 'bin'));
   fs.symlinkSync('/opt/node/bin/node', join(root, 'usr/bin/node'));
   fs.writeFileSync(join(root, 'etc/passwd'), PASSWD);

@@ -21,6 +21,8 @@ import { INSIDE } from './warden-calls.ts';
 
 const LONGEST_START_MS = 120_000;
 const PATIENCE_MS = 3000;
+/** Giving up costs the job its work, so a busy computer gets longer. */
+const LAST_PATIENCE_MS = 30_000;
 /** A shell as process 1 collects orphans, which Node does not. */
 const AS_INIT = 'node "$@"; exit $?';
 
@@ -103,8 +105,8 @@ export class Container {
   }
 
   /** Whether the job's uid comes down to this many processes. A container that is gone has none. */
-  async hasAtMost(processes: number): Promise<boolean> {
-    const giveUpAt = performance.now() + PATIENCE_MS;
+  async hasAtMost(processes: number, patienceMs = PATIENCE_MS): Promise<boolean> {
+    const giveUpAt = performance.now() + patienceMs;
     do {
       const seen = await within(
         PATIENCE_MS,
@@ -128,7 +130,7 @@ export class Container {
     await callEngine(this.#engine, [...this.#asJob(), 'sh', '-c', killAll, this.#name]).catch(
       () => {},
     );
-    if (!(await this.hasAtMost(0))) await this.remove();
+    if (!(await this.hasAtMost(0, LAST_PATIENCE_MS))) await this.remove();
   }
 
   async remove(): Promise<void> {
