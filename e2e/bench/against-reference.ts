@@ -4,23 +4,12 @@ import { KIND } from '../../main/protocol/kinds.ts';
 import { startReferenceMarket } from '../support/reference/market.ts';
 import { boxseatAt, referenceAt, startReferenceBuyer } from '../support/reference/peers.ts';
 import { timedBuyer } from './timed-buyer.ts';
-import { largeBase, residentMiB } from './workloads.ts';
+import { largeBase, nextHeartbeat, residentMiB } from './workloads.ts';
 
 const ROUNDS = { start: 5, small: 15, contribution: 5, flood: 5, paid: 15 };
 // What a seller does after its answer, such as cleaning up, must not run into the other's turn.
 const REST_MS = 400;
 const LONG_REST_MS = 4000;
-
-function nextHeartbeat(relay, pubkey: string) {
-  return new Promise((resolve) => {
-    const stop = relay.onEvent((event) => {
-      const accepting = event.tags.some((tag) => tag.join() === 'accepting,y');
-      if (event.kind !== KIND.heartbeat || event.pubkey !== pubkey || !accepting) return;
-      stop();
-      resolve(performance.now());
-    });
-  });
-}
 
 export async function againstReference(stage, { only }) {
   const market = await startReferenceMarket(stage);
@@ -29,9 +18,9 @@ export async function againstReference(stage, { only }) {
   const payer = await startReferenceBuyer(market, 4000);
   const seller = { accept_offers_only_from: [buyer.pubkey, payer.pubkey] };
   const sides = [
-    ['reference', referenceAt, {}],
-    ['ours', boxseatAt, { sandbox: { mode: 'none' } }],
-  ].map(([name, at, tables]) => {
+    { name: 'reference', at: referenceAt, tables: {} },
+    { name: 'ours', at: boxseatAt, tables: { sandbox: { mode: 'none' } } },
+  ].map(({ name, at, tables }) => {
     const home = market.makeSellerHome(name, buyer.pubkey, { seller, ...tables });
     return { name, pubkey: home.pubkey, command: at(market, home), daemon: undefined };
   });
@@ -39,6 +28,7 @@ export async function againstReference(stage, { only }) {
 
   async function inTurns(work: string, restMs: number, turn) {
     if (only && only !== work) return;
+    console.log(`Measuring: ${work}`);
     for (let round = 0; round < ROUNDS[work]; round++) {
       for (const side of sides) {
         for (const [name, value] of Object.entries(await turn(side))) {

@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { installReference } from '../support/reference/install.ts';
 import { inLoopbackNamespace } from '../support/reference/namespace.ts';
+import { testImage } from '../support/test-image.ts';
 import { figure, median, table, verdict } from './figures.ts';
 
 const [part, only] = process.argv.slice(2);
@@ -48,7 +49,68 @@ async function reference() {
   return table(['Work', 'Reference', 'Boxseat', 'Ratio', 'Target'], rows);
 }
 
-const PARTS = { reference };
+async function sandboxes() {
+  const input = { image: await testImage() };
+  const { none, builtin, container } = await inLoopbackNamespace(
+    here('own-seat.ts'),
+    'sandboxCost',
+    input,
+  );
+  const row = (mode, ms, target) => [
+    mode,
+    `${figure(ms)} ms`,
+    `${figure(ms - none)} ms`,
+    `${target} ms, ${verdict(ms - none <= target)}`,
+  ];
+  return table(
+    ['Sandbox', 'Award to result', 'Added', 'Target'],
+    [
+      ['None', `${figure(none)} ms`, '', ''],
+      row('Built-in', builtin, 100),
+      row('Container path', container, 1000),
+    ],
+  );
+}
+
+const GROWTH = {
+  history: 'Start with 10,000 stored offers',
+  repository: 'A further contribution to 2,000 files',
+  transcript: 'A job with 1,000 transcript updates',
+  proofs: 'A payment into a wallet of 28 proofs',
+};
+
+async function growth() {
+  const measured = await inLoopbackNamespace(here('own-seat.ts'), 'growth');
+  const cell = ({ ms, mib }) => `${figure(ms)} ms, ${figure(mib)} MiB`;
+  const rows = Object.entries(GROWTH).map(([key, work]) => {
+    const [usual, tenfold] = measured[key];
+    return [
+      work,
+      cell(usual),
+      cell(tenfold),
+      verdict(tenfold.ms <= usual.ms * 10 && tenfold.mib <= usual.mib * 10),
+    ];
+  });
+  return table(['Work', 'Usual size', 'Ten times', 'No faster than the work'], rows);
+}
+
+async function endurance() {
+  const input = { checkpoints: [100, 500, 1000], budgetMb: 5 };
+  const measured = await inLoopbackNamespace(here('own-seat.ts'), 'endurance', input);
+  const rows = measured.map(({ jobs, mib, files, workMib, storeMib }) => [
+    figure(jobs),
+    `${figure(mib)} MiB`,
+    files,
+    `${figure(workMib)} MiB`,
+    `${figure(storeMib)} MiB`,
+  ]);
+  return table(
+    ['Jobs', 'Resident memory', 'Open files', `Kept work (budget ${input.budgetMb} MB)`, 'Records'],
+    rows,
+  );
+}
+
+const PARTS = { reference, sandboxes, growth, endurance };
 
 if (part && !PARTS[part]) throw new Error(`Name a part: ${Object.keys(PARTS).join(', ')}.`);
 console.log(

@@ -1,8 +1,9 @@
-import { buildAward } from '../../main/protocol/buyer/decisions.ts';
+import { buildAward, paymentText } from '../../main/protocol/buyer/decisions.ts';
 import { buildOffer } from '../../main/protocol/buyer/offer.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { readOffer } from '../../main/protocol/offer.ts';
+import { makeWrap } from '../../main/protocol/wrap.ts';
 
 const PATIENCE_MS = 120_000;
 
@@ -53,10 +54,14 @@ export function timedBuyer(relay, signer = createSigner(generateSecretKey())) {
     const claim = await exchange(posted, posted.id, KIND.claim, ahead);
     const award = sign(buildAward(readOffer(posted).value, { id: claim.event.id, seller }));
     return {
+      offerId: posted.id,
       claimMs: claim.ms,
       award: async () => (await exchange(award, posted.id, KIND.result)).ms,
     };
   }
 
-  return { pubkey: signer.pubkey, offer, hire };
+  const pay = (seller: string, payload) =>
+    relay.inject(makeWrap(signer, seller, paymentText(payload), Math.floor(Date.now() / 1000)));
+
+  return { pubkey: signer.pubkey, offer, hire, pay };
 }
