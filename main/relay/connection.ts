@@ -12,6 +12,8 @@ const SILENCE_MS = 20_000;
 const LONGEST_RECONNECT_WAIT_MS = 30_000;
 // A relay that lets us in and drops us at once must not reset the backoff.
 const STABLE_AFTER_MS = 3000;
+// Live events would keep a request alive for good if the end of its stored ones were lost.
+const LONGEST_SCAN_MS = 5 * 60_000;
 
 export interface Subscription {
   /** Asked again for each request, so that it can follow a cursor. */
@@ -124,6 +126,7 @@ export class RelayConnection {
     return new Promise((resolve, reject) => {
       const { clock } = this.#options;
       let lastEventAt = clock.now();
+      const giveUpAt = lastEventAt + LONGEST_SCAN_MS;
       const finish = (problem?: Problem) => {
         cancelTimeout();
         close();
@@ -140,7 +143,8 @@ export class RelayConnection {
         onClosed: finish,
       });
       const cancelTimeout = every(clock, ANSWER_TIMEOUT_MS, () => {
-        if (clock.now() - lastEventAt >= ANSWER_TIMEOUT_MS / 2) finish(noAnswer());
+        const stalled = clock.now() - lastEventAt >= ANSWER_TIMEOUT_MS / 2;
+        if (stalled || clock.now() >= giveUpAt) finish(noAnswer());
       });
     });
   }

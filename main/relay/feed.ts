@@ -50,6 +50,8 @@ export class Feed {
   /** The wide read of a new subscription, while it is incomplete. */
   #opening: Read | undefined;
   #polling = false;
+  /** The read whose older pages are being fetched. */
+  #paging: Read | undefined;
 
   constructor(options: FeedOptions) {
     this.#options = options;
@@ -76,12 +78,19 @@ export class Feed {
     });
   }
 
-  /** A subscription can go silent, so the relay is also asked outright. */
-  async poll(): Promise<void> {
+  /**
+   * A subscription can go silent, so the relay is also asked outright. With `backTo`, in Unix
+   * seconds, it reads from there again whatever the cursor says.
+   */
+  async poll(backTo = Infinity): Promise<void> {
     if (this.#polling || this.#options.relay.state !== 'online') return;
-    if (this.#opening) return this.follow();
+    if (this.#opening) {
+      // Starting over would never let a long history be read to its end.
+      if (this.#paging !== this.#opening) this.follow();
+      return;
+    }
     this.#polling = true;
-    const read = this.#beginRead(POLL_OVERLAP_SECS);
+    const read = this.#beginRead(POLL_OVERLAP_SECS, backTo);
     await this.#scan(read)
       .then(() => this.#complete(read))
       .catch(() => {});
@@ -93,11 +102,11 @@ export class Feed {
     this.#unsubscribe = undefined;
   }
 
-  #beginRead(overlapSecs: number): Read {
+  #beginRead(overlapSecs: number, backTo = Infinity): Read {
     const { store, clock, floor } = this.#options;
     const now = unixNow(clock);
     const cursor = Math.min(store.fact<number>(this.#cursorName) ?? 0, now);
-    return new Read(now, Math.max(cursor - overlapSecs, floor(), 0));
+    return new Read(now, Math.max(Math.min(cursor - overlapSecs, backTo), floor(), 0));
   }
 
   #page({ since }: Read, until?: number): Filter {
@@ -119,6 +128,7 @@ export class Feed {
     const { store, recorded, onCaughtUp } = this.#options;
     try {
       let until = Infinity;
+      if (this.#opening === read) this.#paging = read;
       for (let page = 1; read.count >= FULL_PAGE && page < MOST_PAGES; page++) {
         // One second can hold more than a page, and the relay cannot cut within it.
         until = Math.min(read.oldest, until - 1);
@@ -132,6 +142,7 @@ export class Feed {
     } catch {
       // The cursor stays where it was, so the next poll reads the same span again.
     }
+    if (this.#paging === read) this.#paging = undefined;
   }
 
   get #cursorName(): string {

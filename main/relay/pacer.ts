@@ -21,7 +21,7 @@ export class Pacer {
   readonly #clock: Clock;
   readonly #waiting: Waiter[] = [];
   #sentAt: number[] = [];
-  #pausedUntil = 0;
+  #pause = { at: 0, ms: 0 };
   #throttled: boolean;
   #cancelTimer: Cancel | undefined;
 
@@ -54,7 +54,7 @@ export class Pacer {
 
   slowDown(waitMs: number): void {
     this.#throttled = true;
-    this.#pausedUntil = this.#clock.now() + waitMs;
+    this.#pause = { at: this.#clock.now(), ms: waitMs };
   }
 
   #serve(): void {
@@ -76,10 +76,11 @@ export class Pacer {
     const now = this.#clock.now();
     // If the clock was set back, these times lie ahead and would block for that long.
     this.#sentAt = this.#sentAt.map((at) => Math.min(at, now));
+    this.#pause.at = Math.min(this.#pause.at, now);
     const share = priority === PRIORITY.note ? NOTE_SHARE : 1;
     const opensAt = [MINUTE, BURST].map(
       ({ ms, events }) => (this.#sentAt.at(-events * share) ?? -Infinity) + ms,
     );
-    return Math.max(this.#pausedUntil, ...opensAt) - now;
+    return Math.max(this.#pause.at + this.#pause.ms, ...opensAt) - now;
   }
 }

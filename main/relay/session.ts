@@ -1,7 +1,7 @@
 import type { Filter } from 'nostr-tools/filter';
 import { WebSocket } from 'ws';
 import { type Cancel, type Clock, unixNow } from '../common/clock.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem, problemFrom, reasonOf } from '../common/problem.ts';
 import { asEvent, LARGEST_EVENT_BYTES, type NostrEvent, type Signer } from '../protocol/events.ts';
 import { asksForSignIn, refusalFrom } from './refusals.ts';
 
@@ -45,7 +45,14 @@ export class RelaySession {
       // One frame per turn of the event loop, so that a burst never freezes the window.
       allowSynchronousEvents: false,
     });
-    this.#socket.on('message', (data: Buffer) => this.#receive(data));
+    this.#socket.on('message', (data: Buffer) => {
+      try {
+        this.#receive(data);
+      } catch (error) {
+        // What the frame began is left half done, and a new socket starts everything over.
+        this.end(problemFrom(reasonOf(error)));
+      }
+    });
     this.#socket.on('error', (error: NodeJS.ErrnoException) => {
       this.end(this.#unreachable(error.message || String(error.code)));
     });

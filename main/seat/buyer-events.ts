@@ -31,14 +31,17 @@ export class BuyerEvents {
       const sentence = 'It does not name its offer with one "e" tag marked root.';
       return recordViolation(desk, event, { clause: '5', code: 'no_root', sentence });
     }
-    desk.events.add(offerId, event);
     const offer = desk.offers.find(offerId);
     // If it has outrun its offer, admission finds it in the record when the offer comes.
-    if (!offer) return;
+    if (!offer) return desk.events.add(offerId, event);
+    // A trade's events are kept for good, so no stranger may add to them.
+    const isParty = [offer.buyer, desk.party().servicePubkey].includes(event.pubkey);
+    if (isParty) desk.events.add(offerId, event);
     desk.store.changed('offers', offerId);
-    if (event.kind === KIND.verdict) return this.#onVerdict(offer);
+    if (event.kind === KIND.verdict) return isParty ? this.#onVerdict(offer) : undefined;
     const read = readTradeEvent(event, offer);
     if (!read.ok) return recordViolation(desk, event, read.violation);
+    if (!isParty) return;
     const trade = desk.trades.find(offerId);
     if (trade) this.#apply(read.value, offer, trade);
     else this.#claims.reconsider(offerId);
@@ -73,7 +76,7 @@ export class BuyerEvents {
     const { events, party, trades } = this.#desk;
     const service = party().servicePubkey ?? '';
     const newest = events
-      .following(offer.id)
+      .following(offer.id, service)
       .filter(({ kind }) => kind === KIND.verdict)
       .map((event) => readVerdict(event, offer, service))
       .flatMap((read) => (read.ok ? [read.value] : []))

@@ -54,12 +54,15 @@ export class Claims {
     store.afterCommit(() => slots.release(offer.id));
   }
 
-  releaseIfOverdue(trade: Trade): void {
+  /** While we cannot hear the relay an award may be waiting there, so only the deadline counts. */
+  releaseIfOverdue(trade: Trade, hearing: boolean): void {
     const { offers, clock } = this.#desk;
     const offer = offers.find(trade.offerId);
-    if (!offer || clock.now() < this.#claimExpiry(offer, trade.claimedAt)) return;
+    if (!offer) return;
+    const expiry = hearing ? this.#claimExpiry(offer, trade.claimedAt) : deadlineMs(offer);
+    if (clock.now() < expiry) return;
     const sentence = 'No award came in time, so the claim was released.';
-    this.release(offer, 'released', { code: 'not_awarded', sentence });
+    this.#desk.record(() => this.release(offer, 'released', { code: 'not_awarded', sentence }));
   }
 
   #decide(offer: Offer, save: (decided: Decided) => boolean): void {

@@ -47,14 +47,28 @@ export interface SeatParts {
 export type Desk = ReturnType<typeof openDesk>;
 
 /** The parts, the seat's records and the few services that all of its modules share. */
-export function openDesk(parts: SeatParts) {
-  const { store, clock, log, signer, config, hosted, relay } = parts;
+export function openDesk(given: SeatParts) {
+  const { store, log, signer, config, hosted, relay } = given;
+  const clock: Clock = {
+    now: () => given.clock.now(),
+    // Even a read can fail, and an error that escapes a timer would end the process.
+    after: (ms, action) =>
+      given.clock.after(ms, () => {
+        try {
+          action();
+        } catch (error) {
+          survive(error);
+        }
+      }),
+  };
+  const parts = { ...given, clock };
   const trades = new Trades(store, clock);
   const events = new OfferEvents(store);
   const publisher = new Publisher(relay, clock);
   const holds = new Holds();
   const notices = new Listeners<Notice>();
   const stopping = new AbortController();
+  let openSteps = 0;
 
   /** One bad event or one failed write must never stop the seat. */
   function survive(error: unknown): void {
@@ -87,12 +101,17 @@ export function openDesk(parts: SeatParts) {
     /** One step in one transaction. Says whether it was recorded. */
     record(step: () => void): boolean {
       if (stopping.signal.aborted) return false;
+      const nested = openSteps++ > 0;
       try {
         store.transaction(step);
         return true;
       } catch (error) {
+        // SQLite undoes the whole transaction then, so the step around this one must not go on.
+        if (nested && reasonOf(error).code === 'disk_unwritable') throw error;
         survive(error);
         return false;
+      } finally {
+        openSteps--;
       }
     },
 

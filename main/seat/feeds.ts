@@ -12,6 +12,7 @@ const OVERLAP_SECS = 1200;
 const WRAP_OVERLAP_SECS = 2 * DAY_SECS + OVERLAP_SECS;
 // A delivery stays payable for seven days.
 const TRADE_LIFETIME_SECS = 8 * DAY_SECS;
+const POLLS_PER_RECHECK = 5;
 
 /**
  * What the seat follows. Each is a request of its own, so a relay that refuses the open pool still
@@ -34,24 +35,36 @@ export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) 
   const decisions = feed('decisions', { kinds: decisionKinds, ...toUs }, tradeFloor);
   const poolDecisions = feed('pool-decisions', { kinds: decisionKinds }, poolFloor);
   const { servicePubkey } = desk.party();
+  const wraps = feed('wraps', { kinds: [KIND.wrap], ...toUs }, () => 0, WRAP_OVERLAP_SECS);
   const all = [
     // Decisions come first, so that an offer is usually known to be taken by the time it is read.
     decisions,
     poolDecisions,
-    feed('wraps', { kinds: [KIND.wrap], ...toUs }, () => 0, WRAP_OVERLAP_SECS),
+    wraps,
     feed('offers', { kinds: [KIND.offer], ...toUs }, offerFloor),
     feed('pool', { kinds: [KIND.offer] }, poolFloor),
     ...(servicePubkey
       ? [feed('verdicts', { kinds: [KIND.verdict], authors: [servicePubkey] }, tradeFloor)]
       : []),
   ];
+  let polls = 0;
+
+  // A cursor cannot know of an event that was lost on the way, or that came with an old date. So
+  // while an award or a payment is awaited, the whole span that could hold it is read now and then.
+  function poll(): void {
+    const awaited = ++polls % POLLS_PER_RECHECK === 0 && desk.trades.awaitedSince(tradeFloor());
+    for (const each of all) {
+      const carriesMoney = each === decisions || each === wraps;
+      void each.poll(awaited && carriesMoney ? awaited - OVERLAP_SECS : undefined);
+    }
+  }
 
   return {
     /** Whether an award that the relay holds for such an offer would have reached us by now. */
     caughtUp: (offer: { target?: string }) =>
       decisions.caughtUp && (offer.target !== undefined || poolDecisions.caughtUp),
     follow: () => all.forEach((each) => each.follow()),
-    poll: () => all.forEach((each) => void each.poll()),
+    poll,
     stop: () => all.forEach((each) => each.stop()),
   };
 }

@@ -6,6 +6,8 @@ const KEPT_SECS = 7 * DAY_SECS;
 const MOST_OFFERS = 200_000;
 const MOST_VIOLATIONS = 10_000;
 const CROWDED_STORE_BYTES = 1024 ** 3;
+const CROWDED_KEPT_SECS = 3600;
+const CROWDED_VIOLATIONS = 100;
 // Each pass is short, and passes come often enough to outrun the relay.
 const BATCH = 1000;
 
@@ -13,6 +15,7 @@ const BATCH = 1000;
 export function forgetOldNews(desk: Desk): boolean {
   const { store, clock } = desk;
   const before = unixNow(clock) - KEPT_SECS;
+  const crowded = isCrowded(desk);
   const offers = store.all<{ id: string }>(
     `DELETE FROM offers WHERE seq IN (
        SELECT seq FROM (
@@ -23,7 +26,7 @@ export function forgetOldNews(desk: Desk): boolean {
          SELECT seq, created_at FROM offers WHERE verdict = 'unreadable' ORDER BY seq LIMIT ${BATCH}
        ) WHERE created_at < :before OR seq <= (SELECT max(seq) FROM offers) - :most
      ) RETURNING id`,
-    { before, most: isCrowded(desk) ? BATCH : MOST_OFFERS },
+    { before, most: crowded ? BATCH : MOST_OFFERS },
   );
   for (const { id } of offers) {
     store.run('DELETE FROM offer_events WHERE offer_id = ?', id);
@@ -36,8 +39,8 @@ export function forgetOldNews(desk: Desk): boolean {
     `DELETE FROM offer_events WHERE rowid IN (
        SELECT rowid FROM offer_events WHERE created_at BETWEEN ? AND ?
          AND NOT EXISTS (SELECT 1 FROM offers WHERE offers.id = offer_id) LIMIT ${BATCH})`,
-    store.fact<number>('forgotten-until') ?? 0,
-    before,
+    Math.min(store.fact<number>('forgotten-until') ?? 0, before - 2 * DAY_SECS),
+    crowded ? unixNow(clock) - CROWDED_KEPT_SECS : before,
   );
   if (orphans < BATCH) store.setFact('forgotten-until', before - 2 * DAY_SECS);
 
@@ -45,7 +48,7 @@ export function forgetOldNews(desk: Desk): boolean {
   store.run('DELETE FROM early_envelopes WHERE received_at < ?', clock.now() - DAY_SECS * 1000);
   store.run(
     'DELETE FROM violations WHERE rowid <= (SELECT max(rowid) FROM violations) - ?',
-    MOST_VIOLATIONS,
+    crowded ? CROWDED_VIOLATIONS : MOST_VIOLATIONS,
   );
   return offers.length >= BATCH || orphans >= BATCH;
 }

@@ -20,6 +20,7 @@ export class Heartbeat {
   readonly #desk: Desk;
   #ownIds: string[] = [];
   #date: number;
+  readonly #dateAtStart: number;
   #announced: { terms: string; load: string; at: number } | undefined;
   #cancelTimer: Cancel | undefined;
   #cancelTwinTimer: Cancel | undefined;
@@ -33,7 +34,7 @@ export class Heartbeat {
 
   constructor(desk: Desk) {
     this.#desk = desk;
-    this.#date = desk.store.fact<number>(LAST_DATE) ?? 0;
+    this.#date = this.#dateAtStart = desk.store.fact<number>(LAST_DATE) ?? 0;
   }
 
   /** Announces as soon as what has changed deserves it; `now` announces regardless. */
@@ -67,7 +68,8 @@ export class Heartbeat {
     this.#date = Math.max(this.#date, event.created_at);
     // A stored beat may be all that is left of a copy that crashed; only a live one proves a twin.
     const read = readHeartbeat(event);
-    if (live && read.ok) {
+    const replayed = superseded || event.created_at <= this.#dateAtStart;
+    if (live && read.ok && !replayed) {
       holds.set('twin_seat', read.value.accepting);
       this.#cancelTwinTimer?.();
       this.#cancelTwinTimer = clock.after(ONLINE_MS, () => holds.set('twin_seat', false));

@@ -119,8 +119,11 @@ export class Intake {
     desk.store.run('INSERT INTO opened_wraps VALUES (?, ?)', wrap.id, wrap.created_at);
     const opened = openWrap(desk.signer, wrap);
     if (opened.type === 'payment') receivePayment(desk, wrap.id, opened.author, opened.payload);
-    else if (opened.type === 'review') this.#take(opened.event);
-    else if (opened.type === 'content' && opened.content.body.type === 'task') {
+    else if (opened.type === 'review') {
+      // Nothing else may come in this way, past the relay's checks of author and date.
+      const { kind, pubkey } = opened.event;
+      if (kind === KIND.verdict && pubkey === desk.party().servicePubkey) this.#take(opened.event);
+    } else if (opened.type === 'content' && opened.content.body.type === 'task') {
       const jobs = receiveTask(desk, opened.author, opened.content);
       for (const job of jobs) this.#claims.reconsider(job.id);
     } else if (opened.type === 'other' && opened.violation) {

@@ -26,9 +26,10 @@ export class OfferEvents {
   }
 
   /** By time, then kind, then id: one order for every reader. */
-  following(offerId: string): NostrEvent[] {
-    const sql = 'SELECT event FROM offer_events WHERE offer_id = ? ORDER BY created_at, kind, id';
-    const rows = this.#store.all<{ event: string }>(sql, offerId);
+  following(offerId: string, author?: string): NostrEvent[] {
+    const sql = `SELECT event FROM offer_events
+      WHERE offer_id = ? AND author = coalesce(?, author) ORDER BY created_at, kind, id`;
+    const rows = this.#store.all<{ event: string }>(sql, offerId, author ?? null);
     return rows.map(({ event }) => JSON.parse(event) as NostrEvent);
   }
 

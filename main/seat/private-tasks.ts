@@ -5,6 +5,9 @@ import type { Desk } from './desk.ts';
 import { contentKey } from './offers.ts';
 import { recordViolation } from './violations.ts';
 
+// Anyone can send a task that no offer follows.
+const MOST_EARLY = 1000;
+
 // V2.10: a private task and its offer arrive in either order, so whichever comes first is held.
 
 /** Returns the offers that this task completes. */
@@ -17,6 +20,10 @@ export function receiveTask(desk: Desk, author: string, content: Content): Job[]
       key,
       content.envelope,
       desk.clock.now(),
+    );
+    desk.store.run(
+      'DELETE FROM early_envelopes WHERE rowid <= (SELECT max(rowid) FROM early_envelopes) - ?',
+      MOST_EARLY,
     );
   }
   const jobs = offers.flatMap((offer) => bind(desk, offer, content) ?? []);

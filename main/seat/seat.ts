@@ -27,6 +27,8 @@ export interface Seat extends SeatControls {
   /** Connects and resumes every trade. The agents must have had their first probe. */
   start(): void;
   settingsChanged(): void;
+  /** Decides every open offer again. */
+  reconsider(): void;
   /** Says `accepting=n` and disconnects. Jobs that are running resume at the next start. */
   stop(): Promise<void>;
   /** Resolves when no job is being worked on. After `stop`, that needs the engine stopped too. */
@@ -86,10 +88,8 @@ export function createSeat(parts: SeatParts): Seat {
   }
 
   function releaseOverdueClaims(): void {
-    // While we cannot hear the relay, an award may be waiting there.
-    if (!feeds.caughtUp({ target: desk.signer.pubkey })) return;
-    for (const trade of trades.inState('claimed'))
-      desk.record(() => claims.releaseIfOverdue(trade));
+    const hearing = feeds.caughtUp({ target: desk.signer.pubkey });
+    for (const trade of trades.inState('claimed')) claims.releaseIfOverdue(trade, hearing);
   }
 
   function resume(): void {
@@ -155,6 +155,7 @@ export function createSeat(parts: SeatParts): Seat {
           poll() {
             feeds.poll();
             secondLook.atWaiting();
+            outbox.resume();
             work.resume();
           },
         }),
@@ -163,6 +164,10 @@ export function createSeat(parts: SeatParts): Seat {
       relay.start();
       heartbeat.update({ now: true });
       store.changed('seat');
+    },
+
+    reconsider() {
+      if (started) secondLook.atAllOpen();
     },
 
     settingsChanged() {

@@ -22,7 +22,7 @@ export function situationOf(
     ...known,
     now: unixNow(desk.clock),
     choice: desk.offers.choiceFor(offer.id),
-    taken: desk.events.following(offer.id).some((event) => {
+    taken: desk.events.following(offer.id, offer.buyer).some((event) => {
       const read = readTradeEvent(event, offer);
       return read.ok && SETTLING.has(read.value.type);
     }),

@@ -90,6 +90,22 @@ export class Trades {
     );
   }
 
+  /**
+   * The date of the oldest offer, no older than `floor`, that may yet be awarded or paid or whose
+   * private task is missing. It is the buyer's date, so our own clock cannot have spoilt it.
+   */
+  awaitedSince(floor: number): number | undefined {
+    const sql = `SELECT min(created_at) AS since FROM (
+      SELECT created_at FROM trades JOIN offers ON id = offer_id
+        WHERE (state IN ('claimed', 'released') AND deadline > :now)
+          OR (state IN ${OWED} AND creq NOT NULL)
+      UNION ALL
+      SELECT created_at FROM offers WHERE verdict = 'waiting' AND awaited_content NOT NULL
+    ) WHERE created_at >= :floor`;
+    const row = this.#store.get<{ since: number | null }>(sql, { floor, now: this.#clock.now() });
+    return row?.since ?? undefined;
+  }
+
   open({ offerId, buyer, amount, agentId, creq, mints, destination }: Terms): void {
     this.#store.run(
       `INSERT INTO trades (offer_id, buyer, amount, state, agent_id, creq, mints,

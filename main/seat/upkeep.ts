@@ -27,27 +27,26 @@ export function startUpkeep(desk: Desk, chores: Chores): Cancel {
   let lastTickAt = clock.now();
   let moreToForget = true;
 
-  const guarded = (chore: () => void) => () => {
-    try {
-      chore();
-    } catch (error) {
-      desk.survive(error);
-    }
-  };
   const tick = () => {
     const jumped = Math.abs(clock.now() - lastTickAt - TICK_MS) > TIME_JUMP_MS;
     lastTickAt = clock.now();
     if (jumped) chores.wake();
-    const wasStuck = desk.holds.has('disk_unwritable');
     refreshHolds(desk);
-    if (wasStuck && !desk.holds.has('disk_unwritable')) chores.recover();
     chores.tick();
     if (moreToForget) desk.record(() => (moreToForget = forgetOldNews(desk)));
   };
 
+  let wasStuck = desk.holds.has('disk_unwritable');
+  const recoverIfFreed = () => {
+    const freed = wasStuck && !desk.holds.has('disk_unwritable');
+    wasStuck = desk.holds.has('disk_unwritable');
+    if (freed) chores.recover();
+  };
+
   const timers = [
-    every(clock, TICK_MS, guarded(tick)),
-    every(clock, POLL_MS, guarded(chores.poll)),
+    desk.holds.onChange(recoverIfFreed),
+    every(clock, TICK_MS, tick),
+    every(clock, POLL_MS, chores.poll),
     every(clock, FORGET_MS, () => (moreToForget = true)),
   ];
   return () => timers.forEach((cancel) => cancel());

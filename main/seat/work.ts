@@ -61,11 +61,17 @@ export class Work {
   /** Takes up every awarded trade that is not already under way. */
   resume(): void {
     const desk = this.#desk;
+    // The new copy has the same trades, and would deliver them too.
+    if (desk.holds.has('retired')) return;
     for (const trade of desk.trades.inState('awarded')) {
       if (this.#running.has(trade.offerId)) continue;
       const run = this.#run(trade)
         .catch(desk.survive)
-        .finally(() => this.#running.delete(trade.offerId));
+        .finally(() => {
+          this.#running.delete(trade.offerId);
+          // Also when its end could not be recorded: the next try takes a slot again.
+          if (!desk.stopping.signal.aborted) desk.slots.release(trade.offerId);
+        });
       this.#running.set(trade.offerId, run);
     }
   }
@@ -108,7 +114,6 @@ export class Work {
       desk.outbox.withdraw(offerId, 'progress note');
       if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
       else this.#deliver(job, trade, outcome);
-      desk.store.afterCommit(() => desk.slots.release(offerId));
     });
   }
 
