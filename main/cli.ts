@@ -1,6 +1,8 @@
+import { addArchiveCommands } from './commands/archive.ts';
 import { addDemoCommand } from './commands/demo.ts';
 import { addDoctorCommand } from './commands/doctor.ts';
 import { addDriftCommand } from './commands/drift.ts';
+import { addKeyCommands } from './commands/key.ts';
 import { addLinkCommand } from './commands/link.ts';
 import { addMissionCommands } from './commands/mission.ts';
 import { createProgram, runProgram } from './commands/program.ts';
@@ -17,4 +19,6 @@ addWhoamiCommand(program);
 addWalletCommands(program);
 addMissionCommands(program);
 addLinkCommand(program);
+addKeyCommands(program);
+addArchiveCommands(program);
 await runProgram(program);

@@ -1,19 +1,31 @@
 import { existsSync } from 'node:fs';
+import { reasonOf } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
 import type { Keys } from '../node/keys.ts';
 import type { NodeOptions, SellerNode } from '../node/node.ts';
 import type { Store } from '../store/store.ts';
+import type { Passphrases } from './passphrases.ts';
+
+const TRIES_AT_A_TERMINAL = 3;
+
+interface Flags {
+  json?: boolean;
+  passphraseFd?: number;
+  nonInteractive?: boolean;
+}
 
 /** What every command is given. Heavy parts load only when a command asks for them. */
 export class CommandContext {
   readonly home: Home;
   readonly json: boolean;
-  readonly passphraseFd: number | undefined;
+  readonly #flags: Flags;
+  #passphrases: Passphrases | undefined;
+  #keys: Promise<Keys> | undefined;
 
-  constructor(home: Home, flags: { json?: boolean; passphraseFd?: number }) {
+  constructor(home: Home, flags: Flags) {
     this.home = home;
     this.json = flags.json ?? false;
-    this.passphraseFd = flags.passphraseFd;
+    this.#flags = flags;
   }
 
   /** The command's result, once: `value` with `--json`, else `text`. */
@@ -34,13 +46,69 @@ export class CommandContext {
   /** Gives a home that has never held a seat a new key. */
   async ensureSeat(): Promise<void> {
     const { home } = this;
-    if (existsSync(home.keyFile) || existsSync(home.storeFile)) return;
+    if ((await import('../node/keys.ts')).holdsSeat(home)) return;
     (await import('../config/key.ts')).createKey(home);
     this.note(`Created a new seat in ${home.dir}. Back it up with "boxseat export FILE".`);
   }
 
-  async keys(): Promise<Keys> {
-    return (await import('../node/keys.ts')).plainKeys(this.home);
+  /** Needs no passphrase. */
+  async pubkey(): Promise<string> {
+    return (await import('../node/keys.ts')).pubkeyOf(this.home);
+  }
+
+  keys(): Promise<Keys> {
+    return (this.#keys ??= this.#unlock());
+  }
+
+  async passphrase(question: string): Promise<string> {
+    return (await this.#passphraseSource()).existing(question);
+  }
+
+  async newPassphrase(question = 'Choose a passphrase: '): Promise<string> {
+    return (await this.#passphraseSource()).chosen(question);
+  }
+
+  async #passphraseSource(): Promise<Passphrases> {
+    const { Passphrases } = await import('./passphrases.ts');
+    return (this.#passphrases ??= new Passphrases(this.#flags.passphraseFd));
+  }
+
+  async #unlock(): Promise<Keys> {
+    const { unlockHome } = await import('../node/keys.ts');
+    const hasFd = this.#flags.passphraseFd !== undefined;
+    const mayAsk = !hasFd && process.stdin.isTTY && !this.#flags.nonInteractive;
+    const ask = () => this.passphrase("The seat's passphrase: ");
+    for (let tries = 1; ; tries++) {
+      try {
+        return await unlockHome(this.home, { passphrase: hasFd || mayAsk ? ask : undefined });
+      } catch (error) {
+        const { code, sentence } = reasonOf(error);
+        if (code !== 'wrong_passphrase' || !mayAsk || tries === TRIES_AT_A_TERMINAL) throw error;
+        this.note(sentence);
+      }
+    }
+  }
+
+  /** For a small write beside a running seat, whose store is then never upgraded under it. */
+  async withStore<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
+    const { Store } = await import('../store/store.ts');
+    const { lockHome } = await import('../config/lock.ts');
+    const { storeFile } = this.home;
+    let release: (() => void) | undefined;
+    try {
+      release = lockHome(this.home);
+    } catch (error) {
+      if (reasonOf(error).code !== 'home_in_use') throw error;
+      new Store(storeFile, { readOnly: true }).close();
+    }
+    let store: Store | undefined;
+    try {
+      store = new Store(storeFile);
+      return await work(store);
+    } finally {
+      store?.close();
+      release?.();
+    }
   }
 
   /** Works beside a running seat. A home that has recorded nothing reads as an empty store. */

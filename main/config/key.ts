@@ -3,6 +3,8 @@ import { decode } from 'nostr-tools/nip19';
 import { writeFileDurably } from '../common/files.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import { generateSecretKey } from '../protocol/events.ts';
+import { keyFileText } from '../move/layout.ts';
+import { vaultFileOf } from '../vault/vault-file.ts';
 import type { Home } from './home.ts';
 import { createHomeFolder } from './lock.ts';
 
@@ -49,12 +51,12 @@ function readKeyText(file: string): string {
 
 /** Never replaces a key, and never makes one beside a store that another key earned. */
 export function createKey(home: Home, secretKey = generateSecretKey()): Uint8Array {
-  if (existsSync(home.keyFile) || existsSync(home.storeFile)) {
+  if ([home.keyFile, vaultFileOf(home), home.storeFile].some((file) => existsSync(file))) {
     throw new Problem('seat_exists', `${home.dir} already holds a seat's key or its records.`, {
       fix: 'If its key file is missing, put your backup of it there. Otherwise choose another home.',
     });
   }
   createHomeFolder(home);
-  writeFileDurably(home.keyFile, `${Buffer.from(secretKey).toString('hex')}\n`);
+  writeFileDurably(home.keyFile, keyFileText(secretKey));
   return secretKey;
 }

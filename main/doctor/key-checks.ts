@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { npubEncode } from 'nostr-tools/nip19';
 import type { Assembly } from '../node/assemble.ts';
+import { vaultFileOf } from '../vault/vault-file.ts';
 import { type Check, type Finding, pass, warn } from './check.ts';
 
 /** Epoch milliseconds, recorded when a backup has been written and read back. */
@@ -18,7 +19,9 @@ function checkKey({ home, signer, isPractice }: Assembly): Finding {
   if (isPractice || !existsSync(home.keyFile)) return pass(seat);
   return warn({
     sentence: `${seat} Its key is a plain file, which any program that you run can read.`,
-    fix: 'Protect it with a passphrase in Settings.',
+    fix: existsSync(vaultFileOf(home))
+      ? 'After a backup, remove the plain file in Settings or with "boxseat key remove-plain".'
+      : 'Protect it with a passphrase in Settings, or with "boxseat key protect".',
   });
 }
 

@@ -5,6 +5,7 @@ import { TROUBLE } from './books.ts';
 import { Chores } from './chores.ts';
 import type { Context } from './context.ts';
 import type { Engine } from './engine.ts';
+import { mintsWithEstate } from './estate.ts';
 import { mintsInUse } from './known-mints.ts';
 
 const MINUTE_MS = 60_000;
@@ -38,8 +39,15 @@ export class Background {
     for (const mint of mintsInUse(store, config())) {
       this.#ask(`checking ${mint}`, slowly, (engine) => engine.survey(mint));
     }
+    for (const mint of mintsWithEstate(store)) this.inherit(mint);
     this.#tidy();
     this.#payOut();
+  }
+
+  inherit(mint: string): void {
+    this.#ask(`settling the import with ${mint}`, slowly, async (engine) => {
+      await engine.inherit(mint);
+    });
   }
 
   follow(id: number): void {

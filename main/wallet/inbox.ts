@@ -8,12 +8,15 @@ import type { Cipher } from '../store/cipher.ts';
 import type { Store } from '../store/store.ts';
 import { FEE_OWED, feeOwed } from './books.ts';
 import { fingerprintOf, totalOf } from './ecash.ts';
+import { isInheriting } from './estate.ts';
 import { rememberMint } from './known-mints.ts';
 import type { Credit, IncomingPayment } from './payment-inbox.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
 
 /** Anyone can send a payment that matches nothing, so they must not fill the disk. */
 export const MOST_HELD = 2000;
+/** An imported seat first reads every payment that it was ever sent. */
+const MOST_HELD_AFTER_IMPORT = 50_000;
 const ALL_SATS_THERE_ARE = 21e14;
 const PLATFORM_FEE_BASIS_POINTS = 1000;
 
@@ -43,7 +46,7 @@ export class Inbox {
 
   /** Returns nothing when there is nothing new to do. */
   record({ payer, payload, verdict }: IncomingPayment): TransferRecord | undefined {
-    const { store, cipher, log, transfers } = this.#parts;
+    const { store, cipher, clock, log, transfers } = this.#parts;
     const mint = normalizeMintUrl(payload.mint);
     const fingerprint = `payment ${fingerprintOf(mint, payload.proofs)}`;
     const [earlier] = transfers.where('fingerprint = ?', fingerprint);
@@ -57,8 +60,9 @@ export class Inbox {
     };
     if ('held' in verdict) {
       if (earlier) return undefined;
-      if (this.#heldCount() >= MOST_HELD) {
-        log.warn(`A payment was not kept: ${MOST_HELD} are already waiting to be redeemed.`);
+      const most = isInheriting(store, clock.now()) ? MOST_HELD_AFTER_IMPORT : MOST_HELD;
+      if (this.#heldCount() >= most) {
+        log.warn(`A payment was not kept: ${most} are already waiting to be redeemed.`);
         return undefined;
       }
       const offerId = payload.id && oneLine(payload.id, 64);

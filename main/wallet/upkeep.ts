@@ -51,20 +51,28 @@ export function tidyMint(context: Context, url: string): Promise<void> {
 }
 
 export function restore(context: Context, request: RestoreRequest): Promise<RestoreResult[]> {
-  const { store, config, transfers, turns } = context;
+  const { store, config } = context;
   requireActive(context);
   const mints = request.mint ? [namedMint(context, request.mint)] : mintsInUse(store, config());
-  const restoreOne = async (url: string): Promise<RestoreResult> => {
+  return Promise.all(mints.map((url) => restoreAt(context, url, request.onProgress)));
+}
+
+export function restoreAt(
+  context: Context,
+  url: string,
+  onProgress: RestoreRequest['onProgress'],
+): Promise<RestoreResult> {
+  const { transfers, turns } = context;
+  return turns.run(url, async () => {
     const before = transfers.where('TRUE ORDER BY id DESC LIMIT 1')[0]?.id ?? 0;
     let secretsChecked = 0;
     const onBatch = (secrets: number) => {
       secretsChecked += secrets;
-      request.onProgress?.({ mint: url, secretsChecked });
+      onProgress?.({ mint: url, secretsChecked });
     };
     const error = await restoreMint(context, new KnownMint(context, url), onBatch).catch(reasonOf);
     const found = transfers.where("id > ? AND kind = 'restore' AND mint = ?", before, url);
     const foundSats = found.reduce((sum, { sats }) => sum + sats, 0);
     return { mint: url, foundSats, ...(error && { error }) };
-  };
-  return Promise.all(mints.map((url) => turns.run(url, () => restoreOne(url))));
+  });
 }

@@ -1,15 +1,16 @@
 import { KeyedQueue } from '../common/keyed-queue.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem, reasonOf } from '../common/problem.ts';
 import { Background } from './background.ts';
 import { openBooks } from './books.ts';
 import type { Context, WalletOptions } from './context.ts';
 import type { Engine } from './engine.ts';
+import { isInheriting, mintsWithEstate, startEstatePeriod } from './estate.ts';
 import { Inbox } from './inbox.ts';
-import { cannotCoverMintFee } from './known-mints.ts';
+import { cannotCoverMintFee, isTrustedMint } from './known-mints.ts';
 import type { IncomingPayment } from './payment-inbox.ts';
 import { Purse } from './purse.ts';
 import { Transfers } from './transfers.ts';
-import type { RestoreRequest, SendRequest, WithdrawalRequest } from './views.ts';
+import type { RestoreRequest, RestoreResult, SendRequest, WithdrawalRequest } from './views.ts';
 
 export type Wallet = ReturnType<typeof createWallet>;
 
@@ -41,8 +42,12 @@ export function createWallet(options: WalletOptions) {
     acceptPayment(payment: IncomingPayment): void {
       store.transaction(() => {
         const transfer = inbox.record(payment);
-        if (transfer && transfer.state !== 'held')
-          store.afterCommit(() => context.follow(transfer.id));
+        if (!transfer) return;
+        const { id, state, mint } = transfer;
+        if (state !== 'held') store.afterCommit(() => context.follow(id));
+        else if (isInheriting(store, clock.now()) && isTrustedMint(store, config(), mint)) {
+          store.afterCommit(() => background?.inherit(mint));
+        }
       });
     },
 
@@ -52,6 +57,7 @@ export function createWallet(options: WalletOptions) {
     start(): void {
       background ??= new Background(context, engine);
       context.purse.audit();
+      startEstatePeriod(store, clock.now());
       background.wake();
     },
 
@@ -72,6 +78,17 @@ export function createWallet(options: WalletOptions) {
     /** One try at each open transfer, for a command that does not start the wallet. */
     async reconcile(): Promise<void> {
       for (const { id } of transfers.pending()) await (await engine()).advance(id);
+    },
+
+    /** One try at each mint that an imported seat has yet to hear from. `start` keeps trying. */
+    async inherit(onProgress?: RestoreRequest['onProgress']): Promise<RestoreResult[]> {
+      const loaded = await engine();
+      const settle = (mint: string) =>
+        loaded.inherit(mint, onProgress).then(
+          (foundSats) => ({ mint, foundSats }),
+          (error: unknown) => ({ mint, foundSats: 0, error: reasonOf(error) }),
+        );
+      return Promise.all(mintsWithEstate(store).map(settle));
     },
 
     quoteWithdrawal: async (request: WithdrawalRequest) =>

@@ -1,0 +1,21 @@
+import type { Store } from '../store/store.ts';
+import type { Destination } from './destination.ts';
+
+export const MOVE = 'move';
+
+export type MovePhase = 'draining' | 'sealed' | 'exported' | 'retired';
+
+export interface MoveRecord {
+  id: string;
+  phase: MovePhase;
+  destination: Destination;
+  /** The inode of the store that began it. A copy of the home has another. */
+  holder: string;
+  /** Of the seat's state as it was archived, and of the archive. */
+  digests?: { state: string; archive: string };
+}
+
+export function moveState(store: Store): { phase: MovePhase; file: string } | undefined {
+  const move = store.fact<MoveRecord>(MOVE);
+  return move && { phase: move.phase, file: move.destination.file };
+}
