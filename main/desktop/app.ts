@@ -1,0 +1,73 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { app, ipcMain, nativeTheme } from 'electron';
+import { REQUEST_CHANNEL } from '../../preload/channels.ts';
+import { chooseHome, type Home } from '../config/home.ts';
+import type { OperatorOptions } from '../operator/operator.ts';
+import { Preferences } from '../operator/preferences.ts';
+import { declareAppScheme, serveApp } from './app-protocol.ts';
+import { harden } from './hardening.ts';
+import { installMenu } from './menu.ts';
+import { AppWindow } from './window.ts';
+
+export interface DesktopOptions extends Pick<OperatorOptions, 'startPractice' | 'hosted'> {
+  /** Holds the built `preload` and `renderer`. */
+  outDir: string;
+}
+
+function readFlags() {
+  // Chromium's own switches share this command line.
+  const { values } = parseArgs({
+    args: process.argv.slice(1),
+    options: { home: { type: 'string' }, hidden: { type: 'boolean' } },
+    strict: false,
+  });
+  const home = chooseHome(typeof values.home === 'string' ? values.home : undefined);
+  return { home, hidden: values.hidden === true };
+}
+
+/** Inside the home, so that the single-instance lock is per home too. */
+function userDataFolder(home: Home): string {
+  try {
+    const folder = join(home.dir, 'desktop');
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  } catch {
+    // The window must still open, to say what is wrong with the home.
+    return mkdtempSync(join(tmpdir(), 'boxseat-'));
+  }
+}
+
+export async function runDesktop({ outDir, ...markets }: DesktopOptions): Promise<void> {
+  const { home, hidden } = readFlags();
+  app.setPath('userData', userDataFolder(home));
+  if (!app.requestSingleInstanceLock()) return app.exit(0);
+  declareAppScheme();
+  harden();
+  installMenu();
+  const preferences = new Preferences(home);
+  // Closing the window keeps selling; without a listener Electron would quit.
+  app.on('window-all-closed', () => {});
+
+  await app.whenReady();
+  const applyTheme = () => void (nativeTheme.themeSource = preferences.values.theme);
+  preferences.onChange(applyTheme);
+  applyTheme();
+  serveApp(join(outDir, 'renderer'));
+  const window = new AppWindow(join(outDir, 'preload', 'index.cjs'));
+  app.on('second-instance', () => window.show());
+  app.on('activate', () => window.show());
+  if (!hidden) window.show();
+
+  // The seat's code is most of the app, and loads while the window's own process starts.
+  const attached = import('./attach.ts').then(({ attachSeat }) =>
+    attachSeat(window, { home, preferences, ...markets }),
+  );
+  ipcMain.handle(REQUEST_CHANNEL, async ({ senderFrame }, name: unknown, payload: unknown) => {
+    if (!window.owns(senderFrame)) throw new Error('This page may not make requests.');
+    return (await attached)(name, payload);
+  });
+  await attached;
+}

@@ -1,0 +1,28 @@
+import { systemClock } from '../common/clock.ts';
+import { inBursts } from '../operator/bursts.ts';
+import { type ChangeTopic, Operator, type OperatorOptions } from '../operator/operator.ts';
+import { answer } from '../operator/requests.ts';
+import { createHost } from './host.ts';
+import { installNotifications } from './notifications.ts';
+import { installPower } from './power.ts';
+import { installQuit } from './quit.ts';
+import { installTray } from './tray.ts';
+import type { AppWindow } from './window.ts';
+
+const CHANGE_BURST_MS = 50;
+
+/** Puts a seat behind the window. Gives the function that answers the window's requests. */
+export function attachSeat(window: AppWindow, options: Omit<OperatorOptions, 'host'>) {
+  const operator = new Operator({ ...options, host: createHost(window, options.home) });
+  operator.onChange(
+    inBursts<ChangeTopic>(systemClock, CHANGE_BURST_MS, (topics) =>
+      window.send({ type: 'changed', topics: [...new Set(topics)] }),
+    ),
+  );
+  installTray(operator, window);
+  installNotifications(operator, window);
+  installPower(operator);
+  installQuit(operator);
+  void operator.open();
+  return (name: unknown, payload: unknown) => answer(operator, name, payload);
+}

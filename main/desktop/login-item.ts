@@ -1,0 +1,20 @@
+import { app } from 'electron';
+import type { Home } from '../config/home.ts';
+import { addAutostart, hasAutostart, removeAutostart } from '../operator/autostart.ts';
+import type { Host } from '../operator/host.ts';
+
+export function loginItem(home: Home): Pick<Host, 'startsAtLogin' | 'setStartsAtLogin'> {
+  const args = [...(app.isPackaged ? [] : [app.getAppPath()]), '--hidden', '--home', home.dir];
+  if (process.platform === 'linux') {
+    // An AppImage runs from a mount that is gone by the next login.
+    const argv = [process.env.APPIMAGE ?? process.execPath, ...args];
+    return {
+      startsAtLogin: hasAutostart,
+      setStartsAtLogin: (enabled) => (enabled ? addAutostart(argv) : removeAutostart()),
+    };
+  }
+  return {
+    startsAtLogin: () => app.getLoginItemSettings({ args }).openAtLogin,
+    setStartsAtLogin: (openAtLogin) => app.setLoginItemSettings({ openAtLogin, args }),
+  };
+}

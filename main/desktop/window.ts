@@ -1,0 +1,72 @@
+import { BrowserWindow, nativeTheme, type Rectangle, type WebFrameMain } from 'electron';
+import { SIGNAL_CHANNEL } from '../../preload/channels.ts';
+import type { Signal } from '../../preload/contract.ts';
+import type { Route } from '../operator/route.ts';
+import { APP_ORIGIN, isAppUrl } from './app-protocol.ts';
+import { iconFile } from './icons.ts';
+
+/** The app's one window. Closing it destroys it and frees its memory; the seat sells on. */
+export class AppWindow {
+  readonly #preload: string;
+  #window: BrowserWindow | undefined;
+  #bounds: Partial<Rectangle> = { width: 1280, height: 800 };
+
+  constructor(preload: string) {
+    this.#preload = preload;
+  }
+
+  /** Undefined while it is closed. */
+  get current(): BrowserWindow | undefined {
+    return this.#window;
+  }
+
+  show(route?: Route): void {
+    const window = this.#window;
+    if (!window) return this.#create(route);
+    if (window.isMinimized()) window.restore();
+    window.show();
+    if (!route) return;
+    const go = () => this.send({ type: 'go', route });
+    if (window.webContents.isLoading()) window.webContents.once('did-finish-load', go);
+    else go();
+  }
+
+  send(signal: Signal): void {
+    this.#window?.webContents.send(SIGNAL_CHANNEL, signal);
+  }
+
+  /** Only our own page, in the top frame of this window, may ask for anything. */
+  owns(frame: WebFrameMain | null): boolean {
+    return frame !== null && frame === this.#window?.webContents.mainFrame && isAppUrl(frame.url);
+  }
+
+  #create(route?: Route): void {
+    const window = new BrowserWindow({
+      ...this.#bounds,
+      minWidth: 900,
+      minHeight: 600,
+      title: 'Boxseat',
+      icon: iconFile('window'),
+      autoHideMenuBar: true,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#16171b' : '#ffffff',
+      webPreferences: {
+        preload: this.#preload,
+        sandbox: true,
+        contextIsolation: true,
+        nodeIntegration: false,
+        spellcheck: false,
+      },
+    });
+    this.#window = window;
+    window.on('close', () => {
+      this.#bounds = window.getNormalBounds();
+      this.#window = undefined;
+    });
+    window.webContents.on('render-process-gone', (_event, { reason }) => {
+      if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
+    });
+    const place = route ? `#${route.screen}/${route.item ?? ''}` : '';
+    // It rejects when the window is closed before it has loaded.
+    window.loadURL(`${APP_ORIGIN}/index.html${place}`).catch(() => {});
+  }
+}

@@ -1,0 +1,2 @@
+export const REQUEST_CHANNEL = 'boxseat:request';
+export const SIGNAL_CHANNEL = 'boxseat:signal';

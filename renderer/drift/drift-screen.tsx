@@ -1,0 +1,153 @@
+import './drift.css';
+import { CircleCheck, Download, SearchX } from 'lucide-react';
+import { useState } from 'react';
+import type { DriftRow } from '../../preload/contract.ts';
+import { ask } from '../state/bridge.ts';
+import { tellSaved } from '../state/toasts.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
+import { DialogButton } from '../ui/dialog.tsx';
+import { SearchBox, SwitchField } from '../ui/fields.tsx';
+import { asWords, number } from '../ui/format.ts';
+import { Page, Scroller } from '../ui/layout.tsx';
+import { Chip, Empty, Loaded } from '../ui/status.tsx';
+import { Evidence, Violations } from './evidence.tsx';
+
+const TONES = { conforms: 'good', deviates: 'warn', unverified: 'neutral' } as const;
+const BASES = {
+  vectors: 'Rests on upstream’s test vectors.',
+  documents: 'Rests on documents alone.',
+};
+
+function matches(row: DriftRow, search: string): boolean {
+  const { clause, title, spec, build, status, deviation, reference, sources } = row;
+  const text = [
+    clause,
+    title,
+    spec,
+    build,
+    status,
+    deviation,
+    reference?.behaviour,
+    ...sources.map(({ file }) => file),
+  ]
+    .join(' ')
+    .toLowerCase();
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
+
+function Row({ row, violations = 0 }: { row: DriftRow; violations?: number }) {
+  const { clause, reference } = row;
+  return (
+    <tr>
+      <th scope="row">
+        <p>
+          <span className="soft figure">{clause}</span> <strong>{row.title}</strong>
+        </p>
+        <p className="soft">{row.spec}</p>
+      </th>
+      <td>
+        <div className="row">
+          <Chip tone={TONES[row.status]}>{asWords(row.status)}</Chip>
+          <DialogButton
+            className="link small"
+            dialog={(onClose) => <Evidence row={row} onClose={onClose} />}
+          >
+            Evidence
+          </DialogButton>
+        </div>
+        <p>{row.build}</p>
+        {row.deviation && <p className="toned warn">{row.deviation}</p>}
+        {row.basis && <p className="soft small">{BASES[row.basis]}</p>}
+      </td>
+      <td className="soft">
+        {reference && <Chip>{reference.version}</Chip>}
+        <p>{reference?.behaviour ?? 'Not known.'}</p>
+      </td>
+      <td className="number">
+        {violations > 0 ? (
+          <DialogButton
+            label={`Violations of ${clause} by peers`}
+            dialog={(onClose) => <Violations clause={clause} onClose={onClose} />}
+          >
+            {number(violations)}
+          </DialogButton>
+        ) : (
+          <span className="soft">0</span>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+export default function DriftScreen() {
+  const query = useQuery('drift', []);
+  const violations = useQuery('violationCounts', ['peers']).data ?? {};
+  const [search, setSearch] = useState('');
+  const [all, setAll] = useState(false);
+
+  const rows = query.data ?? [];
+  const tally = Object.keys(TONES).map(
+    (status) => `${rows.filter((row) => row.status === status).length} ${status.replace(/s$/, '')}`,
+  );
+  const shown = rows.filter(
+    (row) => (all || row.status !== 'conforms' || violations[row.clause]) && matches(row, search),
+  );
+  const showAll = !all && <Button onClick={() => setAll(true)}>Show all clauses</Button>;
+  const none = search ? (
+    <Empty icon={SearchX} title="No clauses match" action={showAll} />
+  ) : (
+    <Empty icon={CircleCheck} title="Nothing drifts" action={showAll}>
+      Every rule has a passing test that accepts and one that refuses.
+    </Empty>
+  );
+
+  return (
+    <Page
+      title="Drift"
+      flush
+      actions={
+        <Button icon={Download} onClick={async () => tellSaved(await ask('saveDrift'))}>
+          Export as Markdown
+        </Button>
+      }
+    >
+      <div className="toolbar">
+        <SearchBox label="Search clauses" value={search} onChange={setSearch} />
+        <SwitchField label="Show all" value={all} onChange={setAll} />
+        <div className="grow" />
+        <span className="soft figure">{query.data && tally.join(' · ')}</span>
+      </div>
+      <Loaded query={query}>
+        {() =>
+          shown.length === 0 ? (
+            none
+          ) : (
+            <Scroller label="Clauses">
+              <table className="table drift" aria-label="Specification and code">
+                <thead>
+                  <tr>
+                    <th scope="col">The specification</th>
+                    <th scope="col">This build</th>
+                    <th scope="col">The reference seller</th>
+                    <th scope="col" className="number">
+                      Broken by peers
+                    </th>
+                  </tr>
+                </thead>
+                <tbody>
+                  {shown.map((row) => (
+                    <Row key={row.clause} row={row} violations={violations[row.clause]} />
+                  ))}
+                </tbody>
+              </table>
+            </Scroller>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

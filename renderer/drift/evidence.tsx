@@ -1,0 +1,62 @@
+import type { DriftRow } from '../../preload/contract.ts';
+import { useQuery } from '../state/use-query.ts';
+import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { asWords, moment } from '../ui/format.ts';
+import { Scroller } from '../ui/layout.tsx';
+import { RawEvent } from '../ui/raw-event.tsx';
+import { Callout, Loaded, ToneIcon } from '../ui/status.tsx';
+
+const RESULT_TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
+
+export function Evidence({ row, onClose }: Closable & { row: DriftRow }) {
+  return (
+    <Dialog title={`${row.clause} ${row.title}`} wide onClose={onClose}>
+      <Scroller label="Evidence">
+        <div className="stack">
+          {row.gaps.length > 0 && <Callout tone="warn">{row.gaps.join(' ')}</Callout>}
+          <div className="stack tight">
+            <h3>Source</h3>
+            {row.sources.map(({ file, line, symbol }) => (
+              <code key={`${file} ${symbol}`}>
+                {file}:{line} <span className="soft">{symbol}</span>
+              </code>
+            ))}
+          </div>
+          {row.rules.map(({ name, tests }) => (
+            <div key={name} className="stack tight">
+              <h3>Rule: {name}</h3>
+              {tests.map(({ side, title, file, result }, index) => (
+                <div key={index} className="row">
+                  <ToneIcon tone={RESULT_TONES[result]} label={asWords(result)} />
+                  <p className="grow">
+                    <span className="soft">{asWords(side)}:</span> {title}{' '}
+                    <code className="soft">{file}</code>
+                  </p>
+                </div>
+              ))}
+            </div>
+          ))}
+        </div>
+      </Scroller>
+    </Dialog>
+  );
+}
+
+export function Violations({ clause, onClose }: Closable & { clause: string }) {
+  return (
+    <Dialog title={`Events from peers that break ${clause}`} wide onClose={onClose}>
+      <Loaded query={useQuery('violations', ['peers'], clause)}>
+        {(violations) => (
+          <div>
+            {violations.map(({ event, code, sentence, seenAt }) => (
+              <RawEvent key={`${event.id} ${code}`} event={event}>
+                <span className="grow">{sentence}</span>
+                <span className="soft small figure">{moment(seenAt)}</span>
+              </RawEvent>
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}

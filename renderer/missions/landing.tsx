@@ -1,0 +1,128 @@
+import { useState } from 'react';
+import type { LandingPreview, MissionCard } from '../../preload/contract.ts';
+import { ask } from '../state/bridge.ts';
+import { tell } from '../state/toasts.ts';
+import { useQuery } from '../state/use-query.ts';
+import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { count, moment, sats } from '../ui/format.ts';
+import { Facts } from '../ui/layout.tsx';
+import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
+import { Table } from '../ui/table.tsx';
+
+function Evidence({ candidate, presentScope }: LandingPreview) {
+  if (!candidate) return null;
+  const { evidence, scope } = candidate;
+  return (
+    <Facts
+      facts={{
+        Gate: (
+          <>
+            <code>{evidence.command}</code> · exit {evidence.exit_status}
+          </>
+        ),
+        Ran: evidence.ended_at && moment(evidence.ended_at),
+        'Log’s hash': <code>{evidence.artifact_hash}</code>,
+        Evidence: evidence.evidence_refs.map((ref) => (
+          <p key={ref} className="code">
+            {ref}
+          </p>
+        )),
+        Receipt: (
+          <>
+            {candidate.type}, for <code>{candidate.block_id}</code>
+          </>
+        ),
+        'Branch version': `${scope.boundary_version} when it ran, ${presentScope.boundary_version} now`,
+        'Gate version': `${scope.contract_version} when it ran, ${presentScope.contract_version} now`,
+      }}
+    />
+  );
+}
+
+/** The confirmation of a landing, or of putting a green gate away without one. */
+export function Landing({ id, act, onClose }: Closable & { id: string; act: 'land' | 'archive' }) {
+  const query = useQuery('previewLanding', [], id);
+  const preview = query.data;
+  const landing = act === 'land';
+
+  const confirm = async () => {
+    if (!preview) return;
+    const landed = await ask(act, { id, headLetterId: preview.headLetterId });
+    onClose();
+    if (landed) tell(landed.branch ? `Landed on the branch ${landed.branch}.` : 'Landed.');
+  };
+  const words = landing ? 'Land' : 'Archive';
+  const possible = preview && !(landing && preview.refusal);
+
+  return (
+    <Dialog
+      title={`${words} this mission?`}
+      wide
+      submit={possible ? words : undefined}
+      onSubmit={confirm}
+      onClose={onClose}
+    >
+      <Loaded query={query}>
+        {(shown) => (
+          <>
+            <ReasonCallout reason={shown.refusal} tone={landing ? 'bad' : 'neutral'} />
+            {!landing && !shown.refusal && (
+              <Callout tone="warn">It could still be landed. Once archived, it cannot.</Callout>
+            )}
+            <Evidence {...shown} />
+            {landing && !shown.refusal && (
+              <>
+                <h3>What landing does</h3>
+                <ul className="bullets">
+                  {shown.effects.map((effect) => (
+                    <li key={effect}>{effect}</li>
+                  ))}
+                </ul>
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+export function LandPaid(props: Closable & { cards: MissionCard[] }) {
+  // Only what was on show when the dialog opened is landed.
+  const [cards] = useState(props.cards);
+  const land = async () => {
+    const landed = await ask(
+      'landPaid',
+      cards.map(({ id }) => id),
+    );
+    props.onClose();
+    tell(`Landed ${count(landed.length, 'mission')}.`);
+  };
+  return (
+    <Dialog
+      title={`Land ${count(cards.length, 'paid mission')}?`}
+      wide
+      submit="Land them"
+      onSubmit={land}
+      onClose={props.onClose}
+    >
+      <p className="soft">Each one’s receipt is imported, all together or not at all.</p>
+      <div className="card">
+        <Table
+          label="Paid missions"
+          rows={cards}
+          keyOf={({ id }) => id}
+          columns={[
+            { name: 'Mission', fit: 'wide', cell: ({ title }) => title },
+            { name: 'Gate', cell: ({ head }) => `exit ${head.gate?.exit_status}` },
+            {
+              name: 'Log’s hash',
+              cell: ({ head }) => <code>{head.gate?.artifact_hash.slice(0, 19)}</code>,
+            },
+            { name: 'Paid', fit: 'number', cell: ({ trade }) => sats(trade?.paidSats ?? 0) },
+          ]}
+        />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,145 @@
+import { MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { MissionDetail, TranscriptEntry } from '../../preload/contract.ts';
+import { ask, reasonOf, watch } from '../state/bridge.ts';
+import type { Query } from '../state/use-query.ts';
+import { asWords } from '../ui/format.ts';
+import { Chip, Empty, Loaded } from '../ui/status.tsx';
+import { withEntries } from './transcript-entries.ts';
+
+type ReadOn<Part> = (
+  id: string,
+  offset: number,
+  known: Part[],
+) => Promise<{ parts: Part[]; next: number; more: boolean }>;
+
+/** Reads a growing file from where it left off, never from the start again. */
+function useGrowing<Part>(id: string, readOn: ReadOn<Part>): Query<Part[]> {
+  const [query, setQuery] = useState<Query<Part[]>>({});
+  useEffect(() => {
+    let slice = { parts: [] as Part[], next: 0, more: false };
+    const watching = watch(['missions'], async (stopped) => {
+      try {
+        do {
+          const offset = slice.next;
+          slice = await readOn(id, offset, slice.parts);
+          if (!stopped.aborted && (slice.next !== offset || offset === 0))
+            setQuery({ data: slice.parts });
+        } while (slice.more && !stopped.aborted);
+      } catch (error) {
+        if (!stopped.aborted) setQuery({ error: reasonOf(error) });
+      }
+    });
+    return () => watching.stop();
+  }, [id, readOn]);
+  return query;
+}
+
+const readTranscript: ReadOn<TranscriptEntry> = async (id, offset, known) => {
+  const { entries, ...slice } = await ask('transcript', { id, offset });
+  return { ...slice, parts: withEntries(known, entries) };
+};
+
+const readGateLog: ReadOn<string> = async (id, offset, known) => {
+  const { text, ...slice } = await ask('gateLog', { id, offset });
+  return { ...slice, parts: text ? [...known, text] : known };
+};
+
+const NEAR_END_PX = 40;
+
+/** Follows new output only while the reader is at the end. */
+function Following({ label, children }: { label: string; children: ReactNode }) {
+  const box = useRef<HTMLElement>(null);
+  const atEnd = useRef(true);
+  useLayoutEffect(() => {
+    if (atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight });
+  });
+  return (
+    <section
+      ref={box}
+      className="following padded"
+      aria-label={label}
+      // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- so that the keyboard can scroll it
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        atEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      }}
+    >
+      {children}
+    </section>
+  );
+}
+
+const FOLDED = { prompt: 'The prompt', thought: 'Thinking', stderr: 'Error output' };
+
+const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
+  if (entry.kind === 'tool') {
+    return (
+      <details className="fold">
+        <summary>
+          <Wrench className="soft" /> <bdi className="clipped">{entry.title ?? 'Tool call'}</bdi>
+          {entry.status && (
+            <Chip tone={entry.status === 'failed' ? 'bad' : 'neutral'}>
+              {asWords(entry.status)}
+            </Chip>
+          )}
+        </summary>
+        <pre className="inert code">{entry.detail || 'No details were given.'}</pre>
+      </details>
+    );
+  }
+  if (entry.kind === 'message') return <p className="said">{entry.text}</p>;
+  if (entry.kind === 'note') return <p className="said soft">{entry.text}</p>;
+  return (
+    <details className="fold">
+      <summary className="soft">{FOLDED[entry.kind]}</summary>
+      <pre className="inert code">{entry.text}</pre>
+    </details>
+  );
+});
+
+function whyEmpty({ purged, activity }: MissionDetail): string {
+  if (purged) return 'It was removed at the end of your retention period.';
+  return activity ? 'It appears here as it is written.' : 'This mission wrote none.';
+}
+
+export function Transcript({ mission }: { mission: MissionDetail }) {
+  return (
+    <Loaded query={useGrowing(mission.id, readTranscript)}>
+      {(entries) =>
+        entries.length === 0 ? (
+          <Empty icon={MessageSquare} title="No transcript">
+            {whyEmpty(mission)}
+          </Empty>
+        ) : (
+          <Following label="The agent’s transcript">
+            {entries.map((entry, index) => (
+              <Entry key={index} entry={entry} />
+            ))}
+          </Following>
+        )
+      }
+    </Loaded>
+  );
+}
+
+// oxlint-disable-next-line no-control-regex
+const COLOUR_CODES = /\u001b\[[\d;]*[A-Za-z]/g;
+
+export function GateLog({ mission }: { mission: MissionDetail }) {
+  return (
+    <Loaded query={useGrowing(mission.id, readGateLog)}>
+      {(parts) =>
+        parts.length === 0 ? (
+          <Empty icon={SquareTerminal} title="No gate log">
+            {whyEmpty(mission)}
+          </Empty>
+        ) : (
+          <Following label="The gate’s output">
+            <pre className="inert code">{parts.map((part) => part.replace(COLOUR_CODES, ''))}</pre>
+          </Following>
+        )
+      }
+    </Loaded>
+  );
+}

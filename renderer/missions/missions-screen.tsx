@@ -1,0 +1,122 @@
+import './missions.css';
+import { CheckCheck, Download, ListChecks, MousePointerClick, Plus, Upload } from 'lucide-react';
+import { useState } from 'react';
+import { useItem } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { tell } from '../state/toasts.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
+import { DialogButton } from '../ui/dialog.tsx';
+import { Segmented } from '../ui/fields.tsx';
+import { count, number } from '../ui/format.ts';
+import { Page } from '../ui/layout.tsx';
+import { Empty, Loaded } from '../ui/status.tsx';
+import { Pager } from '../ui/table.tsx';
+import { Compose } from './compose.tsx';
+import { LandPaid } from './landing.tsx';
+import { MissionCards } from './mission-cards.tsx';
+import { MissionPane } from './mission-detail.tsx';
+import { countIn, GROUPS } from './phases.ts';
+
+const PAGE = 50;
+type Filter = keyof typeof GROUPS | 'all';
+
+async function exportLetters() {
+  const letters = await ask('exportLetters');
+  if (letters !== undefined) tell(`Exported ${count(letters, 'letter')}.`);
+}
+
+async function importLetters() {
+  const report = await ask('importLetters');
+  if (!report) return;
+  const { letters, missions, duplicates } = report;
+  tell(
+    `Imported ${count(letters, 'letter')} of ${count(missions, 'mission')}; ${number(duplicates)} were already here.`,
+  );
+}
+
+export default function MissionsScreen() {
+  const selected = useItem();
+  const [{ filter, offset }, setView] = useState({ filter: 'all' as Filter, offset: 0 });
+  const phases = filter === 'all' ? undefined : GROUPS[filter].phases;
+  const query = useQuery('missions', ['missions', 'wallet'], { phases, offset, limit: PAGE });
+
+  const { cards = [], counts, total = 0 } = query.data ?? {};
+  const paid = cards.filter(({ trade, actions }) => trade?.paidSats && actions.includes('land'));
+  const filters = Object.entries(GROUPS).map(([id, { name, phases }]) => {
+    const size = counts && countIn(counts, phases);
+    return [id, size ? `${name} ${number(size)}` : name];
+  });
+  const turnTo = (page: number) => () => setView({ filter, offset: page });
+
+  return (
+    <Page
+      title="Missions"
+      flush
+      actions={
+        <>
+          <Button kind="quiet" icon={Upload} label="Import letters" onClick={importLetters} />
+          <Button kind="quiet" icon={Download} label="Export letters" onClick={exportLetters} />
+          <DialogButton
+            kind="primary"
+            icon={Plus}
+            dialog={(onClose) => <Compose onClose={onClose} />}
+          >
+            New mission
+          </DialogButton>
+        </>
+      }
+    >
+      <div className="toolbar">
+        <Segmented<Filter>
+          label="Show"
+          options={{ all: 'All', ...Object.fromEntries(filters) }}
+          value={filter}
+          onChange={(chosen) => setView({ filter: chosen, offset: 0 })}
+        />
+        <div className="grow" />
+        {paid.length > 1 && (
+          <DialogButton
+            icon={CheckCheck}
+            dialog={(onClose) => <LandPaid cards={paid} onClose={onClose} />}
+          >
+            Land {paid.length} paid
+          </DialogButton>
+        )}
+      </div>
+      <div className="split">
+        <section className="pane mission-list" aria-label="Mission list">
+          <Loaded query={query}>
+            {() =>
+              total === 0 ? (
+                <Empty
+                  icon={ListChecks}
+                  title={filter === 'all' ? 'No missions yet' : 'None of these'}
+                >
+                  Every job that you are awarded is a mission. You can also start one on a
+                  repository of your own.
+                </Empty>
+              ) : (
+                <div className="scroller">
+                  <MissionCards cards={cards} />
+                  <Pager
+                    onNewer={offset > 0 ? turnTo(offset - PAGE) : undefined}
+                    onOlder={offset + PAGE < total ? turnTo(offset + PAGE) : undefined}
+                  />
+                </div>
+              )
+            }
+          </Loaded>
+        </section>
+        {selected && <MissionPane key={selected} id={selected} />}
+        {!selected && total > 0 && (
+          <div className="mission-hint">
+            <Empty icon={MousePointerClick} title="Choose a mission">
+              Read its letters, its transcript and its diff, and land it when you are satisfied.
+            </Empty>
+          </div>
+        )}
+      </div>
+    </Page>
+  );
+}

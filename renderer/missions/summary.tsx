@@ -1,0 +1,72 @@
+import type { MissionDetail, Usage } from '../../preload/contract.ts';
+import { go } from '../state/app.ts';
+import { dollars, duration, moment, number } from '../ui/format.ts';
+import { Facts } from '../ui/layout.tsx';
+import { Callout, ReasonCallout } from '../ui/status.tsx';
+
+function tokensOf(usage: Usage): string {
+  const kinds = {
+    in: usage.inputTokens,
+    out: usage.outputTokens,
+    reasoning: usage.reasoningTokens,
+    'read from cache': usage.cacheReadTokens,
+    'written to cache': usage.cacheWriteTokens,
+  };
+  const used = Object.entries(kinds).flatMap(([kind, tokens]) =>
+    tokens ? [`${number(tokens)} ${kind}`] : [],
+  );
+  return used.join(', ') || 'None reported';
+}
+
+export function Summary({ mission }: { mission: MissionDetail }) {
+  const { head, usage, deadline, offerId, landedBranch, retryOf } = mission;
+  const commit = (oid?: string) => oid && <code>{oid}</code>;
+  return (
+    <div className="padded stack">
+      {landedBranch && (
+        <Callout tone="good">
+          The work is ready to merge, on the branch <code>{landedBranch}</code>
+        </Callout>
+      )}
+      {mission.reviewRisks.map((risk) => (
+        <ReasonCallout key={risk.sentence} tone="warn" reason={risk} />
+      ))}
+      {mission.task && <pre className="inert">{mission.task}</pre>}
+      {mission.answer && (
+        <>
+          <h3>The answer that was delivered</h3>
+          <pre className="inert">{mission.answer}</pre>
+        </>
+      )}
+      <Facts
+        facts={{
+          Offer: offerId && (
+            <button type="button" className="link" onClick={() => go('offers', offerId)}>
+              Open the offer and its trade
+            </button>
+          ),
+          'Retry of': retryOf && (
+            <button type="button" className="link" onClick={() => go('missions', retryOf)}>
+              {retryOf}
+            </button>
+          ),
+          Repository: mission.workspace,
+          Branch: mission.targetBranch,
+          Runner: [head.runner_id, head.seat, head.capability].filter(Boolean).join(' · '),
+          Gate: head.gate && `${head.gate.command} · exit ${head.gate.exit_status}`,
+          Base: commit(mission.baseCommit),
+          Result: commit(mission.resultCommit),
+          Receipt:
+            head.receipt?.imported && `Imported at store version ${head.receipt.store_version}`,
+          Started: moment(mission.startedAt),
+          Deadline: deadline ? moment(deadline) : undefined,
+          Model: usage?.model,
+          'Agent’s time': usage && duration(usage.wallTimeMs),
+          Tokens: usage && tokensOf(usage),
+          Cost: usage && (usage.costUsd === undefined ? 'None reported' : dollars(usage.costUsd)),
+          Mission: <code>{mission.id}</code>,
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,182 @@
+import { Ban, Check, Hourglass, ListChecks, UserCheck, X } from 'lucide-react';
+import { useState } from 'react';
+import type { BuyerRecord, OfferDetail } from '../../preload/contract.ts';
+import { go } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button, CopyButton } from '../ui/button.tsx';
+import { moment, sats, shortened } from '../ui/format.ts';
+import { Facts, Tabs } from '../ui/layout.tsx';
+import { RawEvent } from '../ui/raw-event.tsx';
+import { Empty, Loaded } from '../ui/status.tsx';
+import { Countdown } from '../ui/time.tsx';
+import { buyerName, buyerRecord, isOpen, LANES, OfferChip, reasonFor } from './offer-words.tsx';
+
+const EVENT_NAMES: Record<number, string | undefined> = {
+  3400: 'Receipt',
+  3401: 'Offer',
+  3402: 'Claim',
+  3403: 'Result',
+  3404: 'Feedback',
+  3405: 'Award',
+  3406: 'Accept',
+  3407: 'Reject',
+  3408: 'Review verdict',
+};
+
+function StandingButtons({ buyer }: { buyer: BuyerRecord }) {
+  const make = (standing: BuyerRecord['standing']) => () =>
+    ask('setStanding', { buyer: buyer.pubkey, standing });
+  if (buyer.standing === 'blocked')
+    return <Button onClick={make('stranger')}>Unblock buyer</Button>;
+  return (
+    <>
+      {buyer.standing === 'stranger' && (
+        <Button icon={UserCheck} onClick={make('named')}>
+          Allow buyer
+        </Button>
+      )}
+      <Button icon={Ban} onClick={make('blocked')}>
+        Block buyer
+      </Button>
+    </>
+  );
+}
+
+function Actions({ offer: { id, verdict, trade, buyer } }: { offer: OfferDetail }) {
+  const waiting = verdict === 'waiting';
+  return (
+    <div className="row wrapping">
+      {(waiting || verdict === 'skipped') && (
+        <Button
+          kind={waiting ? 'primary' : 'plain'}
+          icon={Check}
+          onClick={() => ask('claimOffer', id)}
+        >
+          {waiting ? 'Claim' : 'Claim anyway'}
+        </Button>
+      )}
+      {waiting && <Button onClick={() => ask('skipOffer', id)}>Skip</Button>}
+      {trade?.missionId && (
+        <Button icon={ListChecks} onClick={() => go('missions', trade.missionId)}>
+          Open the mission
+        </Button>
+      )}
+      <StandingButtons buyer={buyer} />
+    </div>
+  );
+}
+
+function Task({ offer }: { offer: OfferDetail }) {
+  const { brief, buyer, lane } = offer;
+  const { agent, family, model, capabilities = [] } = brief?.wants ?? {};
+  const base = brief?.contribution;
+  return (
+    <div className="padded stack">
+      {brief ? (
+        <pre className="inert">{brief.task}</pre>
+      ) : (
+        <p className="soft">The task’s text is not available to this seat.</p>
+      )}
+      <Facts
+        facts={{
+          Buyer: <bdi>{buyerName(buyer)}</bdi>,
+          'Buyer’s key': (
+            <span className="row">
+              <code>{shortened(buyer.pubkey, 8)}</code>
+              <CopyButton text={buyer.pubkey} label="Copy the buyer’s key" />
+            </span>
+          ),
+          'With you': buyerRecord(buyer),
+          Kind: lane && LANES[lane],
+          'Addressed to': offer.targeted ? 'One seller' : 'The open pool',
+          Posted: moment(offer.createdAt),
+          Deadline: moment(offer.deadline),
+          Output: brief?.requestedOutput,
+          'Asks for': [agent, family, model, ...capabilities].filter(Boolean).join(', '),
+          Repository:
+            base && `${base.cloneUrl} (${base.baseBranch} at ${base.baseOid.slice(0, 10)})`,
+          'Input files': brief?.inputs.map(({ path }) => path).join(', '),
+        }}
+      />
+    </div>
+  );
+}
+
+function Detail({ offer }: { offer: OfferDetail }) {
+  const [tab, setTab] = useState<string>();
+  const { sentence, fix } = reasonFor(offer);
+  const timeline = (
+    <div className="padded">
+      <ol className="timeline">
+        {offer.timeline.map(({ at, sentence }, index) => (
+          <li key={index}>
+            <p>{sentence}</p>
+            <p className="soft small figure">{moment(at)}</p>
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+  const events = (
+    <div className="padded">
+      {offer.events.map((event) => (
+        <RawEvent key={event.id} event={event}>
+          <span className="grow">{EVENT_NAMES[event.kind] ?? `Kind ${event.kind}`}</span>
+          <code className="soft">{shortened(event.id)}</code>
+        </RawEvent>
+      ))}
+    </div>
+  );
+  return (
+    <>
+      <header className="pane-header">
+        <div className="row">
+          <h2 className="clipped grow">{offer.title || 'Untitled'}</h2>
+          <Button kind="quiet" icon={X} label="Close the offer" onClick={() => go('offers')} />
+        </div>
+        <div className="row figure">
+          <OfferChip offer={offer} /> <strong>{sats(offer.amount)}</strong>
+          <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
+        </div>
+        <p className="soft">
+          {sentence} {fix}
+        </p>
+        <Actions offer={offer} />
+      </header>
+      <Tabs
+        label="About this offer"
+        value={tab}
+        onChange={setTab}
+        tabs={[
+          { id: 'task', name: 'Task', content: <Task offer={offer} /> },
+          { id: 'timeline', name: 'Timeline', content: timeline },
+          { id: 'events', name: 'Raw events', content: events },
+        ]}
+      />
+    </>
+  );
+}
+
+export function OfferPane({ id }: { id: string }) {
+  const query = useQuery('offer', ['offers', 'peers', 'settings'], id);
+  return (
+    <section className="pane offer-pane" aria-label="Offer">
+      <Loaded query={query}>
+        {(offer) =>
+          offer ? (
+            <Detail offer={offer} />
+          ) : (
+            <Empty
+              icon={Hourglass}
+              title="Your seat does not have this offer"
+              action={<Button onClick={() => go('offers')}>Close</Button>}
+            >
+              It appears here as soon as the relay delivers it.
+            </Empty>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,113 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowUp } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import type { OfferRow } from '../../preload/contract.ts';
+import { go, useItem } from '../state/app.ts';
+import { Button } from '../ui/button.tsx';
+import { moment, sats } from '../ui/format.ts';
+import { Countdown } from '../ui/time.tsx';
+import { buyerName, buyerRecord, isOpen, OfferChip, reasonFor } from './offer-words.tsx';
+
+const ROW_HEIGHT = 56;
+
+function Cells({ offer }: { offer: OfferRow }) {
+  return (
+    <>
+      <span>
+        <bdi className="clipped offer-title">{offer.title || 'Untitled'}</bdi>
+        <span className="clipped soft small">
+          <bdi>{buyerName(offer.buyer)}</bdi> · {buyerRecord(offer.buyer)}
+        </span>
+      </span>
+      <span className="offer-price figure">
+        <span>{sats(offer.amount)}</span>
+        <span className="soft small">
+          {isOpen(offer) ? <Countdown to={offer.deadline} /> : moment(offer.createdAt)}
+        </span>
+      </span>
+      <span className="offer-decision">
+        <OfferChip offer={offer} />
+        <span className="clipped soft small" title={reasonFor(offer).sentence}>
+          {reasonFor(offer).sentence}
+        </span>
+      </span>
+    </>
+  );
+}
+
+interface OfferListProps {
+  offers: OfferRow[];
+  onLook: (first: number, last: number, following: boolean) => void;
+}
+
+export function OfferList({ offers, onLook }: OfferListProps) {
+  const selected = useItem();
+  const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- the React compiler is not used
+  const list = useVirtualizer({
+    count: offers.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 4,
+  });
+  const items = list.getVirtualItems();
+  const first = items[0]?.index ?? 0;
+  const last = items.at(-1)?.index ?? 0;
+  const following = !list.scrollOffset;
+  useEffect(() => onLook(first, last, following), [onLook, first, last, following]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const at = offers.findIndex(({ id }) => id === selected);
+    const index = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0 }[event.key] ?? -1;
+    const offer = offers[index];
+    if (!offer) return;
+    event.preventDefault();
+    go('offers', offer.id);
+    list.scrollToIndex(index);
+  };
+  const selectedInView = items.some(({ index }) => offers[index]?.id === selected);
+
+  /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events -- a select cannot be virtualised; the keys are handled by the list */
+  return (
+    <div className="offer-list">
+      <div
+        ref={scroller}
+        className="scroller"
+        role="listbox"
+        aria-label="Offers"
+        aria-activedescendant={selectedInView ? `offer-${selected}` : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        <div style={{ height: list.getTotalSize() }}>
+          {items.map(({ index, start }) => {
+            const offer = offers[index];
+            return (
+              offer && (
+                <div
+                  key={offer.id}
+                  id={`offer-${offer.id}`}
+                  className="offer-row"
+                  role="option"
+                  tabIndex={-1}
+                  aria-selected={offer.id === selected}
+                  aria-posinset={index + 1}
+                  aria-setsize={-1}
+                  style={{ height: ROW_HEIGHT, top: start }}
+                  onClick={() => go('offers', offer.id)}
+                >
+                  <Cells offer={offer} />
+                </div>
+              )
+            );
+          })}
+        </div>
+      </div>
+      {!following && (
+        <Button icon={ArrowUp} onClick={() => list.scrollToOffset(0)}>
+          Back to the newest
+        </Button>
+      )}
+    </div>
+  );
+}

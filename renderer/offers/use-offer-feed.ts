@@ -1,0 +1,58 @@
+import { useCallback, useEffect, useRef, useState } from 'react';
+import type { OfferRow, Verdict } from '../../preload/contract.ts';
+import { ask, reasonOf, type Watch, watch } from '../state/bridge.ts';
+import type { Query } from '../state/use-query.ts';
+
+const PAGE = 50;
+const NEAR_END = 15;
+
+/**
+ * At its top the list follows the market, one page long. Once the reader has moved away it holds
+ * still: the rows in view are kept current, and older pages are added below.
+ */
+export function useOfferFeed(search: string, verdict: Verdict | undefined) {
+  const [query, setQuery] = useState<Query<OfferRow[]>>({});
+  const view = useRef({ first: 0, last: 0, following: true });
+  const feed = useRef<Watch>(undefined);
+
+  useEffect(() => {
+    let rows: OfferRow[] = [];
+    let complete = false;
+    const page = (before?: number) =>
+      ask('offers', { search: search || undefined, verdict, before, limit: PAGE });
+
+    const load = async () => {
+      const { first, last, following } = view.current;
+      const top = rows[first];
+      if (following || !top) {
+        rows = await page();
+        complete = rows.length < PAGE;
+        return;
+      }
+      const fresh = new Map((await page(top.seq + 1)).map((row) => [row.id, row]));
+      rows = rows.map((row) => fresh.get(row.id) ?? row);
+      if (complete || last < rows.length - NEAR_END) return;
+      const older = await page(rows.at(-1)?.seq);
+      rows = [...rows, ...older];
+      complete = older.length < PAGE;
+    };
+
+    const watching = watch(['offers', 'peers', 'settings'], async (stopped) => {
+      const answer = await load().then(
+        () => ({ data: rows }),
+        (error: unknown) => ({ error: reasonOf(error) }),
+      );
+      if (!stopped.aborted) setQuery(answer);
+    });
+    feed.current = watching;
+    return () => watching.stop();
+  }, [search, verdict]);
+
+  const look = useCallback((first: number, last: number, following: boolean) => {
+    const wasFollowing = view.current.following;
+    view.current = { first, last, following };
+    if (!following || !wasFollowing) feed.current?.refresh();
+  }, []);
+
+  return { query, look };
+}

@@ -1,0 +1,77 @@
+import { create } from 'zustand';
+import type { Config, InputOf, OutputOf, Reason } from '../../preload/contract.ts';
+import { useApp } from '../state/app.ts';
+import { ask, reasonOf, watch } from '../state/bridge.ts';
+
+type Leaf = string | number | boolean | unknown[] | undefined;
+type PathsOf<Table> = {
+  [Key in keyof Table & string]-?: Table[Key] extends Leaf ? Key : `${Key}.${PathsOf<Table[Key]>}`;
+}[keyof Table & string];
+
+/** A key of config.toml, such as `seller.rate_sats`. */
+export type SettingPath = PathsOf<Omit<Config, 'agents'>>;
+
+type Patch = InputOf<'saveSettings'>;
+
+/** What the field shows, and how to make a value of it. Null gives the key its default. */
+export interface Edit {
+  shown: string | boolean;
+  value: () => Patch[string];
+}
+
+interface Draft {
+  saved?: OutputOf<'settings'>;
+  error?: Reason;
+  /** They outlast a visit to another screen. */
+  edits: Partial<Record<SettingPath, Edit>>;
+}
+
+export const useDraft = create<Draft>(() => ({ edits: {} }));
+
+async function reload(): Promise<void> {
+  try {
+    useDraft.setState({ saved: await ask('settings'), error: undefined });
+  } catch (error) {
+    useDraft.setState({ error: reasonOf(error) });
+  }
+}
+
+watch(['settings'], reload);
+useApp.subscribe(({ overview }, before) => {
+  // What was typed for one market must never be saved to the other.
+  if (overview?.market !== before.overview?.market) discardEdits();
+});
+
+/** Of any type when config.toml is faulty. */
+export function useSaved(path: SettingPath): unknown {
+  const child = (table: unknown, key: string) =>
+    (table as Record<string, unknown> | undefined)?.[key];
+  return useDraft(({ saved }) => path.split('.').reduce(child, saved?.values));
+}
+
+/** Undefined takes the edit back. */
+export function setEdit(path: SettingPath, edit: Edit | undefined): void {
+  useDraft.setState(({ edits: { [path]: _replaced, ...others } }) => ({
+    edits: edit ? { ...others, [path]: edit } : others,
+  }));
+}
+
+export function discardEdits(): void {
+  useDraft.setState({ edits: {} });
+}
+
+/** All of them or none. */
+export async function saveEdits(): Promise<void> {
+  const edits = Object.entries(useDraft.getState().edits);
+  if (edits.length === 0) return;
+  const patch: Patch = {};
+  for (const [path, edit] of edits) {
+    const keys = path.split('.');
+    const name = keys.pop() ?? path;
+    const table = keys.reduce((outer, key) => (outer[key] ??= {}) as Patch, patch);
+    table[name] = edit.value();
+  }
+  await ask('saveSettings', patch);
+  await reload();
+  discardEdits();
+}

@@ -1,0 +1,21 @@
+import type { ComponentType } from 'react';
+import { AccountSection } from './account.tsx';
+import { AgentsSection } from './agents.tsx';
+import { ComputerSection } from './computer.tsx';
+import { MarketSection, MoneySection } from './market.tsx';
+import { RunnersSection } from './runners.tsx';
+import { SandboxSection } from './sandbox.tsx';
+import { BuyersSection, SellingSection } from './selling.tsx';
+
+/** `id` is what `go('settings', id)` names. */
+export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
+  { id: 'selling', name: 'Price and listing', View: SellingSection },
+  { id: 'buyers', name: 'Who may hire me', View: BuyersSection },
+  { id: 'agents', name: 'Agents', View: AgentsSection },
+  { id: 'sandbox', name: 'Sandbox and limits', View: SandboxSection },
+  { id: 'money', name: 'Mints', View: MoneySection },
+  { id: 'runners', name: 'Runners', View: RunnersSection },
+  { id: 'market', name: 'Relay', View: MarketSection },
+  { id: 'account', name: 'Account', View: AccountSection },
+  { id: 'computer', name: 'This computer', View: ComputerSection },
+];

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { SelectField, SwitchField, TextField, type TextOptions } from '../ui/fields.tsx';
+import { argvAsText, argvFrom, linesFrom, requireWhole } from '../ui/typed-values.ts';
+import { type Edit, type SettingPath, setEdit, useDraft, useSaved } from './draft.ts';
+
+interface Setting {
+  path: SettingPath;
+  label: string;
+  hint?: ReactNode;
+}
+
+/** Binds a field to a key: `show` turns the saved value into the field's, and `read` turns it back. */
+export function useSetting<Shown extends Edit['shown']>(
+  path: SettingPath,
+  show: (saved: unknown) => Shown,
+  read: (shown: Shown) => ReturnType<Edit['value']>,
+) {
+  const saved = show(useSaved(path));
+  const edited = useDraft(({ edits }) => edits[path]?.shown) as Shown | undefined;
+  return {
+    value: edited ?? saved,
+    onChange: (shown: Shown) =>
+      setEdit(path, shown === saved ? undefined : { shown, value: () => read(shown) }),
+  };
+}
+
+export function asText(saved: unknown): string {
+  if (Array.isArray(saved)) return saved.map(asText).join('\n');
+  return typeof saved === 'string' ? saved : (JSON.stringify(saved) ?? '');
+}
+
+export function TextSetting({ path, ...field }: Setting & TextOptions) {
+  return <TextField {...field} {...useSetting(path, asText, (typed) => typed.trim() || null)} />;
+}
+
+export function NumberSetting({
+  path,
+  ...field
+}: Setting & { unit: string; placeholder?: string }) {
+  const read = (typed: string) => (typed.trim() ? requireWhole(typed, `“${field.label}”`) : null);
+  return <TextField {...field} {...useSetting(path, asText, read)} />;
+}
+
+export function ListSetting({ path, ...field }: Setting & TextOptions) {
+  return <TextField code lines={3} {...field} {...useSetting(path, asText, linesFrom)} />;
+}
+
+export function CommandSetting({ path, ...field }: Setting & TextOptions) {
+  const show = (saved: unknown) =>
+    Array.isArray(saved) ? argvAsText(saved.map(asText)) : asText(saved);
+  return <TextField code {...field} {...useSetting(path, show, argvFrom)} />;
+}
+
+export function SwitchSetting({ path, ...field }: Setting) {
+  return <SwitchField {...field} {...useSetting(path, (saved) => saved === true, Boolean)} />;
+}
+
+export function ChoiceSetting({ path, ...field }: Setting & { options: Record<string, string> }) {
+  return <SelectField {...field} {...useSetting(path, asText, String)} />;
+}

@@ -1,0 +1,63 @@
+import './settings.css';
+import { go, useItem, usePractising } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { tell } from '../state/toasts.ts';
+import { Button } from '../ui/button.tsx';
+import { Form } from '../ui/form.tsx';
+import { count } from '../ui/format.ts';
+import { Page } from '../ui/layout.tsx';
+import { Loaded, ReasonCallout } from '../ui/status.tsx';
+import { discardEdits, saveEdits, useDraft } from './draft.ts';
+import { SECTIONS } from './sections.ts';
+
+async function save() {
+  await saveEdits();
+  tell('Settings saved.');
+}
+
+export default function SettingsScreen() {
+  const item = useItem();
+  const { saved, error, edits } = useDraft();
+  const section = SECTIONS.find(({ id }) => id === item) ?? SECTIONS[0];
+  const changes = Object.keys(edits).length;
+  const whose = usePractising()
+    ? 'For the practice seat. The live seat has its own.'
+    : 'For the live seat.';
+  const unsaved = changes > 0 && (
+    <>
+      <span className="soft grow">{count(changes, 'unsaved change')}</span>
+      <Button onClick={discardEdits}>Discard</Button>
+    </>
+  );
+  return (
+    <Page title="Settings" flush actions={<span className="soft">{whose}</span>}>
+      <div className="split form-page">
+        <nav className="subnav" aria-label="Settings sections">
+          {SECTIONS.map(({ id, name }) => (
+            <button
+              key={id}
+              type="button"
+              className="nav-item"
+              aria-current={id === section?.id || undefined}
+              onClick={() => go('settings', id)}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+        <Form
+          key={section?.id}
+          submit={unsaved ? 'Save' : undefined}
+          buttons={unsaved}
+          onSubmit={save}
+        >
+          <ReasonCallout
+            reason={saved?.problem}
+            action={<Button onClick={() => ask('showFile', 'configFile')}>Show the file</Button>}
+          />
+          <Loaded query={{ data: saved, error }}>{() => section && <section.View />}</Loaded>
+        </Form>
+      </div>
+    </Page>
+  );
+}

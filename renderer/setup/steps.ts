@@ -1,0 +1,96 @@
+import type { ComponentType } from 'react';
+import type { Overview } from '../../preload/contract.ts';
+import { AccountSection } from '../settings/account.tsx';
+import { Agents } from '../settings/agents.tsx';
+import { go, refreshOverview } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { LiveStep, MarketStep, SandboxStep, SeatStep, TermsStep } from './step-views.tsx';
+
+export interface Step {
+  id: string;
+  name: string;
+  title: string;
+  intro: string;
+  View: ComponentType;
+  /** Left out when this says no. */
+  needed?: (overview: Overview) => boolean;
+  /** The words on its button, if not "Continue". */
+  action?: (overview: Overview) => string | undefined;
+  /** Runs after the step's settings are saved. It throws to keep the operator on the step. */
+  finish?: (overview: Overview) => unknown;
+}
+
+export const STEPS: Step[] = [
+  {
+    id: 'seat',
+    name: 'Seat',
+    title: 'Your seat',
+    intro: 'A seat is a key that buyers know you by, and that your earnings belong to.',
+    View: SeatStep,
+    action: ({ seat, failure }) => (seat || failure ? undefined : 'Create a seat'),
+    finish: ({ seat, failure }) => seat ?? failure ?? ask('createSeat'),
+  },
+  {
+    id: 'market',
+    name: 'Market',
+    title: 'Where you sell',
+    intro:
+      'These are the hosted maxplayer market and its usual mint. Change them only for another market.',
+    View: MarketStep,
+  },
+  {
+    id: 'sandbox',
+    name: 'Sandbox',
+    title: 'Keep strangers’ tasks in a sandbox',
+    intro: 'Boxseat launches the sandbox, and checks that a job cannot read your key.',
+    View: SandboxStep,
+    async finish({ seat }) {
+      if (seat?.sandboxMode === 'none') return;
+      const { confined, reason } = await ask('testSandbox');
+      if (!confined) throw new Error(`The sandbox must work first. ${reason.sentence}`);
+    },
+  },
+  {
+    id: 'agent',
+    name: 'Agent',
+    title: 'Choose the agent that does the work',
+    intro: 'Boxseat gives it one short turn in the sandbox, to see that it works.',
+    View: Agents,
+    async finish() {
+      await ask('probeAgents');
+      const { seat } = await ask('overview');
+      if (seat?.agents.some(({ state }) => state === 'healthy')) return;
+      throw new Error(
+        'No agent works yet. Press Use beside one, and give it a model key if it needs one.',
+      );
+    },
+  },
+  {
+    id: 'terms',
+    name: 'Price and buyers',
+    title: 'Your price, and who may hire you',
+    intro: 'Nobody can hire you until you allow it here.',
+    View: TermsStep,
+  },
+  {
+    id: 'account',
+    name: 'Account',
+    title: 'Link your account',
+    intro: 'You can do this later in Settings, but the relay lets you in only afterwards.',
+    View: AccountSection,
+    needed: ({ seat }) => seat?.hosted ?? true,
+  },
+  {
+    id: 'live',
+    name: 'Go live',
+    title: 'Ready to go live',
+    intro: 'Your seat publishes its listing and starts to take work, for real money.',
+    View: LiveStep,
+    action: () => 'Go live',
+    async finish() {
+      await ask('goLive');
+      await refreshOverview();
+      go('home');
+    },
+  },
+];

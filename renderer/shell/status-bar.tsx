@@ -1,0 +1,57 @@
+import { Box, Layers, Monitor, Wallet } from 'lucide-react';
+import type { Overview } from '../../preload/contract.ts';
+import { go, useApp } from '../state/app.ts';
+import { count } from '../ui/format.ts';
+import { Chip, type Tone } from '../ui/status.tsx';
+
+function connectionOf({ state, seat }: Overview): [Tone, string] {
+  if (state === 'failed') return ['bad', 'Not running'];
+  if (state === 'setup') return ['neutral', 'Not joined'];
+  if (state === 'starting' || !seat) return ['neutral', 'Starting'];
+  const states = {
+    online: ['good', 'Connected'],
+    connecting: ['warn', 'Connecting'],
+    offline: ['bad', 'Offline'],
+  } satisfies Record<string, [Tone, string]>;
+  return states[seat.status.relay.state];
+}
+
+export function StatusBar() {
+  const overview = useApp((app) => app.overview);
+  if (!overview) return <footer className="status-bar" />;
+  const { market, seat } = overview;
+  const [tone, connection] = connectionOf(overview);
+  const relay = seat?.status.relay;
+  return (
+    <footer className="status-bar">
+      {market === 'practice' ? (
+        <Chip tone="accent">Practice</Chip>
+      ) : (
+        <Chip tone={overview.joined ? 'good' : 'neutral'}>Live</Chip>
+      )}
+      <span className="row" title={relay?.reason?.sentence ?? relay?.url}>
+        <span className={`dot ${tone}`} /> {connection}
+      </span>
+      {seat && (
+        <>
+          <span className="row figure">
+            <Layers /> {seat.status.slots.free} of {count(seat.status.slots.total, 'slot')} free
+          </span>
+          <button type="button" className="row figure" onClick={() => go('wallet')}>
+            <Wallet /> {count(seat.balanceSats, market === 'practice' ? 'play sat' : 'sat')}
+          </button>
+          <button
+            type="button"
+            className="row delivery"
+            title={seat.deliveryPath.reason.sentence}
+            onClick={() => go('settings', 'sandbox')}
+          >
+            {seat.deliveryPath.path === 'host' ? <Monitor /> : <Box />}
+            <strong>Delivery: {seat.deliveryPath.path}</strong>
+            <span className="clipped">{seat.deliveryPath.reason.sentence}</span>
+          </button>
+        </>
+      )}
+    </footer>
+  );
+}

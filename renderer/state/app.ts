@@ -1,0 +1,41 @@
+import { create } from 'zustand';
+import type { Overview, Route, Screen } from '../../preload/contract.ts';
+import { ask, bridge, reasonOf, watch } from './bridge.ts';
+import { complain } from './toasts.ts';
+
+interface AppState {
+  route: Route;
+  /** Absent only until the first answer. */
+  overview?: Overview;
+}
+
+/** A window that a notification or the tray opens is told its place in its address. */
+function requestedRoute(): Route | undefined {
+  const [screen, item] = location.hash.slice(1).split('/');
+  return screen ? { screen: screen as Screen, item: item || undefined } : undefined;
+}
+
+export const useApp = create<AppState>(() => ({ route: requestedRoute() ?? { screen: 'home' } }));
+
+export function go(screen: Screen, item?: string): void {
+  useApp.setState({ route: { screen, item } });
+}
+
+export const useItem = () => useApp(({ route }) => route.item);
+export const useSeat = () => useApp(({ overview }) => overview?.seat);
+export const usePractising = () => useApp(({ overview }) => overview?.market === 'practice');
+
+export async function refreshOverview(): Promise<void> {
+  const overview = await ask('overview');
+  const known = useApp.getState().overview;
+  if (JSON.stringify(overview) === JSON.stringify(known)) return;
+  useApp.setState({ overview });
+  const resumesSetup = !known && overview.market === 'live' && !overview.joined;
+  if (resumesSetup && !requestedRoute()) go('setup');
+}
+
+watch(['overview'], () => refreshOverview().catch((error: unknown) => complain(reasonOf(error))));
+
+bridge.onSignal((signal) => {
+  if (signal.type === 'go') useApp.setState({ route: signal.route });
+});

@@ -1,0 +1,76 @@
+import { CircleCheck } from 'lucide-react';
+import type { MintBalance } from '../../preload/contract.ts';
+import { buyerName, buyerRecord } from '../offers/offer-words.tsx';
+import { go } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
+import { sats } from '../ui/format.ts';
+import { Chip, Empty, Loaded } from '../ui/status.tsx';
+import { Table } from '../ui/table.tsx';
+
+export function Debtors() {
+  return (
+    <Loaded query={useQuery('debtors', ['wallet', 'missions', 'settings'])}>
+      {(debtors) =>
+        debtors.length === 0 ? (
+          <Empty icon={CircleCheck} title="Nobody owes you anything">
+            Buyers who have your work and have not paid for it appear here.
+          </Empty>
+        ) : (
+          <Table
+            label="Unpaid work"
+            rows={debtors}
+            keyOf={({ pubkey }) => pubkey}
+            columns={[
+              { name: 'Buyer', fit: 'wide', cell: buyerName },
+              { name: 'With you', cell: buyerRecord },
+              { name: 'Owes', fit: 'number', cell: ({ unpaidSats }) => sats(unpaidSats) },
+              {
+                name: 'Action',
+                cell: ({ pubkey, standing }) => (
+                  <Button
+                    disabled={standing === 'blocked'}
+                    onClick={() => ask('setStanding', { buyer: pubkey, standing: 'blocked' })}
+                  >
+                    Block
+                  </Button>
+                ),
+              },
+            ]}
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function Mints({ mints }: { mints: MintBalance[] }) {
+  return (
+    <>
+      <Table
+        label="Mints"
+        rows={mints}
+        keyOf={({ url }) => url}
+        columns={[
+          {
+            name: 'Mint',
+            fit: 'wide',
+            cell: ({ url, configured }) => (
+              <>
+                {url} {!configured && <Chip tone="warn">Not in your settings</Chip>}
+              </>
+            ),
+          },
+          { name: 'Balance', fit: 'number', cell: (mint) => sats(mint.sats) },
+        ]}
+      />
+      <div className="row table-footer">
+        <span className="soft small grow">
+          A mint holds the bitcoin behind your balance. Withdraw what you could not bear to lose.
+        </span>
+        <Button onClick={() => go('settings', 'money')}>Edit mints</Button>
+      </div>
+    </>
+  );
+}

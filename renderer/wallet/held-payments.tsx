@@ -1,0 +1,63 @@
+import { HandCoins } from 'lucide-react';
+import type { HeldPayment } from '../../preload/contract.ts';
+import { ask } from '../state/bridge.ts';
+import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
+import { moment, number, shortened } from '../ui/format.ts';
+import { Facts } from '../ui/layout.tsx';
+import { Callout, Empty } from '../ui/status.tsx';
+import { tellOutcome } from './outcome.ts';
+import { PagedTable } from './paged.tsx';
+
+const amountOf = ({ sats, unit }: HeldPayment) => `${number(sats)} ${shortened(unit)}`;
+
+function Redeem({ payment, onClose }: Closable & { payment: HeldPayment }) {
+  const redeem = async () => {
+    tellOutcome(await ask('redeemHeld', payment.id), 'Redeemed');
+    onClose();
+  };
+  return (
+    <Dialog title="Redeem this payment?" submit="Redeem" onSubmit={redeem} onClose={onClose}>
+      <Facts
+        facts={{
+          'Said to be': amountOf(payment),
+          From: <code>{payment.payer}</code>,
+          Mint: payment.mint,
+        }}
+      />
+      {!payment.mintConfigured && (
+        <Callout tone="warn">
+          This is not one of your mints. Redeeming contacts a server that the payer chose, and the
+          money is only as good as that mint.
+        </Callout>
+      )}
+    </Dialog>
+  );
+}
+
+export function HeldPayments() {
+  return (
+    <PagedTable
+      request="heldPayments"
+      label="Held payments"
+      empty={
+        <Empty icon={HandCoins} title="No payments are held">
+          A payment that matches no job waits here for you to redeem it, since its sender cannot
+          take it back.
+        </Empty>
+      }
+      columns={[
+        { name: 'When', cell: ({ at }) => <span className="soft figure">{moment(at)}</span> },
+        { name: 'Why it is held', fit: 'wrap', cell: ({ reason }) => reason.sentence },
+        { name: 'Amount', fit: 'number', cell: amountOf },
+        {
+          name: 'Action',
+          cell: (payment) => (
+            <DialogButton dialog={(onClose) => <Redeem payment={payment} onClose={onClose} />}>
+              Redeem…
+            </DialogButton>
+          ),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,53 @@
+import { Download, ReceiptText } from 'lucide-react';
+import { go } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
+import { tellSaved } from '../state/toasts.ts';
+import { Button } from '../ui/button.tsx';
+import { dollars, moment, number, shortened } from '../ui/format.ts';
+import { Empty } from '../ui/status.tsx';
+import { PagedTable } from './paged.tsx';
+
+export function Ledger() {
+  return (
+    <PagedTable
+      request="ledger"
+      label="Ledger"
+      empty={
+        <Empty icon={ReceiptText} title="No paid jobs yet">
+          Each payment appears here with its fees and what you kept.
+        </Empty>
+      }
+      footer={
+        <div className="row table-footer">
+          <span className="soft small grow">
+            In sats. The model’s cost is in dollars, and is not subtracted.
+          </span>
+          <Button icon={Download} onClick={async () => tellSaved(await ask('saveLedger'))}>
+            Export CSV
+          </Button>
+        </div>
+      }
+      columns={[
+        { name: 'Paid', cell: ({ at }) => <span className="soft figure">{moment(at)}</span> },
+        {
+          name: 'Job',
+          fit: 'wide',
+          cell: ({ offerId, title }) => (
+            <button type="button" className="link clipped" onClick={() => go('offers', offerId)}>
+              {title || shortened(offerId)}
+            </button>
+          ),
+        },
+        { name: 'Price', fit: 'number', cell: (row) => number(row.priceSats) },
+        { name: 'Mint fee', fit: 'number', cell: (row) => number(row.mintFeeSats) },
+        { name: 'Platform fee', fit: 'number', cell: (row) => number(row.platformFeeSats) },
+        {
+          name: 'Model cost',
+          fit: 'number',
+          cell: ({ modelCostUsd }) => (modelCostUsd === undefined ? '–' : dollars(modelCostUsd)),
+        },
+        { name: 'Kept', fit: 'number', cell: (row) => <strong>{number(row.keptSats)}</strong> },
+      ]}
+    />
+  );
+}

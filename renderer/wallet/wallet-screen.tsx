@@ -1,0 +1,106 @@
+import { ArrowDownToLine, ArrowUpFromLine, History, Zap } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import type { Balance } from '../../preload/contract.ts';
+import { go, useItem, usePractising } from '../state/app.ts';
+import { useQuery } from '../state/use-query.ts';
+import { DialogButton } from '../ui/dialog.tsx';
+import { number, sats } from '../ui/format.ts';
+import { Card, Page, Stats, Tabs } from '../ui/layout.tsx';
+import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
+import { Debtors, Mints } from './accounts.tsx';
+import { HeldPayments } from './held-payments.tsx';
+import { Ledger } from './ledger.tsx';
+import { Restore } from './restore.tsx';
+import { Receive, Send } from './tokens.tsx';
+import { Transfers } from './transfers.tsx';
+import { Withdraw } from './withdraw.tsx';
+
+const EarningsChart = lazy(() => import('./earnings-chart.tsx'));
+
+function RestoreButton() {
+  return (
+    <DialogButton icon={History} dialog={(onClose) => <Restore onClose={onClose} />}>
+      Restore
+    </DialogButton>
+  );
+}
+
+function Books({ balance }: { balance: Balance }) {
+  const tab = useItem();
+  const unit = usePractising() ? 'play sats' : 'sats';
+  return (
+    <>
+      <ReasonCallout reason={balance.halted} action={<RestoreButton />} />
+      <ReasonCallout tone="warn" reason={balance.feeTrouble} />
+      <ReasonCallout tone="warn" reason={balance.sweepTrouble} />
+      <Stats
+        stats={[
+          { name: 'Balance', value: number(balance.totalSats), unit },
+          { name: 'On its way in', value: number(balance.incomingSats), unit },
+          { name: 'On its way out', value: number(balance.outgoingSats), unit },
+          { name: 'Held for you', value: number(balance.heldSats), unit },
+        ]}
+      />
+      {balance.feeOwedSats > 0 && (
+        <Callout tone="neutral">
+          {sats(balance.feeOwedSats)} of the balance are owed as the platform fee, which Boxseat
+          pays by itself.
+        </Callout>
+      )}
+      <Card title="Kept in the last 30 days">
+        <div style={{ height: 130 }}>
+          <Suspense>
+            <EarningsChart />
+          </Suspense>
+        </div>
+      </Card>
+      <div className="card">
+        <Tabs
+          label="Records"
+          value={tab}
+          onChange={(id) => go('wallet', id)}
+          tabs={[
+            { id: 'ledger', name: 'Ledger', content: <Ledger /> },
+            { id: 'transfers', name: 'Transfers', content: <Transfers /> },
+            { id: 'held', name: 'Held payments', content: <HeldPayments /> },
+            { id: 'debtors', name: 'Unpaid work', content: <Debtors /> },
+            { id: 'mints', name: 'Mints', content: <Mints mints={balance.mints} /> },
+          ]}
+        />
+      </div>
+    </>
+  );
+}
+
+export default function WalletScreen() {
+  const query = useQuery('balance', ['wallet', 'settings']);
+  const mints = query.data?.mints ?? [];
+  return (
+    <Page
+      title="Wallet"
+      actions={
+        <>
+          <RestoreButton />
+          <DialogButton icon={ArrowDownToLine} dialog={(onClose) => <Receive onClose={onClose} />}>
+            Receive
+          </DialogButton>
+          <DialogButton
+            icon={ArrowUpFromLine}
+            dialog={(onClose) => <Send mints={mints} onClose={onClose} />}
+          >
+            Send
+          </DialogButton>
+          <DialogButton
+            kind="primary"
+            icon={Zap}
+            dialog={(onClose) => <Withdraw mints={mints} onClose={onClose} />}
+          >
+            Withdraw
+          </DialogButton>
+        </>
+      }
+    >
+      <Loaded query={query}>{(balance) => <Books balance={balance} />}</Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,77 @@
+import { useState } from 'react';
+import type { MintBalance, WithdrawalQuote } from '../../preload/contract.ts';
+import { ask } from '../state/bridge.ts';
+import { Button } from '../ui/button.tsx';
+import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { hostOf, sats, shortened } from '../ui/format.ts';
+import { Facts } from '../ui/layout.tsx';
+import { Countdown } from '../ui/time.tsx';
+import { optionalSats } from '../ui/typed-values.ts';
+import { MintField } from './mint-field.tsx';
+import { tellOutcome } from './outcome.ts';
+
+export function Withdraw({ mints, onClose }: Closable & { mints: MintBalance[] }) {
+  const [to, setTo] = useState('');
+  const [amount, setAmount] = useState('');
+  const [mint, setMint] = useState('');
+  const [quote, setQuote] = useState<WithdrawalQuote>();
+
+  if (quote) {
+    const pay = async () => {
+      tellOutcome(await ask('withdraw', quote.id), 'Withdrew');
+      onClose();
+    };
+    return (
+      // A new dialog starts on Cancel, so that a second Enter or click does not pay.
+      <Dialog
+        key="quote"
+        title="Confirm the withdrawal"
+        submit={`Pay ${sats(quote.sats)}`}
+        buttons={<Button onClick={() => setQuote(undefined)}>Back</Button>}
+        onSubmit={pay}
+        onClose={onClose}
+      >
+        <Facts
+          facts={{
+            To: shortened(quote.destination, 32),
+            'They get': <strong>{sats(quote.sats)}</strong>,
+            'Fees, at most': sats(quote.maxFeeSats),
+            From: hostOf(quote.mint),
+            'This quote': <Countdown to={quote.expiresAt} />,
+          }}
+        />
+        <p className="soft">What the fees do not use comes back. A payment cannot be undone.</p>
+      </Dialog>
+    );
+  }
+
+  const getQuote = async () =>
+    setQuote(
+      await ask('quoteWithdrawal', { to, sats: optionalSats(amount), mint: mint || undefined }),
+    );
+  return (
+    <Dialog
+      title="Withdraw over Lightning"
+      submit="Get a quote"
+      onSubmit={getQuote}
+      onClose={onClose}
+    >
+      <TextField
+        label="Lightning address or invoice"
+        placeholder="you@example.com or lnbc…"
+        required
+        value={to}
+        onChange={setTo}
+      />
+      <TextField
+        label="Amount"
+        hint="Leave it blank for an invoice, or to send everything to an address."
+        unit="sats"
+        value={amount}
+        onChange={setAmount}
+      />
+      <MintField mints={mints} value={mint} onChange={setMint} />
+    </Dialog>
+  );
+}
