@@ -116,6 +116,8 @@ test('an export is refused where it would do harm, and then records no backup', 
     undefined,
   ]);
   expect(await tries(taken, { replace: true })).toBe('no error');
+  fs.appendFileSync(home.configFile, '[[');
+  expect(await tries(newFile())).toBe('bad_config');
 });
 
 async function olderBackup() {

@@ -4,15 +4,15 @@ import { join } from 'node:path';
 import app from '../../package.json' with { type: 'json' };
 import type { Clock } from '../common/clock.ts';
 import { explainDiskError } from '../common/files.ts';
-import { Problem } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
+import { loadConfig } from '../config/load.ts';
 import { BACKED_UP_AT } from '../doctor/key-checks.ts';
 import type { Keys } from '../node/keys.ts';
 import { createSigner } from '../protocol/events.ts';
 import { RETIRED } from '../seat/upkeep.ts';
 import { Store } from '../store/store.ts';
 import { requireStrongEnough } from '../vault/passphrase.ts';
-import { protectionOf } from '../vault/protection.ts';
+import { protectionOf, requireOwner } from '../vault/protection.ts';
 import * as place from './destination.ts';
 import { keyFileText, snapshotsDir } from './layout.ts';
 import type { Manifest } from './manifest.ts';
@@ -80,9 +80,9 @@ export async function writeDraft(source: Source, keys: Keys, order: Order): Prom
   const { passphrase, purpose, destination } = order;
   requireStrongEnough(passphrase);
   const { pubkey } = createSigner(keys.secretKey);
-  if ((store.fact<string>('pubkey') ?? pubkey) !== pubkey) {
-    throw new Problem('wrong_key', `The records in ${home.dir} belong to another key.`);
-  }
+  requireOwner(home, store, pubkey);
+  // An import needs the settings to find the mints, so it must not be the first to read them.
+  loadConfig(home);
   const about = {
     purpose,
     app_version: app.version,

@@ -79,7 +79,7 @@ export function draftFromReference(dir: string, draft: Home): string[] {
   if (running.length > 0) notes.push(`${count(running.length, 'unfinished job')} will not resume.`);
   return [
     ...notes,
-    'Job history, MAXPLAYER_* variables and the buyer role are not carried over.',
+    'Job history, any unpaid platform fee, MAXPLAYER_* variables and the buyer role are not carried over.',
     `Do not run maxplayer on ${dir} again: both would claim and spend with one key.`,
   ];
 }

@@ -72,6 +72,11 @@ test.each([
   expect(readdirSync(parent)).toEqual(['into']);
 });
 
+test('refuses an entry below a file', async () => {
+  const bytes = tar({ extra: [...textEntry('missions/m/log/inner', '')] });
+  expect(await read(bytes, tempDir())).toBe('archive_damaged');
+});
+
 test('an oversize file is refused before the passphrase is asked for', async () => {
   const file = newFile();
   writeFileSync(file, '');

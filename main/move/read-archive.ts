@@ -30,7 +30,14 @@ export function readArchive(
   return withDecrypted(file, passphrase, (plain) => readTar(plain, into));
 }
 
-export async function readTar(plain: PlainBytes, into?: string): Promise<Opened> {
+export function readTar(plain: PlainBytes, into?: string): Promise<Opened> {
+  return readEntries(plain, into).catch((error: NodeJS.ErrnoException) => {
+    const clash = error.code === 'EEXIST' || error.code === 'ENOTDIR';
+    throw clash ? damaged('two of its entries have the same place') : error;
+  });
+}
+
+async function readEntries(plain: PlainBytes, into?: string): Promise<Opened> {
   await requireOurFormat(plain);
   const found: Found = new Map();
   let keyText = '';

@@ -9,7 +9,7 @@ import { BACKED_UP_AT } from '../doctor/key-checks.ts';
 import { keyFileText } from '../move/layout.ts';
 import type { Keys } from '../node/keys.ts';
 import { createSigner } from '../protocol/events.ts';
-import type { Store } from '../store/store.ts';
+import { Store } from '../store/store.ts';
 import { dataKeyOf, decrypt, encrypt } from './data-key.ts';
 import type { Keychain } from './keychain.ts';
 import { requireStrongEnough, wrap } from './passphrase.ts';
@@ -56,12 +56,26 @@ export function requireUnprotected(home: Home): void {
   });
 }
 
+/** Records that were sealed or archived with another key would be lost to their own. */
+export function requireOwner(home: Home, store: Store, pubkey: string): void {
+  if ((store.fact<string>('pubkey') ?? pubkey) === pubkey) return;
+  throw new Problem('wrong_key', `The records in ${home.dir} belong to another key.`, {
+    fix: 'Put that key back first.',
+  });
+}
+
 /** The plain key file stays until `removePlainKey`. */
 export async function protect(home: Home, { secretKey }: Keys, locks: Locks): Promise<void> {
   requireStrongEnough(locks.passphrase);
   const release = lockHome(home);
   try {
     requireUnprotected(home);
+    const store = new Store(home.storeFile);
+    try {
+      requireOwner(home, store, createSigner(secretKey).pubkey);
+    } finally {
+      store.close();
+    }
     writeVault(home, await newVault(secretKey, locks));
     sealHeldStore(home, secretKey);
   } finally {

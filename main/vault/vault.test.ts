@@ -100,6 +100,16 @@ test('a plain key file always works: beside a damaged vault, and with none', asy
   expect(await codeOf((await opened(home, {})).node.wallet.send({ sats: 21 }))).toBe('no error');
 });
 
+test("another key's file neither seals nor archives the records", async () => {
+  const { home, node } = await bench.seatWith(0, await testMint());
+  writeFileSync(home.keyFile, '7'.repeat(64));
+  const keys = await unlockHome(home);
+  expect(await codeOf(bench.backupOf({ node, keys }))).toBe('wrong_key');
+  await node.stop();
+  expect(await codeOf(protect(home, keys, { passphrase: PASSPHRASE }))).toBe('wrong_key');
+  expect(protectionOf(home).passphrase).toBe(false);
+});
+
 test("a protected seat's backup arrives protected", async () => {
   const { backup, secrets } = await protectedSeat(testKeychain());
   const { home, node } = await bench.imported(backup);

@@ -1,0 +1,42 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { expect, test } from 'vitest';
+import { readModelKey } from '../../main/agents/model-keys.ts';
+import { saveConfig } from '../../main/config/save.ts';
+import { emptyHome, opened } from '../../main/move/move.fixture.ts';
+import { FORMAT_VERSION } from '../../main/store/migrations.ts';
+import { Store } from '../../main/store/store.ts';
+import { vaultFileOf } from '../../main/vault/vault-file.ts';
+import { folderOf, MODEL_KEY, PASSPHRASE } from './stored.ts';
+
+const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);
+const SHAPE = `SELECT part.name AS part, field.name, field.type, field."notnull", field.pk
+  FROM sqlite_schema part LEFT JOIN pragma_table_info(part.name) field ORDER BY 1, 2`;
+
+test.each(FORMATS)('a home stored in format %i opens whole', async (format) => {
+  const home = emptyHome();
+  saveConfig(home, { relay_url: 'ws://127.0.0.1:9', accepted_mints: ['https://127.0.0.1:9'] });
+  copyFileSync(join(folderOf(format), 'vault.json'), vaultFileOf(home));
+  const stored = new DatabaseSync(home.storeFile);
+  stored.exec(`BEGIN; ${readFileSync(join(folderOf(format), 'store.sql'), 'utf8')} COMMIT`);
+  stored.close();
+
+  const { node, keys } = await opened(home, { passphrase: async () => PASSPHRASE });
+  const { store, seat, wallet, missions } = node;
+  const fresh = new Store(':memory:');
+  const advice = 'The tables changed with no migration. See docs/storage.md.';
+  expect(store.all(SHAPE), advice).toEqual(fresh.all(SHAPE));
+  fresh.close();
+
+  const offers = seat.offers({ limit: 10 }).sort((a, b) => b.amount - a.amount);
+  expect(offers.map(({ trade }) => trade?.state)).toEqual(['paid', 'paid', undefined]);
+  for (const { id, trade } of offers.slice(0, 2)) {
+    expect(seat.offer(id).events.length).toBeGreaterThan(3);
+    expect(missions.detail(trade.missionId)).toBeDefined();
+    expect(wallet.creditFor(id)).toMatchObject({ priceSats: 100, keptSats: 100 });
+  }
+  expect(wallet.balance()).toMatchObject({ totalSats: 170, halted: undefined });
+  expect(await wallet.sentToken(wallet.transfers()[0].id)).toMatch(/^cashuB/);
+  expect(readModelKey(store, keys.cipher, 'claude')).toBe(MODEL_KEY);
+});
