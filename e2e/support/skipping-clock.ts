@@ -5,7 +5,10 @@ export function skippingClock() {
   const now = () => Date.now() + offset;
   const arm = (timer) => {
     clearTimeout(timer.handle);
-    timer.handle = setTimeout(() => timer.fire(), Math.min(Math.max(timer.due - now(), 0), 2 ** 31 - 1));
+    timer.handle = setTimeout(
+      () => timer.fire(),
+      Math.min(Math.max(timer.due - now(), 0), 2 ** 31 - 1),
+    );
   };
   return {
     now,

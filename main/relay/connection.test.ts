@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { dropFrames, eventOfKind, silence } from '../../e2e/support/faults.ts';
+import { dropFrames, eventOfKind, holdFrames, silence } from '../../e2e/support/faults.ts';
 import { testKey, testServer } from '../../e2e/support/practice.ts';
 import { skippingClock } from '../../e2e/support/skipping-clock.ts';
 import { unixNow } from '../common/clock.ts';
@@ -117,6 +117,35 @@ test('malformed frames and forged events do no harm', async () => {
   expect((await relay.query([{ kinds: [3401] }])).map(({ content }) => content)).toEqual(['real']);
 });
 
+test('an error in a listener costs the socket, and not the process or the event', async () => {
+  const { relay, server, note } = await connected();
+  let deliveries = 0;
+  const onEvent = () => {
+    if (++deliveries === 1) throw new Error('The disk failed.');
+  };
+  relay.subscribe({ filters: () => [{ kinds: [3401] }], onEvent });
+  server.relay.inject(note('one'));
+  relay.start();
+  await expect.poll(() => deliveries).toBe(2);
+});
+
+test('a request whose end is lost gives up, however many events keep coming', async () => {
+  const { relay, server, clock, note } = await connected();
+  relay.start();
+  await relay.whenOnline();
+  dropFrames(server.relay, ({ message }) => message[0] === 'EOSE', 1);
+  let outcome;
+  let heard = 0;
+  relay.scan([{ kinds: [3401] }], () => heard++).catch(({ code }) => (outcome = code));
+  while (!outcome && heard < 200) {
+    const before = heard;
+    server.relay.inject(note(`${heard}`));
+    await expect.poll(() => outcome ?? heard, { interval: 1 }).not.toBe(before);
+    clock.skip(3000);
+  }
+  expect(outcome).toBe('no_answer');
+});
+
 function feedOn({ relay, clock }, options = {}) {
   const store = new Store(':memory:');
   const seen = new Set();
@@ -148,6 +177,20 @@ test('a feed pages past the most that the relay returns at once', async () => {
   const { feed, seen } = feedOn(setup);
   await expect.poll(() => feed.caughtUp).toBe(true);
   expect(seen.size).toBe(2500);
+});
+
+test('a poll does not start a long first read over', async () => {
+  const setup = await connected();
+  const template = setup.note('');
+  const numbered = (_, n) => ({ ...template, id: n.toString(16).padStart(64, '0') });
+  setup.server.relay.injectAll(Array.from({ length: 500 }, numbered));
+  const release = holdFrames(setup.server.relay, ({ message }) => message[2]?.until);
+  const { feed } = feedOn(setup);
+  await expect.poll(() => release.held).toHaveLength(1);
+  await feed.poll();
+  release();
+  await expect.poll(() => feed.caughtUp).toBe(true);
+  expect(setup.sent.filter(([type, , page]) => type === 'REQ' && !page.until)).toHaveLength(1);
 });
 
 test('R13: a feed resumes from its cursor with overlap, and no event can move the cursor', async () => {

@@ -44,3 +44,12 @@ test('a loopback relay is unthrottled until it asks us to slow down', async () =
   await clock.advance(5000);
   expect([sent[99].at, sent[100].at]).toEqual([0, 73_000]);
 });
+
+test('a pause does not grow when the clock is set back', async () => {
+  const { clock, pacer, sent, ask } = pacing(false);
+  pacer.slowDown(3000);
+  clock.suspend(-3600_000);
+  ask('result');
+  await clock.advance(3000);
+  expect(sent).toHaveLength(1);
+});

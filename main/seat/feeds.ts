@@ -20,11 +20,15 @@ const POLLS_PER_RECHECK = 5;
  */
 export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) {
   const { clock, config } = desk;
-  const startedAt = unixNow(clock);
+  let startedAt = unixNow(clock);
   const toUs = { '#p': [desk.signer.pubkey] };
   const decisionKinds = [KIND.award, KIND.accept, KIND.reject, KIND.receipt];
   const offerFloor = () => unixNow(clock) - config().seller.max_offer_age_secs;
-  const poolFloor = () => Math.max(offerFloor(), startedAt - config().seller.offer_backfill_secs);
+  const poolFloor = () => {
+    // The clock may have been ahead at the start.
+    startedAt = Math.min(startedAt, unixNow(clock));
+    return Math.max(offerFloor(), startedAt - config().seller.offer_backfill_secs);
+  };
   const tradeFloor = () => unixNow(clock) - TRADE_LIFETIME_SECS;
 
   const feed = (name: string, filter: Filter, floor: () => number, overlapSecs = OVERLAP_SECS) => {

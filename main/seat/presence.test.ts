@@ -109,6 +109,36 @@ test('R14: a seat that sees a live copy of itself stops claiming and says why', 
   await bench.reaches(offer, 'claimed');
 });
 
+test('R14: a beat of its own from before a restart, replayed, is not taken for a twin', async () => {
+  const bench = await seatBench();
+  await beat(bench, 'accepting').toBe('y');
+  const old = bench.heartbeat();
+  await bench.stop();
+  let replays = 0;
+  bench.server.relay.intercept((frame, pass) => {
+    pass();
+    if (!eventOfKind(KIND.heartbeat)(frame)) return;
+    pass({ ...frame, message: frame.message.with(2, old) });
+    replays++;
+  });
+  await bench.start();
+  await expect.poll(() => replays).toBeGreaterThan(1);
+  await bench.reaches(bench.buyer.post(), 'claimed');
+});
+
+test('R14: a retired seat leaves a late award to the new copy', async () => {
+  const bench = await seatBench();
+  const offer = bench.buyer.post();
+  await bench.buyer.claimOn(offer);
+  await bench.stop();
+  bench.store.setFact(RETIRED, { code: 'retired', sentence: 'Moved.' });
+  await bench.buyer.award(offer);
+  await bench.start();
+  await bench.reaches(offer, 'awarded');
+  await bench.settled();
+  expect(bench.missions.runs).toEqual([]);
+});
+
 test('R14: a retired seat claims nothing after a restart, and does not announce', async () => {
   const bench = await seatBench({ start: false });
   bench.store.setFact(RETIRED, { code: 'retired', sentence: 'Moved.' });

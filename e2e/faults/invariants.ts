@@ -1,0 +1,67 @@
+// What must hold once a seat has settled, judged against the relay and the mint and not its own word.
+import { KIND } from '../../main/protocol/kinds.ts';
+
+const FINAL_PHASES = ['merge_wait', 'failed'];
+
+/**
+ * `jobs` is what the buyer did: `{id, states, paidSats, mintFeeSats}`, where `states` are those that its
+ * trade may end in (`undefined` for no trade). Returns a sentence for each breach.
+ */
+export function breachesOf({ store, relay, mint, seller, jobs }) {
+  const breaches: string[] = [];
+  const require = (holds, sentence) => holds || breaches.push(sentence);
+  const credits = store.all('SELECT * FROM wallet_credits');
+
+  for (const { id, states, paidSats } of jobs) {
+    const name = `job ${id.slice(0, 8)}`;
+    const trade = store.get('SELECT * FROM trades WHERE offer_id = ?', id);
+    require(states.includes(trade?.state), `${name} is ${trade?.state}, not ${states.join('/')}`);
+    const events = relay.events({ '#e': [id] });
+    const ours = (kind) => events.filter((one) => one.kind === kind && one.pubkey === seller);
+    const results = ours(KIND.result).length;
+    require(results === (trade?.delivered_at ? 1 : 0), `${name} has ${results} results`);
+    const credited = credits.filter(({ offer_id }) => offer_id.toLowerCase() === id).length;
+    require(credited === (paidSats ? 1 : 0), `${name} has ${credited} credits`);
+    const toldOfFailure = ours(KIND.feedback).some(({ tags }) =>
+      tags.some(([tag, value]) => tag === 'status' && value === 'error'),
+    );
+    require(trade?.state !== 'failed' || toldOfFailure, `${name} failed in silence`);
+    if (!trade?.mission_id) continue;
+    const hired = events.some((one) => one.kind === KIND.award && one.id === trade.award_id);
+    require(hired, `${name} was worked on with no award`);
+    const phases = store
+      .all('SELECT line FROM letters WHERE mission_id = ? ORDER BY seq', trade.mission_id)
+      .map(({ line }) => /phase\\*":\\*"(\w+)/.exec(line)[1]);
+    const endsOnce = phases.findIndex((one) => FINAL_PHASES.includes(one)) === phases.length - 1;
+    require(endsOnce, `${name} has the letters ${phases.join()}`);
+  }
+
+  const sum = (rows, column) => rows.reduce((total, row) => total + (row[column] ?? 0), 0);
+  const proofs = store.all('SELECT y, sats FROM wallet_proofs');
+  const [held, earned] = [sum(proofs, 'sats'), sum(jobs, 'paidSats') - sum(jobs, 'mintFeeSats')];
+  require(held === earned, `the wallet holds ${held} sats, and earned ${earned}`);
+  require(proofs.every(({ y }) => mint.stateOf(y) === 'UNSPENT'), 'the wallet holds a spent proof');
+  for (const [what, source] of Object.entries({
+    'an unsent event': 'outbox',
+    'an open transfer': "wallet_transfers WHERE state = 'pending'",
+    'a halted wallet': 'wallet_mints WHERE halted NOT NULL',
+    'an undecided offer': "offers WHERE verdict = 'waiting'",
+  })) {
+    require(!store.get(`SELECT 1 FROM ${source}`), `${what} is left`);
+  }
+  return breaches;
+}
+
+/** A planted bug, to show that the checks bite: a restart books the newest payment again. */
+export function creditAgain(store) {
+  store.transaction(() => {
+    const added = store.run(`INSERT OR IGNORE INTO wallet_credits
+      SELECT NULL, upper(offer_id), -abs(transfer_id), at, mint, price_sats, mint_fee_sats, 0
+      FROM wallet_credits ORDER BY id DESC LIMIT 1`);
+    if (added === 0) return;
+    store.run(`INSERT OR IGNORE INTO wallet_proofs
+      SELECT upper(y), mint, keyset, counter, sats, sealed, NULL FROM wallet_proofs`);
+    // The books are made to agree, so that the wallet's own audit does not give it away.
+    store.run('UPDATE wallet_mints SET booked_sats = (SELECT sum(sats) FROM wallet_proofs)');
+  });
+}

@@ -1,0 +1,35 @@
+import { randomInt } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { saveConfig } from '../../main/config/save.ts';
+import { lacks } from '../support/needs.ts';
+import { testAgentArgv } from '../support/test-agent.ts';
+import { processesNaming } from './node-process.ts';
+import { crashBench } from './sweep.ts';
+
+describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a killed node', { timeout: 300_000 }, () => {
+  test('R4 S4: killed mid-agent, it leaves no process, and the job is delivered once', async () => {
+    const sleeper = `sleep ${randomInt(1e8, 1e9)}`;
+    const job = [{ shell: `setsid ${sleeper} >/dev/null 2>&1 &` }, 'hang'];
+    const bench = await crashBench({ job });
+    await bench.post();
+    await expect.poll(() => processesNaming(sleeper)).toContain(`${sleeper} `);
+    expect(bench.strays()).not.toEqual([]);
+    await bench.node.kill();
+    await expect.poll(() => [...processesNaming(sleeper), ...bench.strays()]).toEqual([]);
+    saveConfig(bench.home, { seller: { agent_command: testAgentArgv() } });
+    await bench.restart();
+    await bench.expectSettled();
+  });
+
+  test("the sweep's checks catch a planted double credit", async () => {
+    const bench = await crashBench({ env: { PLANT: '1' } });
+    await bench.post();
+    await bench.expectSettled();
+    await bench.node.kill();
+    await bench.restart();
+    expect(bench.breaches()).toEqual([
+      expect.stringMatching(/has 2 credits$/),
+      'the wallet holds 16 sats, and earned 8',
+    ]);
+  });
+});

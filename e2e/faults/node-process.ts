@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { operatorEnv } from '../support/selling.ts';
+
+const FIXTURE = join(import.meta.dirname, 'node-process.fixture.ts');
+
+export const MOUNT_NEEDS = { bwrap: 'bubblewrap', unshare: 'util-linux', mount: 'mount' };
+
+/** Runs the script, then the node, with mounts that no other process sees. */
+export const afterMounting = (script) => [
+  'unshare',
+  '--map-root-user',
+  '--mount',
+  'sh',
+  '-ec',
+  `${script}; exec "$@"`,
+  'sh',
+];
+
+/** Resolves once it has started, or has refused to. `under` is a command that execs its arguments. */
+export async function startNodeProcess(home, { under = [], env = {} } = {}) {
+  const [program, ...args] = [...under, process.execPath, FIXTURE];
+  const child = spawn(program, args, {
+    env: operatorEnv({ SEAT_HOME: home.dir, ...env }),
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+  });
+  const exited = once(child, 'exit');
+  const reply = () =>
+    Promise.race([
+      once(child, 'message').then(([message]) => message),
+      exited.then((how) => Promise.reject(new Error(`The node ended: ${how.join(' ')}`))),
+    ]);
+  async function kill() {
+    child.kill('SIGKILL');
+    await exited;
+  }
+  onTestFinished(kill);
+  const { refusal } = await reply();
+  return { child, refusal, kill, ask: (message = {}) => (child.send(message, () => {}), reply()) };
+}
+
+/** The command lines of this computer's processes that hold one of these texts. */
+export function processesNaming(...texts: string[]) {
+  const commandOf = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+    } catch {
+      return '';
+    }
+  };
+  const commands = readdirSync('/proc').filter(Number).map(commandOf);
+  return commands.filter((command) => texts.some((text) => command.includes(text)));
+}

@@ -1,0 +1,45 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const RUNNER = join(import.meta.dirname, 'simulation/run.ts');
+
+/** In a process of its own, because it replaces modules and the sources of chance. */
+function simulate(...args) {
+  return new Promise((resolve, reject) => {
+    execFile(process.execPath, [RUNNER, ...args], { timeout: 540_000 }, (error, stdout) =>
+      stdout ? resolve(JSON.parse(stdout)) : reject(error),
+    );
+  });
+}
+
+test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, async () => {
+  const { seeds, failures, tally, lastDigest } = await simulate('1', '200');
+  expect([seeds, failures]).toEqual([200, []]);
+  const serverFaults = ['request lost', 'request late', 'reply lost', 'busy', 'slow'];
+  const expected = [
+    ...['dropped', 'repeated', 'reordered'].map((fault) => `relay message ${fault}`),
+    ...serverFaults.flatMap((fault) => [`mint ${fault}`, `git ${fault}`]),
+    'connection dropped',
+    'connection silent',
+    'new challenge',
+    'crash',
+    'crash at a commit',
+    'sleep',
+    'clock set',
+    'job: paid',
+    'job: paid twice over',
+    'job: awarded late',
+    'job: agent fails',
+  ];
+  expect(expected.filter((what) => !(tally[what] >= 10))).toEqual([]);
+  expect(tally['job: unsold']).toBeLessThan(tally['job: paid'] / 2);
+  expect((await simulate('200')).lastDigest).toBe(lastDigest);
+});
+
+test('it catches a planted double credit', { timeout: 600_000 }, async () => {
+  const { failures } = await simulate('1', '20', '--plant');
+  const breaches = failures.flatMap((failure) => failure.breaches).join('\n');
+  expect(breaches).toMatch(/has 2 credits/);
+  expect(breaches).toMatch(/the wallet holds \d+ sats, and earned/);
+});

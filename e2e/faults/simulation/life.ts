@@ -1,0 +1,118 @@
+// One run of the seat, from its start to its death: the real seat, wallet, missions and pusher.
+import { sleep } from '../../../main/common/clock.ts';
+import { Slots } from '../../../main/common/slots.ts';
+import { HOSTED_MARKET } from '../../../main/config/hosted-market.ts';
+import { Pusher } from '../../../main/delivery/push.ts';
+import { createMissions } from '../../../main/missions/missions.ts';
+import { sha256Hex } from '../../../main/protocol/hashes.ts';
+import { RelayConnection } from '../../../main/relay/connection.ts';
+import { createSeat } from '../../../main/seat/seat.ts';
+import { noCipher } from '../../../main/store/cipher.ts';
+import { createWallet } from '../../../main/wallet/wallet.ts';
+import { seller, sellerKey } from './cast.ts';
+import { plugged } from './substitutes/transports.ts';
+import { createWires } from './wires.ts';
+import { DEAD } from './world.ts';
+
+const AGENT = { id: 'claude', name: 'claude', family: 'claude-code', state: 'healthy' };
+const nothing = async () => {};
+
+/** The store as a process sees it: gone, from the moment that it is killed. */
+function whileAlive(store, clock) {
+  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(store));
+  const guard = (name) => [
+    name,
+    (...args) => {
+      if (!clock.alive) throw DEAD;
+      return store[name](...args);
+    },
+  ];
+  return Object.fromEntries(methods.map(guard));
+}
+
+/** There are no files: each run of an agent leaves a different commit, as a real one would. */
+function pretendDelivery(base, world) {
+  const pusher = new Pusher(base, '');
+  const repo = { assertParents: nothing, origin: async () => ({}), reviewRisks: async () => [] };
+  const pushSaved = (_id, commit, to, limit) =>
+    pusher.push({ repo, commit, to, carrier: base.clock.wires.push }, limit);
+  return {
+    pushSaved,
+    repo: () => repo,
+    verify: async () => 'Verified.\n',
+    provision: (_repository, { signal }) => sleep(base.clock, 500, signal),
+    checkRemote: nothing,
+    discardWork: nothing,
+    openWorkspace: async (spec) => ({
+      snapshot: async () => ({ tree: 'tree', unchanged: false }),
+      commit: async (_snapshot, { task }) =>
+        sha256Hex(`${task} ${world.between(1, 3)}`).slice(0, 40),
+      push: (commit, to) => pushSaved(spec.missionId, commit, to, spec),
+      close: nothing,
+    }),
+  };
+}
+
+export function startLife(stage) {
+  const { world, config, computer, purchases, home, breaches } = stage;
+  const clock = {
+    alive: true,
+    wires: undefined,
+    now: () => world.now() + computer.skewMs,
+    after: (ms, action) => (clock.alive ? world.after(ms, action, clock) : () => {}),
+  };
+  const wires = (plugged.wires = clock.wires = createWires(stage, clock));
+  const store = whileAlive(stage.store, clock);
+  const say = (line) => world.note(`log ${line}`);
+  const log = { info: say, warn: say };
+  const base = { store, clock, log, home, signer: seller, config: () => config };
+  const slots = new Slots(config.seller.slots);
+  const delivery = pretendDelivery(base, world);
+  const agents = {
+    statuses: () => [AGENT],
+    capabilities: () => [],
+    onChange: () => () => {},
+    async runTurn(_agentId, { prompt, signal }) {
+      const { awardId, fate, id } = purchases.find(({ job }) => prompt.includes(job.brief.task));
+      if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
+      await sleep(clock, world.between(1000, 20_000), signal).catch(() => {});
+      const failure = fate === 'agent fails' && { code: 'agent_error', sentence: 'It broke.' };
+      return { failure, lastMessage: '', usage: { wallTimeMs: 1 } };
+    },
+  };
+  const redact = (text) => text;
+  const missions = createMissions({ ...base, slots, agents, delivery, redact });
+  const wallet = createWallet({ ...base, secretKey: sellerKey, cipher: noCipher });
+  const seat = createSeat({
+    ...base,
+    slots,
+    agents,
+    delivery,
+    missions,
+    wallet,
+    hosted: HOSTED_MARKET,
+    relay: new RelayConnection({ ...base, url: config.relay_url }),
+    safeForStrangers: () => true,
+    owesPlatformFee: () => false,
+    freeDiskBytes: () => 2 ** 40,
+  });
+  clock.after(0, () => {
+    seat.start();
+    wallet.start();
+  });
+
+  return {
+    wires,
+    clock,
+    slots,
+    kill() {
+      clock.alive = false;
+      world.cancelAll(clock);
+      wires.cutSockets();
+    },
+    async stop() {
+      await Promise.all([seat.stop(), missions.stop()]);
+      await Promise.all([seat.idle(), wallet.stop()]);
+    },
+  };
+}

@@ -1,0 +1,23 @@
+// node e2e/faults/simulation/run.ts [first seed] [last seed] [--trace] [--plant]
+// Prints a JSON summary, and exits with 1 if a seed broke an invariant.
+import { parseArgs } from 'node:util';
+import './substitutes/install.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { trace: { type: 'boolean' }, plant: { type: 'boolean' } },
+});
+const [first = 1, last = first] = positionals.map(Number);
+const { simulate } = await import('./simulate.ts');
+
+const summary = { seeds: 0, failures: [], tally: {}, lastDigest: '' };
+for (let seed = first; seed <= last; seed++) {
+  const { breaches, tally, digest } = await simulate(seed, values);
+  summary.seeds++;
+  summary.lastDigest = digest;
+  if (breaches.length > 0) summary.failures.push({ seed, breaches });
+  for (const what of tally) summary.tally[what] = (summary.tally[what] ?? 0) + 1;
+  if (seed % 500 === 0) process.stderr.write(`${seed}: ${summary.failures.length} failed\n`);
+}
+process.stdout.write(`${JSON.stringify(summary)}\n`);
+process.exitCode = summary.failures.length > 0 ? 1 : 0;

@@ -1,0 +1,145 @@
+// One seed: a storm of faults over a few trades, then calm, in which everything must settle.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { homeAt } from '../../../main/config/home.ts';
+import { mintRoutes } from '../../../main/practice/mint/routes.ts';
+import { Relay } from '../../../main/practice/relay/relay.ts';
+import { Store } from '../../../main/store/store.ts';
+// The wallet loads it on first use, which would take real time in the first seed only.
+import '../../../main/wallet/engine.ts';
+import { testConfig } from '../../support/config.ts';
+import { breachesOf, creditAgain } from '../invariants.ts';
+import { startBuyer } from './buyer.ts';
+import { buyer, GIT_BASE, newMint, ORIGIN, seller, service } from './cast.ts';
+import { startLife } from './life.ts';
+import { createWorld, DEAD } from './world.ts';
+
+const STORM_STEPS = 8;
+const CALM_STEP_MS = 15_000;
+const LONGEST_CALM_MS = 30 * 60_000;
+
+const configs = [1, 3].map((slots) =>
+  testConfig({
+    accepted_mints: [ORIGIN],
+    privacy: { service_pubkey: service.pubkey, git_base: GIT_BASE },
+    seller: {
+      slots,
+      rate_sats: 1,
+      accept_offers_only_from: [buyer.pubkey],
+      claim_open_pool: true,
+      claim_award_timeout_secs: 60,
+      max_offer_age_secs: 86_400,
+      offer_backfill_secs: 86_400,
+    },
+  }),
+);
+
+let breaches: string[] = [];
+process.on('unhandledRejection', (error) => {
+  if (error !== DEAD) breaches.push(`the seat would have crashed: ${error?.stack}`);
+});
+
+function setStage(world) {
+  const rate = () => world.pick([0, 0.03, 0.15]);
+  const mint = newMint();
+  const stage = {
+    world,
+    mint,
+    breaches,
+    rates: { drop: rate(), repeat: rate(), reorder: rate(), mint: 5 * rate(), git: 5 * rate() },
+    routes: mintRoutes(mint),
+    relay: new Relay({ file: ':memory:', clock: world, rateLimits: world.pick([false, true]) }),
+    refs: new Map(),
+    store: new Store(':memory:'),
+    home: homeAt(mkdtempSync(join(tmpdir(), 'bx-'))),
+    config: world.pick(configs),
+    computer: { skewMs: 0 },
+  };
+  return { ...stage, ...startBuyer(stage) };
+}
+
+/** Keeps a seat running on the stage, and does to it what happens to a laptop. */
+function keepSeat(stage, plant) {
+  const { world, store, relay, computer } = stage;
+  const keeper = { life: startLife(stage), mishap };
+  const crashRate = world.pick([0, 0.02, 0.08]);
+
+  function crash(downMs) {
+    keeper.life.kill();
+    world.after(downMs, () => {
+      if (plant) creditAgain(store);
+      keeper.life = startLife(stage);
+    });
+  }
+  store.onCommit(() => {
+    if (!keeper.life.clock.alive || !world.strikes('crash at a commit', crashRate)) return;
+    crash(world.between(100, 5000));
+    throw DEAD;
+  });
+
+  /** Returns how long the seat is away. */
+  function mishap() {
+    const { wires, clock } = keeper.life;
+    if (!clock.alive) return 0;
+    const awayMs = world.pick([5000, 120_000, 2_400_000]);
+    if (world.strikes('crash', 0.08)) return (crash(awayMs), awayMs);
+    if (world.strikes('sleep', 0.08)) {
+      wires.cutSockets({ silently: true });
+      world.postpone(clock, awayMs);
+      return awayMs;
+    }
+    if (world.strikes('connection dropped', 0.1)) wires.cutSockets();
+    else if (world.strikes('connection silent', 0.05)) wires.cutSockets({ silently: true });
+    else if (world.strikes('new challenge', 0.05)) relay.challenge();
+    else if (world.strikes('clock set', 0.1)) {
+      computer.skewMs = world.pick([-3600, -45, 0, 0, 45, 3600]) * 1000;
+    }
+    return 0;
+  }
+  return keeper;
+}
+
+async function play(stage, plant) {
+  const { world, computer, purchases, isIdle } = stage;
+  const keeper = keepSeat(stage, plant);
+  for (let step = 0; step < STORM_STEPS; step++) {
+    await world.pass(world.between(1000, 20_000));
+    await world.pass(keeper.mishap());
+  }
+  world.stormy = false;
+  computer.skewMs = 0;
+  world.note('CALM');
+
+  let unsettled = [];
+  for (let waited = 0; waited < LONGEST_CALM_MS; waited += CALM_STEP_MS) {
+    await world.pass(CALM_STEP_MS);
+    const { slots } = keeper.life;
+    unsettled = [
+      ...(isIdle() ? [] : ['the buyer is busy']),
+      ...(slots.free === slots.total ? [] : ['a slot is still taken']),
+    ];
+    if (unsettled.length > 0) continue;
+    unsettled = breachesOf({ ...stage, seller: seller.pubkey, jobs: purchases });
+    if (unsettled.length === 0) break;
+  }
+  breaches.push(...unsettled);
+
+  let stopped = false;
+  void keeper.life.stop().then(() => (stopped = true));
+  await world.pass(6000);
+  if (!stopped) breaches.push('the seat did not stop');
+  if (world.timersOf(keeper.life.clock) > 0) breaches.push('a timer outlived the seat');
+  keeper.life.kill();
+}
+
+export async function simulate(seed, { trace = false, plant = false }) {
+  breaches = [];
+  const world = createWorld(seed, { trace });
+  const stage = setStage(world);
+  await play(stage, plant).catch((error) => breaches.push(String(error.stack)));
+  const endings = stage.purchases.map(({ claim, fate }) => `job: ${claim ? fate : 'unsold'}`);
+  for (const part of [stage.relay, stage.store, stage.mint.records]) part.close();
+  rmSync(stage.home.dir, { recursive: true });
+  return { breaches, tally: [...world.tally, ...endings], digest: world.digest() };
+}

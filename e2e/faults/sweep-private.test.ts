@@ -1,0 +1,9 @@
+import { describe, expect, test } from 'vitest';
+import { lacks } from '../support/needs.ts';
+import { sweepTrade } from './sweep.ts';
+
+describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a private trade', { timeout: 1_200_000 }, () => {
+  test('F10 S1: it settles once after a SIGKILL just before each durable step', async () => {
+    expect(await sweepTrade('v2-private-targeted', 2)).toBeGreaterThanOrEqual(12);
+  });
+});

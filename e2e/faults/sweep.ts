@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { expect, onTestFinished } from 'vitest';
+import { readKey } from '../../main/config/key.ts';
+import { createSigner } from '../../main/protocol/events.ts';
+import { Store } from '../../main/store/store.ts';
+import { testMarket } from '../support/practice.ts';
+import { homeOn } from '../support/selling.ts';
+import { tempDir } from '../support/temp.ts';
+import { testAgentArgv } from '../support/test-agent.ts';
+import { breachesOf } from './invariants.ts';
+import { processesNaming, startNodeProcess } from './node-process.ts';
+
+const PRICE = 9;
+
+/** A node in its real sandbox that can be killed and started again, on one home and one market. */
+export async function crashBench({ env = {}, job = [] } = {}) {
+  const market = await testMarket({ inputFeePpk: 100 });
+  const agent = testAgentArgv({ job: [...job, { write: 'answer.txt', text: randomUUID() }] });
+  const home = homeOn(market, { seller: { agent_command: agent, rate_sats: 1 } });
+  const seller = createSigner(readKey(home)).pubkey;
+  const options = { env: { NODE_COMPILE_CACHE: tempDir(), ...env } };
+  const node = await startNodeProcess(home, options);
+  const store = new Store(home.storeFile, { readOnly: true });
+  onTestFinished(() => store.close());
+  const jobs = [];
+
+  const bench = {
+    market,
+    home,
+    node,
+    store,
+    breaches: () =>
+      breachesOf({ store, seller, jobs, relay: market.server.relay, mint: market.mint.mint }),
+    strays: () => processesNaming(home.dir, agent.at(-1)),
+    wasKilled: () => bench.node.child.signalCode === 'SIGKILL',
+
+    async restart() {
+      bench.node = await startNodeProcess(home, options);
+      expect(bench.node.refusal).toBeUndefined();
+    },
+
+    async post(lane = 'v1') {
+      const id = await market.buyer.post({ task: `Job ${jobs.length}`, sats: PRICE, seller, lane });
+      jobs.push({ id, states: ['paid'], paidSats: PRICE, mintFeeSats: 1 });
+    },
+
+    async expectSettled(message = '') {
+      await expect.poll(bench.breaches, { message }).toEqual([]);
+      await expect.poll(bench.strays, { message }).toEqual([]);
+    },
+  };
+  return bench;
+}
+
+/**
+ * Kills the first job at the first point, the next job `stride` points later, and so on until one
+ * gets through. Returns how many were killed.
+ */
+export async function sweepTrade(lane: string, stride = 1) {
+  const bench = await crashBench();
+  for (let kills = 0; ; kills++) {
+    const point = 1 + kills * stride;
+    await bench.node.ask({ dieAt: point });
+    await bench.post(lane);
+    await expect.poll(() => bench.wasKilled() || bench.breaches().length === 0).toBe(true);
+    // The last commit can be read a moment before the kill that follows it.
+    const survived = !bench.wasKilled() && (await bench.node.ask().catch(() => undefined));
+    if (!survived) await bench.restart();
+    await bench.expectSettled(`killed at point ${point}`);
+    if (survived) return kills;
+  }
+}
