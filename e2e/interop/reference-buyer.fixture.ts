@@ -6,9 +6,10 @@ import { publicRepo } from '../support/public-repo.ts';
 import { startReferenceMarket } from '../support/reference/market.ts';
 import * as peers from '../support/reference/peers.ts';
 
+const tagOf = ({ tags }, wanted) => tags.find(([name]) => name === wanted)[1];
+
 /** What the relay and the git host hold of a trade, once the buyer has paid. */
 async function paidDelivery(market, offerId) {
-  const tagOf = ({ tags }, wanted) => tags.find(([name]) => name === wanted)[1];
   const result = await market.eventAbout(offerId, KIND.result);
   const receipt = await market.eventAbout(offerId, KIND.receipt);
   const commit = tagOf(receipt, 'delivery_integrity_hash');
@@ -52,4 +53,18 @@ export async function hireBoxseat(stage, tables) {
   await stage.until('both payments to be redeemed', bothRedeemed, 250);
   const exitCode = await seller.stop();
   return { ...trades, exitCode, balance: await balance(), log: seller.output() };
+}
+
+export async function askBoxseat(stage) {
+  const market = await startReferenceMarket(stage, { inputFeePpk: 100 });
+  const buyer = await peers.startReferenceBuyer(market);
+  const seller = { accept_offers_only_from: [], claim_open_pool: true };
+  const home = market.makeSellerHome('seller', buyer.pubkey, { seller });
+  await peers.startBoxseatSeller(market, home);
+  const offerId = await buyer.post({ task: 'Qu’est-ce que l’ecash?', sats: 100 });
+  const receipt = await market.eventAbout(offerId, KIND.receipt);
+  const redeemed = async () =>
+    (await peers.boxseatAt(market, home).json('wallet', 'balance')).total_sats;
+  const sats = await stage.until('the payment to be redeemed', redeemed, 250);
+  return { kind: tagOf(receipt, 'delivery_kind'), sats };
 }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { lacks } from '../support/needs.ts';
+import { lacks, skipBecause } from '../support/needs.ts';
 import { cannotRunReference, installReference } from '../support/reference/install.ts';
 import { assertLoopbackOnly, inLoopbackNamespace } from '../support/reference/namespace.ts';
+import { testImage } from '../support/test-image.ts';
 
 const scenarios = join(import.meta.dirname, 'reference-buyer.fixture.ts');
 const SENTINEL = 'MAXPLAYER_EXECUTION_SENTINEL';
@@ -20,6 +21,11 @@ function expectBothPaid({ fromScratch, contribution, baseOid }) {
   });
 }
 
+function cannotRunContainers() {
+  if (process.getuid?.() !== 0) return skipBecause('Podman needs root inside a network namespace.');
+  return lacks({ podman: 'podman', runc: 'runc' });
+}
+
 describe.skipIf(cannotRunReference())('the reference buyer', { timeout: 400_000 }, () => {
   beforeAll(installReference, 600_000);
 
@@ -34,6 +40,32 @@ describe.skipIf(cannotRunReference())('the reference buyer', { timeout: 400_000 
       expectBothPaid(trade);
       expect(trade).toMatchObject({ balance: { total_sats: 157 }, exitCode: 0 });
       expect(trade.log).toContain('Delivery path: host. The sandbox mode is builtin');
+    },
+  );
+
+  test.skipIf(lacks({ bwrap: 'bubblewrap' }))(
+    'pays for an inline answer to an open offer, at a mint that takes a fee',
+    async () => {
+      expect(await inLoopbackNamespace(scenarios, 'askBoxseat')).toEqual({
+        kind: 'inline',
+        sats: 99,
+      });
+    },
+  );
+
+  test.skipIf(cannotRunContainers())(
+    'pays for deliveries made from inside a container',
+    async () => {
+      const sandbox = {
+        mode: 'docker',
+        engine: 'podman',
+        image: await testImage(),
+        container_delivery: true,
+      };
+      const trade = await inLoopbackNamespace(scenarios, 'hireBoxseat', { sandbox });
+      expectBothPaid(trade);
+      expect(trade.balance.total_sats).toBe(157);
+      expect(trade.log).toContain('Delivery path: container.');
     },
   );
 

@@ -19,7 +19,7 @@ const backends = [
   {
     kind: 'nix-flake',
     needs: { nix: 'nix-bin', bwrap: 'bubblewrap' },
-    async pin() {
+    pin: async () => {
       const files = flakeFiles();
       return { files, ref: `sha256:${sha256Hex(files['flake.lock'])}` };
     },
@@ -27,7 +27,7 @@ const backends = [
   {
     kind: 'container-image',
     needs: { podman: 'podman', runc: 'runc' },
-    async pin() {
+    pin: async () => {
       const image = await pinnedTestImage();
       return { env: { image }, ref: image };
     },
