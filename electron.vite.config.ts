@@ -4,6 +4,8 @@ import { defineConfig } from 'electron-vite';
 // The fallback runtime is Electron 41, and the command line runs on Node 22.13.
 const nodeTarget = 'node22.13';
 const chromeTarget = 'chrome146';
+// The notices of every package that a bundle holds.
+const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
 export default defineConfig({
   main: {
@@ -11,6 +13,7 @@ export default defineConfig({
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     build: {
       target: nodeTarget,
+      license,
       externalizeDeps: false,
       rolldownOptions: {
         input: { index: 'main/index.ts', cli: 'main/cli.ts' },
@@ -31,6 +34,7 @@ export default defineConfig({
     plugins: [react()],
     build: {
       target: chromeTarget,
+      license,
       minify: true,
       rolldownOptions: { input: 'renderer/index.html' },
     },

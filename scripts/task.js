@@ -4,31 +4,44 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { installElectron } from './lib/electron-runtime.js';
-import { installPinnedNode, isNewEnough, pinnedNode } from './lib/node-runtime.js';
-import { attempt, isOnPath, prependPath, root, run } from './lib/shell.js';
-import { electronFlags, whyNoWindow } from './lib/window.js';
+import { installPinnedNode, isNewEnough, pinnedNode, recordNode } from './lib/node-runtime.js';
+import { follow, isOnPath, prependPath, root, run } from './lib/shell.js';
+import { openWindow, whyNoWindow } from './lib/window.js';
 
 const [taskName = '', ...args] = process.argv.slice(2);
 
 /** @type {Record<string, () => void | Promise<void>>} */
-const tasks = { build, start, test, drift, bench, check, format };
+const tasks = { build, start, test, drift, bench, check, format, package: makeInstallers };
 
 async function build() {
   const { default: buildHelpers } = await import('./lib/helpers.js');
   await buildHelpers();
   run(['electron-vite', 'build', '--logLevel', 'warn']);
+  recordNode();
 }
 
 async function start() {
   const electron = installElectron();
   await build();
-  let obstacle = whyNoWindow(electron);
-  if (electron && !obstacle) {
-    if (attempt([electron, ...electronFlags, '.', ...args])) return;
-    obstacle = 'Electron ended with the error above';
-  }
+  const obstacle = electron
+    ? (whyNoWindow(electron) ?? (await openWindow(electron, args)))
+    : 'Electron could not be downloaded';
+  if (!obstacle) return;
+  if (args.includes('--smoke-test')) throw new Error(`The smoke test failed: ${obstacle}.`);
   console.log(`No window can open: ${obstacle}.\nRunning the practice trade here instead.\n`);
   run([process.execPath, 'out/main/cli.js', 'demo']);
+}
+
+async function makeInstallers() {
+  await build();
+  const { buildDeb, buildRelease, installBundledGit } = await import('./lib/installers.js');
+  const release = args.includes('--release');
+  if (!installBundledGit()) {
+    if (release) throw new Error("A release bundles dugite's git, which could not be downloaded.");
+    console.error("dugite's git could not be downloaded, so the app will use the system's.");
+  }
+  if (release || process.platform !== 'linux') await buildRelease();
+  else console.log(await buildDeb(join(root, 'dist')));
 }
 
 /** The drift table is derived from a whole run of the tests. */
@@ -95,7 +108,7 @@ try {
     await task();
   } else {
     installPinnedNode();
-    process.exitCode = attempt([pinnedNode, ...process.argv.slice(1)]) ? 0 : 1;
+    process.exitCode = (await follow([pinnedNode, ...process.argv.slice(1)])).status ?? 1;
   }
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

@@ -1,5 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+
+const NODE = process.platform === 'win32' ? 'node.exe' : 'node';
 
 function findAppRoot(folder: string): string {
   const parent = dirname(folder);
@@ -15,13 +18,27 @@ export function helperScript(name: string): string {
   return join(appRoot, 'out', 'helpers', `${name}.mjs`);
 }
 
+/** `node:sqlite` came in the oldest release that will do, 22.13. */
+function isNewEnough(node: string): boolean {
+  const probe = ['--eval', 'require("node:sqlite")'];
+  return existsSync(node) && spawnSync(node, probe, { timeout: 10_000 }).status === 0;
+}
+
+/** The pinned Node, else the one that built the app, else the first on PATH that is new enough. */
+export function findNode(root: string, path = ''): string | undefined {
+  const pinned = join(root, '.runtime/node/bin', NODE);
+  if (existsSync(pinned)) return pinned;
+  const record = join(root, '.runtime/node-path');
+  const builder = existsSync(record) ? [readFileSync(record, 'utf8')] : [];
+  const onPath = path.split(delimiter).filter(isAbsolute);
+  return [...builder, ...onPath.map((folder) => join(folder, NODE))].find(isNewEnough);
+}
+
+let foundNode: string | undefined;
+
 /** A plain Node for helper scripts and JavaScript agents. Electron cannot stand in for one. */
 export function nodeRuntime(): string {
   if (!process.versions.electron) return process.execPath;
-  const program = process.platform === 'win32' ? 'node.exe' : 'node';
-  const folders = [
-    join(appRoot, '.runtime/node/bin'),
-    ...(process.env.PATH ?? '').split(delimiter),
-  ];
-  return folders.map((folder) => join(folder, program)).find(existsSync) ?? program;
+  foundNode ??= findNode(appRoot, process.env.PATH) ?? NODE;
+  return foundNode;
 }

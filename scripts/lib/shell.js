@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,6 +25,21 @@ export function attempt([program = '', ...args], options = {}) {
  */
 export function run(argv, options) {
   if (!attempt(argv, options)) throw new Error(`This step failed: ${argv.join(' ')}`);
+}
+
+/**
+ * Runs a program to its end. A signal to stop is passed on to it, so that it is never orphaned.
+ * @param {string[]} argv
+ * @returns {Promise<{ status: number | null, stopped: boolean }>}
+ */
+export async function follow([program = '', ...args]) {
+  const child = spawn(program, args, { cwd: root, stdio: 'inherit' });
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+  const passOn = (/** @type {NodeJS.Signals} */ signal) => child.kill(signal);
+  for (const name of signals) process.on(name, passOn);
+  const [status, signal] = await once(child, 'exit');
+  for (const name of signals) process.off(name, passOn);
+  return { status, stopped: child.killed || signals.includes(signal) };
 }
 
 /** @param {string} program */
