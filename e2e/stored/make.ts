@@ -54,7 +54,7 @@ try {
   for (const lane of ['v1', 'v2-private-targeted'] as const) {
     const offerId = await venue.buyer.post({ task: SAMPLE_TASK, sats: 100, seller, lane });
     const { state, reason } = await venue.buyer.outcome(offerId);
-    if (state !== 'paid') throw new Error(`The trade ended as ${state}: ${reason}`);
+    if (state !== 'paid') throw new Error(`The trade ended as ${state}: ${reason?.sentence}`);
     while (node.seat.offer(offerId)?.trade?.state !== 'paid') await sleep(50);
   }
   await node.wallet.send({ sats: 30 });

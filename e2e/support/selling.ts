@@ -46,7 +46,7 @@ export async function sellingSeat(settings = {}, { marketOptions = {}, nodeOptio
     tradeOf,
 
     /** Posts a job and waits until both sides agree that it has reached `state`. */
-    async sell(terms, state = 'paid') {
+    sell: async (terms, state = 'paid') => {
       const seller = terms.lane === 'v2-private-open' ? undefined : node.signer.pubkey;
       const offerId = await market.buyer.post({ seller, ...terms });
       await expect
