@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { runDesktop } from './desktop/app.ts';
+import { runSmokeTest } from './desktop/smoke-test.ts';
+
+const run = process.argv.includes('--smoke-test') ? runSmokeTest : runDesktop;
 
 // Not awaited: Electron becomes ready only once this module has finished loading.
-void runDesktop({
+void run({
   outDir: join(import.meta.dirname, '..'),
   startPractice: async (home) => (await import('./practice/market.ts')).startPracticeMarket(home),
 });

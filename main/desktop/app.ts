@@ -40,8 +40,10 @@ function userDataFolder(home: Home): string {
   }
 }
 
-export async function runDesktop({ outDir, ...markets }: DesktopOptions): Promise<void> {
-  const { home, hidden } = readFlags();
+export async function runDesktop(
+  { outDir, ...markets }: DesktopOptions,
+  { home, hidden } = readFlags(),
+): Promise<void> {
   app.setPath('userData', userDataFolder(home));
   if (!app.requestSingleInstanceLock()) return app.exit(0);
   declareAppScheme();
