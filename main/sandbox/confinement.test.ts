@@ -58,17 +58,26 @@ describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
       const { systemClock: clock } = await import('../common/clock.ts');
       const sandbox = createSandbox({ config: () => config, home, clock, log: console });
       const box = await sandbox.open({ id: 'lost', hostDir });
-      const argv = ['sh', '-c', 'setsid sleep ${seconds} & wait'];
+      const argv = ['sh', '-c', '(env -i sleep ${seconds} &); setsid sleep ${seconds} & read -r line'];
       await box.spawn({ argv, network: 'none', timeoutMs: 60000 });`;
     const args = ['--input-type=module', '-e', script, JSON.stringify([home, hostDir, config])];
     const app = spawn(process.execPath, args, { cwd: import.meta.dirname, env: context.env });
     onTestFinished(() => void app.kill('SIGKILL'));
-    await expect.poll(() => running(`sleep\0${seconds}`)).not.toEqual([]);
+    await expect.poll(() => running(`sleep\0${seconds}`)).toHaveLength(2);
     app.kill('SIGKILL');
     await expect.poll(() => running(seconds)).toEqual([]);
     await sandbox.reap();
     if (mode === 'builtin') expect(readdirSync(join(home.dir, 'boxes'))).toEqual([]);
   });
+});
+
+test("none: a command is the app's own child, and still reaches its services", async () => {
+  const box = await (await seatIn('none')).open();
+  const services = { MODEL: (socket) => socket.end('HTTP/1.0 200 OK\r\n\r\nanswer') };
+  const script =
+    'fetch(process.env.MODEL).then(async (r) => console.log(process.ppid, await r.text()))';
+  const { stdout } = await run(box, ['node', '-e', script], { services });
+  expect(stdout).toBe(`${process.pid} answer\n`);
 });
 
 for (const mode of ['builtin', 'docker']) {

@@ -4,6 +4,7 @@ import { fileCopier } from './container-files.ts';
 import { DiskMeter } from './disk-meter.ts';
 import { type Engine, handOver } from './engine.ts';
 import { supervise, within } from './job-process.ts';
+import { launchThrough } from './launches.ts';
 import { MB } from './limits.ts';
 import { Running } from './running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
@@ -88,21 +89,18 @@ export async function openContainerBox(
     return () => {
       const warden = job ? container.jobWarden() : keeper;
       if (job) jobCommands++;
-      return supervise({
-        warden,
-        request,
-        ports: portsOf(command, context, true),
+      const launched = launchThrough(warden, request, portsOf(command, context, true), async () => {
+        await within(
+          LONGEST_KILL_MS,
+          warden.call('kill', { id }).catch(() => {}),
+        );
+        if (job) await sweepJob();
+      });
+      return supervise(launched, {
         command,
         clock,
         mostOutputBytes: (job ? limits.output_mb : limits.disk_mb) * MB,
         lastBreach: async () => (await watchFolder()) ?? watchInside(),
-        async sweep() {
-          await within(
-            LONGEST_KILL_MS,
-            warden.call('kill', { id }).catch(() => {}),
-          );
-          if (job) await sweepJob();
-        },
       });
     };
   }

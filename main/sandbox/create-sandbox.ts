@@ -8,7 +8,7 @@ import { openContainerBox } from './container-box.ts';
 import { type Engine, findEngine, reapContainers } from './engine.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
 import { type Confinement, openHostBox, removeJobFolder } from './host-box.ts';
-import { underLauncher } from './launcher.ts';
+import { unconfined, underLauncher } from './launcher.ts';
 import { checkLimits } from './limits.ts';
 import type { Sandbox, SandboxContext } from './sandbox.ts';
 import { seatbelt } from './seatbelt.ts';
@@ -21,7 +21,7 @@ export async function confinementFor(
   platform = process.platform,
 ): Promise<Confinement> {
   const { launcher } = context.config().sandbox;
-  if (mode === 'none') return underLauncher([], context);
+  if (mode === 'none') return unconfined(context);
   if (platform !== 'linux' && platform !== 'darwin') {
     throw new Problem('no_sandbox_here', `The ${mode} sandbox runs on Linux and macOS only.`, {
       fix: 'Install Docker Desktop or Podman, and set mode = "docker" under [sandbox].',

@@ -20,23 +20,45 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
  */
 export class Family {
   readonly #isMarked: (environment: string) => boolean;
-  readonly #leader: number | undefined;
-  readonly #since: number;
   readonly #members = new Map<number, number>();
+  #leader: number | undefined;
+  #since = 0;
+  /** The leader's pid is not reused while its session has a member, and may be after that. */
+  #ownsSession = false;
   /** Remembered so that each look reads only new processes. */
   #strangers = new Set<number>();
 
-  /** Make it in the same turn as the leader's spawn, while that pid cannot have been reused. */
-  constructor(isMarked: (environment: string) => boolean, leader?: number) {
-    const row = leader === undefined ? undefined : readProcessTable().row(leader);
+  constructor(isMarked: (environment: string) => boolean) {
     this.#isMarked = isMarked;
-    this.#leader = leader;
-    this.#since = row?.started ?? 0;
-    if (row) this.#members.set(row.pid, row.started);
   }
 
-  static of(leader: number | undefined, mark: string): Family {
-    return new Family((environment) => environment.includes(`${MARK_VARIABLE}=${mark}`), leader);
+  static #marked(mark: string): Family {
+    return new Family((environment) => environment.includes(`${MARK_VARIABLE}=${mark}`));
+  }
+
+  /** One that is about to start, so no process that runs now can belong to it. */
+  static ahead(mark: string): Family {
+    const family = Family.#marked(mark);
+    family.#strangers = new Set(readProcessTable().pids);
+    return family;
+  }
+
+  /** One whose keeper has just died. Its leader may have gone too. */
+  static left(mark: string, leader: number | undefined): Family {
+    const family = Family.#marked(mark);
+    family.ledBy(leader);
+    return family;
+  }
+
+  /** Call it in the same turn as the leader's spawn, while that pid cannot have been reused. */
+  ledBy(leader: number | undefined): void {
+    if (leader === undefined) return;
+    const row = readProcessTable().row(leader);
+    this.#leader = leader;
+    this.#ownsSession = true;
+    this.#since = row?.started ?? 0;
+    this.#strangers.delete(leader);
+    if (row) this.#members.set(row.pid, row.started);
   }
 
   living(table: ProcessTable = readProcessTable()): ProcessRow[] {
@@ -49,6 +71,7 @@ export class Family {
       else if (row.started < this.#since || strangers.has(row.parent)) strangers.add(row.pid);
     }
     this.#strangers = strangers;
+    this.#ownsSession &&= members.size > 0;
     this.#members.clear();
     for (const row of members.values()) this.#members.set(row.pid, row.started);
     return [...members.values()].filter((row) => !row.dead);
@@ -57,7 +80,7 @@ export class Family {
   #belongs(row: ProcessRow, members: Map<number, ProcessRow>, table: ProcessTable): boolean {
     if (row.started < this.#since || row.pid === process.pid) return false;
     if (this.#members.get(row.pid) === row.started || members.has(row.parent)) return true;
-    if (row.session === this.#leader && this.#members.size > 0) return true;
+    if (row.session === this.#leader && this.#ownsSession) return true;
     return this.#isMarked(table.environment(row.pid));
   }
 
@@ -77,6 +100,7 @@ export class Family {
   }
 
   #endOnWindows(): boolean {
+    if (this.#leader === undefined) return true;
     try {
       execFileSync('taskkill', ['/T', '/F', '/PID', String(this.#leader)], { stdio: 'ignore' });
     } catch {

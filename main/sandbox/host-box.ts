@@ -8,7 +8,8 @@ import { messageOf, Problem } from '../common/problem.ts';
 import type { Limits } from '../config/config.ts';
 import { DiskMeter } from './disk-meter.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
-import { type Port, supervise } from './job-process.ts';
+import { supervise } from './job-process.ts';
+import { launchDirectly, launchThrough, type Port } from './launches.ts';
 import { breachedBy, MB } from './limits.ts';
 import { readProcessTable } from './process-table.ts';
 import { Running } from './running.ts';
@@ -31,11 +32,12 @@ export interface HostBox extends Folders {
 }
 
 export interface Launch {
-  warden: WardenLaunch;
+  /** Without one, the command is the app's own child. */
+  warden?: WardenLaunch;
   /** The whole command, untrusted words included. */
   argv: string[];
   path: string;
-  /** Takes the place of the warden's ports, for a sandbox that must know their numbers. */
+  /** Ports that are open already, for a sandbox that must know their numbers. */
   addresses?: Record<string, string>;
   release?(): void;
 }
@@ -78,7 +80,7 @@ function makeFolders(spec: BoxSpec, scratch: string, limits: Limits): HostBox {
   return { ...own, scratchDir, workDir: realpathSync(spec.hostDir), nixDir: spec.nixDir, limits };
 }
 
-/** Each command gets its own warden, and is measured and ended from outside. */
+/** Each command is measured and ended from outside. */
 export function openHostBox(spec: BoxSpec, confinement: Confinement, context: SandboxContext): Box {
   const { home, clock, log } = context;
   const { limits } = context.config().sandbox;
@@ -88,12 +90,12 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     [box.workDir, box.scratchDir, ...(box.nixDir ? [box.nixDir] : [])],
     limits,
   );
-  const families = new Set<Family>();
+  const families = new Map<string, Family>();
   let pids: number[] = [];
 
   const watchProcesses = async () => {
     const table = readProcessTable();
-    const living = [...families].map((family) => family.living(table));
+    const living = [...families.values()].map((family) => family.living(table));
     // The sandbox's own processes are not counted, but what they hold is: a job can take them over.
     const counted = {
       ...limits,
@@ -114,26 +116,35 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     const { argv } = launch;
     const place = { homeDir, tempDir, path: launch.path, proxied };
     const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});
+    const request = {
+      id,
+      argv,
+      env,
+      workDir,
+      homeDir,
+      tempDir,
+      homeFiles: command.homeFiles ?? {},
+    };
+    const unopened = launch.addresses ? [] : ports;
+    const afterwards = (allGone: boolean) => {
+      if (!allGone) log.warn(`A process of ${spec.id} could not be ended.`);
+      families.delete(id);
+      launch.release?.();
+    };
+    const underWarden = (plan: WardenLaunch) => {
+      const family = Family.ahead(id);
+      const warden = new Warden({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: id } });
+      family.ledBy(warden.pid);
+      const sweep = async () => afterwards(await family.end().catch(() => false));
+      return { family, ...launchThrough(warden, request, unopened, sweep) };
+    };
     return () => {
-      const marked = { ...launch.warden.env, [MARK_VARIABLE]: id };
-      const warden = new Warden({ ...launch.warden, env: marked });
-      const family = Family.of(warden.pid, id);
-      families.add(family);
-      return supervise({
-        warden,
-        request: { id, argv, env, workDir, homeDir, tempDir, homeFiles: command.homeFiles ?? {} },
-        ports: launch.addresses ? [] : ports,
-        command,
-        clock,
-        mostOutputBytes: limits.output_mb * MB,
-        lastBreach: watchDisk,
-        async sweep() {
-          const allGone = await family.end().catch(() => false);
-          if (!allGone) log.warn(`A process of ${spec.id} could not be ended.`);
-          families.delete(family);
-          launch.release?.();
-        },
-      });
+      const launched = launch.warden
+        ? underWarden(launch.warden)
+        : launchDirectly(request, unopened, afterwards);
+      families.set(id, launched.family);
+      const mostOutputBytes = limits.output_mb * MB;
+      return supervise(launched, { command, clock, mostOutputBytes, lastBreach: watchDisk });
     };
   }
 

@@ -1,31 +1,27 @@
-import { constants } from 'node:os';
-import { type Duplex, PassThrough, Readable } from 'node:stream';
+import { PassThrough, Readable, type Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Clock, every } from '../common/clock.ts';
 import { messageOf } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
 import type { Command, Ending, JobProcess, LimitName } from './sandbox.ts';
-import type { Warden } from './warden.ts';
-import type { Outcome, RunRequest } from './warden-calls.ts';
 
 const LONGEST_DRAIN_MS = 5000;
 const DEADLINE_CHECK_MS = 1000;
 const BUFFERED_BYTES = 64 * 1024 * 1024;
 
-export interface Port {
-  variables: string[];
-  serve(connection: Duplex): void;
+export interface Launched {
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** How the command itself ended. */
+  ending: Promise<Ending>;
+  /** Cuts its connections, and ends all that it started. */
+  sweep(): Promise<void>;
 }
 
-export interface Run {
-  warden: Warden;
-  request: Omit<RunRequest, 'ports'>;
-  ports: Port[];
+export interface Terms {
   command: Command;
   clock: Clock;
   mostOutputBytes: number;
-  /** Ends all that the command started, without relying on its warden. */
-  sweep(): Promise<void>;
   /** A limit that the command passed since the last look. */
   lastBreach(): Promise<LimitName | undefined>;
 }
@@ -41,18 +37,6 @@ export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefine
   return Promise.race([promise, late]).finally(() => timer.abort());
 }
 
-function endingOf(outcome: Outcome): Ending {
-  if ('code' in outcome && Number.isInteger(outcome.code)) {
-    return { cause: 'exit', code: outcome.code };
-  }
-  if ('signal' in outcome && Object.hasOwn(constants.signals, outcome.signal)) {
-    // The kernel sends this one for a file that would be larger than the disk limit.
-    if (outcome.signal === 'SIGXFSZ') return { cause: 'limit', limit: 'disk_mb' };
-    return { cause: 'signal', signal: outcome.signal };
-  }
-  return { cause: 'launch_failed', sentence: oneLine((outcome as { failure: string }).failure) };
-}
-
 /** A command that was over before it began. */
 export function neverStarted(ending: Ending): Supervised {
   const ended = Promise.resolve(ending);
@@ -65,34 +49,26 @@ export function launchFailure(error: unknown): Supervised {
   return neverStarted({ cause: 'launch_failed', sentence: messageOf(error) });
 }
 
-export function supervise(run: Run): Supervised {
-  const { warden, request, ports, command, clock } = run;
+export function supervise(launched: Launched, terms: Terms): Supervised {
+  const { command, clock } = terms;
   const { promise: cause, resolve: record } = Promise.withResolvers<Ending>();
   let printed = 0;
   let draining = false;
 
-  const relay = (channel: Duplex) => {
+  const relay = (channel: Readable) => {
     const output = new Readable({ highWaterMark: BUFFERED_BYTES, read: () => channel.resume() });
     channel.on('data', (chunk: Buffer) => {
       printed += chunk.length;
-      if (printed > run.mostOutputBytes) record({ cause: 'limit', limit: 'output_mb' });
+      if (printed > terms.mostOutputBytes) record({ cause: 'limit', limit: 'output_mb' });
       else if (!output.destroyed && !output.push(chunk) && !draining) channel.pause();
     });
     const done = new Promise((resolve) => channel.once('end', resolve).once('close', resolve));
     return { channel, output, done: done.then(() => output.push(null)) };
   };
-  const stdout = relay(warden.link.open(`${request.id}/stdio`));
-  const stderr = relay(warden.link.open(`${request.id}/stderr`));
+  const stdout = relay(launched.stdout);
+  const stderr = relay(launched.stderr);
   const stdin = new PassThrough().on('error', () => {});
-  stdin.pipe(stdout.channel);
-
-  const connections = new Set<Duplex>();
-  for (const [index, port] of ports.entries()) {
-    warden.ports.set(`${request.id}/${index}`, (connection) => {
-      connections.add(connection.once('close', () => connections.delete(connection)));
-      port.serve(connection);
-    });
-  }
+  stdin.pipe(launched.stdin);
 
   // A timer stands still while the computer sleeps, and a deadline does not.
   const deadline = clock.now() + command.timeoutMs;
@@ -109,29 +85,17 @@ export function supervise(run: Run): Supervised {
     const outputs = [stdout, stderr].map(({ channel, done }) => channel.resume() && done);
     return within(LONGEST_DRAIN_MS, Promise.all(outputs));
   };
-  void warden
-    .call('run', { ...request, ports: ports.map((port) => port.variables) })
-    .then(endingOf)
-    .catch(
-      async () =>
-        (await within(LONGEST_DRAIN_MS, warden.gone)) ?? {
-          cause: 'signal' as const,
-          signal: 'SIGHUP',
-        },
-    )
-    .then(async (ending) => {
-      for (const cancel of timers) cancel();
-      await drain();
-      const limit = await run.lastBreach().catch(() => undefined);
-      record(limit ? { cause: 'limit', limit } : ending);
-    });
+  void launched.ending.then(async (ending) => {
+    for (const cancel of timers) cancel();
+    await drain();
+    const limit = await terms.lastBreach().catch(() => undefined);
+    record(limit ? { cause: 'limit', limit } : ending);
+  });
 
   const ended = cause.then(async (ending) => {
     for (const cancel of timers) cancel();
     command.signal?.removeEventListener('abort', stop);
-    for (const index of ports.keys()) warden.ports.delete(`${request.id}/${index}`);
-    for (const connection of connections) connection.destroy();
-    await run.sweep();
+    await launched.sweep();
     await drain();
     stdin.unpipe().resume();
     for (const { channel } of [stdout, stderr]) channel.destroy();

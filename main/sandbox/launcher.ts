@@ -6,35 +6,37 @@ import type { SandboxContext } from './sandbox.ts';
 import { pick, SYSTEM_PATH } from './surroundings.ts';
 import { wardenArgs } from './warden.ts';
 
-/** What programs such as systemd-run, and any program on Windows, need in order to start. */
-const SESSION_VARIABLES = ['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS', 'SystemRoot'];
+/** What programs such as systemd-run need in order to start. */
+const SESSION_VARIABLES = ['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 /** A launcher may hide our Node and show the system's. */
 const ANY_NODE = 'if [ -x "$0" ]; then exec "$0" "$@"; else exec node "$@"; fi';
 
-/** Runs under the operator's prefix, or with an empty one under nothing at all. */
-export function underLauncher(prefix: string[], { env }: SandboxContext): Confinement {
-  const node = nodeRuntime();
-  const path = [dirname(node), env.PATH ?? SYSTEM_PATH].join(delimiter);
-  const launched = prefix.length > 0;
-  const start = launched ? [...prefix, '/bin/sh', '-c', ANY_NODE, node] : [node];
-  const explain = (complaint: string) =>
-    launched
-      ? `The launcher ${prefix[0]} could not start a job: ${complaint}. It must pass on stdin and stdout, and show /bin/sh, the work folder and a Node, such as ${node}.`
-      : `Node could not start a job: ${complaint}.`;
+export function unconfined({ env }: SandboxContext): Confinement {
+  const path = [dirname(nodeRuntime()), env.PATH ?? SYSTEM_PATH].join(delimiter);
   return {
     // A launcher hides the seat's home.
     scratchRoot: tmpdir(),
-    proxied: launched,
-    ownProcesses: launched ? 3 : 1,
-    plan: async (command, box, mark) => ({
-      warden: {
-        argv: [...start, ...wardenArgs(mark)],
-        env: { PATH: path, ...pick(env, SESSION_VARIABLES) },
-        cwd: box.workDir,
-        explain,
-      },
-      argv: [...command.argv, ...(command.untrustedArgs ?? [])],
-      path,
-    }),
+    proxied: false,
+    ownProcesses: 0,
+    plan: async (command) => ({ argv: [...command.argv, ...(command.untrustedArgs ?? [])], path }),
+  };
+}
+
+/** The same surroundings, with a warden under the operator's prefix. */
+export function underLauncher(prefix: string[], context: SandboxContext): Confinement {
+  const node = nodeRuntime();
+  const plain = unconfined(context);
+  const explain = (complaint: string) =>
+    `The launcher ${prefix[0]} could not start a job: ${complaint}. It must pass on stdin and stdout, and show /bin/sh, the work folder and a Node, such as ${node}.`;
+  return {
+    ...plain,
+    proxied: true,
+    ownProcesses: 3,
+    async plan(command, box, mark, ports) {
+      const launch = await plain.plan(command, box, mark, ports);
+      const argv = [...prefix, '/bin/sh', '-c', ANY_NODE, node, ...wardenArgs(mark)];
+      const env = { PATH: launch.path, ...pick(context.env, SESSION_VARIABLES) };
+      return { ...launch, warden: { argv, env, cwd: box.workDir, explain } };
+    },
   };
 }

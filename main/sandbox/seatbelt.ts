@@ -1,14 +1,10 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import type { MacOSSandboxParams } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
-import { nodeRuntime } from '../common/app-files.ts';
+import { listenOnLoopback } from './child.ts';
 import type { Confinement, HostBox } from './host-box.ts';
-import type { Port } from './job-process.ts';
 import { operatorHome, realOrSame } from './private-paths.ts';
 import type { SandboxContext } from './sandbox.ts';
 import { type VisibleFiles, visibleFiles } from './visible-files.ts';
-import { wardenArgs } from './warden.ts';
 
 /** Seatbelt lets a process read by default, so every place where people keep files is closed. */
 const CLOSED = [
@@ -55,25 +51,17 @@ export function seatbeltSettings(
   };
 }
 
-async function listen(port: Port): Promise<Server> {
-  const server = createServer({ allowHalfOpen: true }, (socket) =>
-    port.serve(socket.on('error', () => {})),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
-}
-
-/** macOS. The warden stays outside, and the job may connect only to the ports opened here for it. */
+/** macOS. The job may connect only to the ports opened here for it. */
 export async function seatbelt(context: SandboxContext): Promise<Confinement> {
   const library = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js');
   return {
     scratchRoot: tmpdir(),
     proxied: true,
-    ownProcesses: 1,
-    async plan(command, box, mark, ports) {
+    ownProcesses: 0,
+    async plan(command, box, _mark, ports) {
       const visible = await visibleFiles(command, context);
-      const servers = await Promise.all(ports.map(listen));
-      const numbers = servers.map((server) => (server.address() as AddressInfo).port);
+      const servers = await Promise.all(ports.map(({ serve }) => listenOnLoopback(serve)));
+      const numbers = servers.map(({ port }) => port);
       const addresses = ports.flatMap(({ variables }, index) =>
         variables.map((name) => [name, `http://127.0.0.1:${numbers[index]}`] as const),
       );
@@ -81,15 +69,10 @@ export async function seatbelt(context: SandboxContext): Promise<Confinement> {
         seatbeltSettings(visible, box, numbers, context),
       );
       return {
-        warden: {
-          argv: [nodeRuntime(), ...wardenArgs(mark)],
-          env: {},
-          explain: (complaint) => `The built-in sandbox could not start: ${complaint}.`,
-        },
         argv: ['/bin/sh', '-c', `exec ${wrapped}`],
         path: `${visible.path}:/opt/homebrew/bin`,
         addresses: Object.fromEntries(addresses),
-        release: () => servers.forEach((server) => server.close()),
+        release: () => servers.forEach(({ server }) => server.close()),
       };
     },
   };

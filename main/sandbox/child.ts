@@ -1,0 +1,121 @@
+// Runs in the app and in wardens, so it uses nothing newer than Node 18.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer, type Server } from 'node:net';
+import { dirname, join } from 'node:path';
+import type { Duplex, Readable, Writable } from 'node:stream';
+import { messageOf } from '../common/problem.ts';
+import { Family, MARK_VARIABLE } from './family.ts';
+import { type Outcome, type RunRequest, withAddresses } from './warden-calls.ts';
+
+export interface Wiring {
+  stdin: Readable;
+  stdout: Writable;
+  stderr: Writable;
+  /** Serves a connection to the request's port of this index. */
+  serve(port: number, connection: Duplex): void;
+  onSpawn?(pid: number): void;
+  /** A quicker way to end its processes, tried before they are looked for one by one. */
+  killAll?(): void;
+}
+
+export async function listenOnLoopback(serve: (connection: Duplex) => void) {
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+    serve(socket.on('error', () => {})),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { server, port: (server.address() as AddressInfo).port };
+}
+
+function furnish({ homeDir, tempDir, homeFiles }: RunRequest): void {
+  for (const folder of [homeDir, tempDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [path, text] of Object.entries(homeFiles)) {
+    mkdirSync(dirname(join(homeDir, path)), { recursive: true });
+    writeFileSync(join(homeDir, path), text, { mode: 0o600 });
+  }
+}
+
+/** When memory runs out, the kernel should pick the job before the app or the operator's work. */
+function volunteerForOomKill({ pid }: ChildProcess): void {
+  try {
+    writeFileSync(`/proc/${pid}/oom_score_adj`, '1000');
+  } catch {
+    // Only Linux has this, and the command may be over already.
+  }
+}
+
+function explainLaunch(error: unknown, program: string): string {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (!syscall?.startsWith('spawn')) return `${program} could not start: ${messageOf(error)}`;
+  if (code === 'ENOENT') return `${program}, or its interpreter, was not found where the job runs.`;
+  return code === 'EACCES'
+    ? `${program} is not executable.`
+    : `${program} could not start (${code}).`;
+}
+
+/** A command as a child of this process, which therefore sees how it really ends. */
+export class Child {
+  readonly family: Family;
+  /** Settles when the command and all that it started are gone. */
+  readonly outcome: Promise<Outcome>;
+  readonly #wiring: Wiring;
+  readonly #servers: Server[] = [];
+  #ending: Promise<boolean> | undefined;
+
+  constructor(request: RunRequest, wiring: Wiring) {
+    this.#wiring = wiring;
+    this.family = Family.ahead(request.id);
+    this.outcome = this.#run(request)
+      .catch((error: unknown) => {
+        for (const stream of [wiring.stdout, wiring.stderr]) stream.end();
+        return { failure: explainLaunch(error, request.argv[0] ?? '') };
+      })
+      .finally(() => this.#servers.forEach((server) => server.close()));
+  }
+
+  /** False if the system would not let one of its processes die. */
+  end(): Promise<boolean> {
+    if (!this.#ending) this.#wiring.killAll?.();
+    return (this.#ending ??= this.family.end());
+  }
+
+  async #openPorts(ports: string[][]): Promise<Record<string, string>> {
+    const addresses: Record<string, string> = {};
+    for (const [index, variables] of ports.entries()) {
+      const { server, port } = await listenOnLoopback((socket) =>
+        this.#wiring.serve(index, socket),
+      );
+      this.#servers.push(server);
+      for (const variable of variables) addresses[variable] = `http://127.0.0.1:${port}`;
+    }
+    return addresses;
+  }
+
+  async #run(request: RunRequest): Promise<Outcome> {
+    const [program = '', ...args] = request.argv;
+    const wiring = this.#wiring;
+    furnish(request);
+    const env = {
+      ...(request.keepImageEnv && process.env),
+      ...withAddresses(request.env, await this.#openPorts(request.ports)),
+      [MARK_VARIABLE]: request.id,
+    };
+    if (this.#ending) throw new Error('It was called off.');
+    const options = { cwd: request.workDir, env, detached: true, windowsHide: true };
+    const child = spawn(program, args, options);
+    if (child.pid !== undefined) {
+      wiring.onSpawn?.(child.pid);
+      this.family.ledBy(child.pid);
+    }
+    await once(child, 'spawn');
+    volunteerForOomKill(child);
+    child.stdin.on('error', () => wiring.stdin.resume());
+    wiring.stdin.pipe(child.stdin);
+    child.stdout.pipe(wiring.stdout).once('close', () => child.stdout.destroy());
+    child.stderr.pipe(wiring.stderr).once('close', () => child.stderr.destroy());
+    const [code, signal] = (await once(child, 'exit')) as [number, string | null];
+    await this.end();
+    return signal ? { signal } : { code };
+  }
+}

@@ -1,0 +1,108 @@
+// The two ways to start a command: through a warden in its sandbox, or as the app's own child.
+import { constants } from 'node:os';
+import { type Duplex, PassThrough } from 'node:stream';
+import { oneLine } from '../common/text.ts';
+import { Child } from './child.ts';
+import { type Launched, within } from './job-process.ts';
+import type { Ending } from './sandbox.ts';
+import { entrust, withdraw } from './undertaker.ts';
+import type { Warden } from './warden.ts';
+import type { Outcome, RunRequest } from './warden-calls.ts';
+
+const LONGEST_FAREWELL_MS = 5000;
+
+export interface Port {
+  variables: string[];
+  serve: (connection: Duplex) => void;
+}
+
+type Request = Omit<RunRequest, 'ports'>;
+
+function endingOf(outcome: Outcome): Ending {
+  if ('code' in outcome && Number.isInteger(outcome.code)) {
+    return { cause: 'exit', code: outcome.code };
+  }
+  if ('signal' in outcome && Object.hasOwn(constants.signals, outcome.signal)) {
+    // The kernel sends this one for a file that would be larger than the disk limit.
+    if (outcome.signal === 'SIGXFSZ') return { cause: 'limit', limit: 'disk_mb' };
+    return { cause: 'signal', signal: outcome.signal };
+  }
+  return { cause: 'launch_failed', sentence: oneLine((outcome as { failure: string }).failure) };
+}
+
+/** A command's ports, which serve nobody once it has ended. */
+function switchboard(ports: Port[]) {
+  const connections = new Set<Duplex>();
+  let open = true;
+  return {
+    variables: ports.map((port) => port.variables),
+    serve(this: void, index: number, connection: Duplex) {
+      if (!open) return void connection.destroy();
+      connections.add(connection.once('close', () => connections.delete(connection)));
+      ports[index]?.serve(connection);
+    },
+    hangUp() {
+      open = false;
+      for (const connection of connections) connection.destroy();
+    },
+  };
+}
+
+/** `sweep` ends all that the command started, without relying on its warden. */
+export function launchThrough(
+  warden: Warden,
+  request: Request,
+  ports: Port[],
+  sweep: () => Promise<void>,
+): Launched {
+  const board = switchboard(ports);
+  const names = ports.map((_, index) => `${request.id}/${index}`);
+  for (const [index, name] of names.entries()) {
+    warden.ports.set(name, (connection) => board.serve(index, connection));
+  }
+  const stdio = warden.link.open(`${request.id}/stdio`);
+  const stderr = warden.link.open(`${request.id}/stderr`);
+  const wardenLost = async (): Promise<Ending> =>
+    (await within(LONGEST_FAREWELL_MS, warden.gone)) ?? { cause: 'signal', signal: 'SIGHUP' };
+  return {
+    stdin: stdio,
+    stdout: stdio,
+    stderr,
+    ending: warden
+      .call('run', { ...request, ports: board.variables })
+      .then(endingOf)
+      .catch(wardenLost),
+    sweep() {
+      for (const name of names) warden.ports.delete(name);
+      board.hangUp();
+      return sweep();
+    },
+  };
+}
+
+/** `afterwards` learns whether every process could be ended. */
+export function launchDirectly(
+  request: Request,
+  ports: Port[],
+  afterwards: (allGone: boolean) => void,
+): Launched & Pick<Child, 'family'> {
+  const board = switchboard(ports);
+  const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
+  entrust(request.id);
+  const child = new Child(
+    { ...request, ports: board.variables },
+    { stdin, stdout, stderr, serve: board.serve, onSpawn: (pid) => entrust(request.id, pid) },
+  );
+  return {
+    stdin,
+    stdout,
+    stderr,
+    family: child.family,
+    ending: child.outcome.then(endingOf),
+    async sweep() {
+      board.hangUp();
+      afterwards(await child.end().catch(() => false));
+      withdraw(request.id);
+    },
+  };
+}
