@@ -1,6 +1,9 @@
 import { placeUnpackedFiles } from './scripts/lib/unpacked-files.js';
 
-/** @satisfies {import('electron-builder').Configuration} */
+/**
+ * electron-builder does not find a file of this name: scripts/lib/installers.js hands it over.
+ * @satisfies {import('electron-builder').Configuration}
+ */
 const config = {
   appId: 'app.boxseat.desktop',
   artifactName: 'boxseat-${version}-${os}-${arch}.${ext}',

@@ -89,12 +89,14 @@ function installPackages() {
   const stampFile = join(root, 'node_modules', '.boxseat-lock');
   const lock = readFileSync(join(root, 'package-lock.json'));
   const stamp = createHash('sha256').update(lock).digest('hex');
+  const stamped = existsSync(stampFile);
+  if (stamped && readFileSync(stampFile, 'utf8') === stamp) return;
   // With no stamp but npm's own record, someone ran `npm ci` by hand.
-  const current = existsSync(stampFile)
-    ? readFileSync(stampFile, 'utf8') === stamp
-    : existsSync(join(root, 'node_modules', '.package-lock.json'));
-  // dugite's install script downloads git, and its failure would fail the whole install.
-  if (!current) run(['npm', 'ci', '--include=dev', '--ignore-scripts']);
+  if (stamped || !existsSync(join(root, 'node_modules', '.package-lock.json'))) {
+    // dugite's install script downloads git, and its failure would fail the whole install.
+    // `npm install --global` passes its setting on to its scripts.
+    run(['npm', 'ci', '--include=dev', '--ignore-scripts', '--global=false']);
+  }
   writeFileSync(stampFile, stamp);
 }
 
@@ -102,8 +104,9 @@ try {
   const task = tasks[taskName];
   if (!task) throw new Error(`Name a task: ${Object.keys(tasks).join(', ')}.`);
   if (isNewEnough(process.versions.node)) {
-    installPackages();
+    // First, so that npm too runs on this Node.
     prependPath(dirname(process.execPath));
+    installPackages();
     prependPath(join(root, 'node_modules', '.bin'));
     await task();
   } else {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -32,7 +33,11 @@ export async function buildRelease() {
   await build({
     projectDir: root,
     publish: 'never',
-    config: { extends: null, deb: { depends: debDependencies() }, extraMetadata: { homepage } },
+    config: {
+      ...config,
+      deb: { ...config.deb, depends: debDependencies() },
+      extraMetadata: { homepage },
+    },
   });
 }
 
@@ -61,6 +66,7 @@ function layOutDeb(appDir, tree) {
     [deb.afterRemove]: 'DEBIAN/postrm',
     [deb.appArmorProfile]: `${installDir}/resources/apparmor-profile`,
     'resources/icons/icon.svg': `usr/share/icons/hicolor/scalable/apps/${linux.executableName}.svg`,
+    'resources/icons/window.png': `usr/share/icons/hicolor/128x128/apps/${linux.executableName}.png`,
     LICENSE: `usr/share/doc/${manifest.name}/copyright`,
   };
   for (const [from, to] of Object.entries(copies)) cpSync(join(root, from), place(to));
@@ -75,11 +81,13 @@ function layOutDeb(appDir, tree) {
   };
   const entryFile = place(`usr/share/applications/${linux.executableName}.desktop`);
   writeFileSync(entryFile, `[Desktop Entry]\n${lines(entry, '=')}`);
+  const kibibytes = parseInt(execFileSync('du', ['-sk', tree], { encoding: 'utf8' }));
   const control = {
     Package: manifest.name,
     Version: manifest.version,
     Architecture: process.arch === 'x64' ? 'amd64' : process.arch,
     Maintainer: linux.maintainer,
+    'Installed-Size': String(kibibytes),
     Section: 'devel',
     Priority: 'optional',
     Depends: debDependencies().join(', '),
@@ -92,8 +100,9 @@ function layOutDeb(appDir, tree) {
 /**
  * Makes a .deb of what is built, with the Electron that is here and no downloaded tool.
  * @param {string} output
+ * @param {string[]} compression Flags for dpkg-deb.
  */
-export async function buildDeb(output) {
+export async function buildDeb(output, compression = ['-Zzstd', '-z9']) {
   const electron = installElectron();
   if (!electron) throw new Error('Electron could not be downloaded.');
   installPinnedNode();
@@ -104,15 +113,22 @@ export async function buildDeb(output) {
   await build({
     projectDir: root,
     linux: ['dir'],
-    config: { electronDist, electronVersion, directories: { output: work } },
+    config: {
+      ...config,
+      electronDist,
+      electronVersion,
+      directories: { ...config.directories, output: work },
+    },
   });
   const [appDir = ''] = globSync('linux*unpacked', { cwd: work });
+  // Electron's own welcome app, which electron-builder removes only from a copy that it downloaded.
+  rmSync(join(work, appDir, 'resources', 'default_app.asar'), { force: true });
   const tree = join(work, 'tree');
   layOutDeb(join(work, appDir), tree);
   // Whatever the builder's umask was, everyone reads and only root writes.
   run(['chmod', '-R', 'u=rwX,go=rX', tree]);
   const file = join(output, `boxseat-${manifest.version}-linux-${process.arch}.deb`);
-  run(['dpkg-deb', '--root-owner-group', '-Zzstd', '-z1', '--build', tree, file]);
+  run(['dpkg-deb', '--root-owner-group', ...compression, '--build', tree, file]);
   rmSync(work, { recursive: true });
   return file;
 }
