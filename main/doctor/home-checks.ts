@@ -21,7 +21,7 @@ export function homeChecks(home: Home): Check[] {
   return [
     { id: 'config', run: () => checkConfig(home), provenAtStart: true },
     ...(existsSync(home.dir) ? inHome : []),
-    { id: 'git', run: async () => pass(`${await gitVersion()} works.`) },
+    { id: 'git', run: async () => pass(`Version ${await gitVersion()} works.`) },
   ];
 }
 

@@ -1,5 +1,4 @@
 import { count } from '../common/text.ts';
-import { effectiveDeliveryPath } from '../delivery/effective-path.ts';
 import { NO_AGENT } from '../node/agent-settings.ts';
 import type { Assembly } from '../node/assemble.ts';
 import { checkEngine } from '../sandbox/engine.ts';
@@ -74,11 +73,9 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
   return () => (made ??= make());
 }
 
-async function checkTokenPolicy({ config, delivery }: Assembly): Promise<Finding> {
-  const { path, reason } = effectiveDeliveryPath(config().sandbox, process.getuid?.());
-  const policy = await delivery.checkTokenPolicy();
-  const sentence = `Delivery path: ${path}. ${reason.sentence} ${policy.reason.sentence}`;
-  return policy.status === 'pass' ? pass(sentence) : fail({ sentence, fix: policy.reason.fix });
+async function checkTokenPolicy({ delivery }: Assembly): Promise<Finding> {
+  const { status, reason } = await delivery.checkTokenPolicy();
+  return status === 'pass' ? pass(reason.sentence) : fail(reason);
 }
 
 async function checkContainment({ sandbox, practiceFallback }: Assembly): Promise<Finding> {

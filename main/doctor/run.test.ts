@@ -49,8 +49,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the doctor', () => {
     expect(seen.reported.toSorted((a, b) => a.localeCompare(b))).toEqual(
       seen.planned.toSorted((a, b) => a.localeCompare(b)),
     );
-    expect(row(healthy, 'relay token policy').detail).toContain(
-      `Delivery path: host. ${healthy.delivery_path.reason}`,
+    expect(row(healthy, 'relay token policy').detail).toBe(
+      `Delivery path: host. ${healthy.delivery_path.reason} No token leaves the seat.`,
     );
 
     await market.close();

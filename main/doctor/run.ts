@@ -94,14 +94,14 @@ async function report(
   { deliveryPath, redact }: { deliveryPath: DeliveryPath; redact: Redact },
   { onPlan, onResult }: DoctorOptions,
 ): Promise<DoctorReport> {
-  onPlan?.(checks.map(({ id }) => id));
+  onPlan?.(checks.map(({ id }) => redact(id)));
   const results = checks.map(async (check) => {
     const result = await runCheck(check, redact);
     onResult?.(result);
     return result;
   });
   return {
-    delivery_path: { path: deliveryPath.path, reason: deliveryPath.reason.sentence },
+    delivery_path: { path: deliveryPath.path, reason: redact(deliveryPath.reason.sentence) },
     checks: await Promise.all(results),
   };
 }
@@ -116,7 +116,7 @@ export async function runCheck(check: Check, redact: Redact): Promise<CheckResul
   const clean = (text: string) => oneLine(redact(text), 1000);
   const remedy = status === 'pass' ? undefined : check.remedy;
   return {
-    id: check.id,
+    id: redact(check.id),
     status,
     detail: clean(detail),
     fix: clean(fix),

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { systemClock, unixNow } from '../common/clock.ts';
 import { writeFileDurably } from '../common/files.ts';
 import { Problem } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
@@ -11,6 +12,7 @@ import { saveConfig } from '../config/save.ts';
 import { createSigner } from '../protocol/events.ts';
 import type { Lane } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
+import { buildProfile } from '../protocol/profile.ts';
 import type { PracticeBuyer } from './buyer/buyer.ts';
 import { commitFiles } from './commit-files.ts';
 import { scriptedAgentArgv } from './scripted-agent.ts';
@@ -93,6 +95,11 @@ function prepareSeat(home: Home, venue: Venue, agentArgv: string[]): string {
   return createSigner(isNew ? createKey(home) : readKey(home)).pubkey;
 }
 
+function nameBuyer({ server, buyerSigner }: Venue): void {
+  const { draft } = buildProfile({ name: 'Practice buyer', about: 'It pays in play money.' });
+  server.relay.inject(buyerSigner.sign({ ...draft, created_at: unixNow(systemClock) }));
+}
+
 async function sampleBase({ server }: Venue) {
   const { path, dir } = server.git.createPublic('notebook');
   const oid = await commitFiles(dir, 'refs/heads/main', SAMPLE_REPOSITORY);
@@ -115,6 +122,7 @@ export async function startPracticeMarket(
   let venue: Venue | undefined;
   try {
     venue = await openAtItsAddress(home, dir);
+    nameBuyer(venue);
     return marketFor(home, venue, prepareSeat(home, venue, agentArgv), agentArgv);
   } catch (error) {
     await venue?.close();

@@ -63,6 +63,7 @@ export async function openVenue(options: VenueOptions) {
     server,
     mint,
     buyer,
+    buyerSigner: signer,
     reviewer,
     /** The settings that put a seat on this market. */
     addresses: {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { unixNow } from '../common/clock.ts';
 import type { Reason } from '../common/problem.ts';
 import type { Lane, Offer } from '../protocol/job.ts';
@@ -14,6 +15,7 @@ import type {
 } from './views.ts';
 
 const LONGEST_PAGE = 500;
+const SEARCHED_AT_A_TIME = 1000;
 const RATE_SAMPLE = 2000;
 const COLUMNS =
   'seq, id, buyer, lane, title, amount, targeted, created_at, deadline, verdict, decision';
@@ -76,28 +78,46 @@ export function createOfferViews(desk: Desk, peers: Peers) {
     };
   }
 
+  function offers(query: OfferQuery, from = 0): OfferRow[] {
+    const search = query.search?.trim();
+    const matching = `AND (title LIKE :pattern ESCAPE '\\' OR id GLOB :prefix OR buyer GLOB :prefix
+      OR buyer IN (SELECT pubkey FROM profiles WHERE name LIKE :pattern ESCAPE '\\'))`;
+    const found = store.all<StoredOffer>(
+      `SELECT ${COLUMNS} FROM offers WHERE seq >= :from AND seq < :before
+       ${query.verdict ? 'AND verdict = :verdict' : ''} ${search ? matching : ''}
+       ORDER BY seq DESC LIMIT :limit`,
+      {
+        from,
+        before: query.before ?? Number.MAX_SAFE_INTEGER,
+        limit: Math.min(query.limit, LONGEST_PAGE),
+        ...(query.verdict && { verdict: query.verdict }),
+        ...(search && searchTerms(search)),
+      },
+    );
+    const buyers = new Map<string, BuyerRecord>();
+    return found.map((stored) => {
+      const buyer = buyers.get(stored.buyer) ?? buyerRecord(stored.buyer);
+      buyers.set(stored.buyer, buyer);
+      return toRow(stored, buyer);
+    });
+  }
+
   return {
-    offers(query: OfferQuery): OfferRow[] {
-      const search = query.search?.trim();
-      const matching = `AND (title LIKE :pattern ESCAPE '\\' OR id GLOB :prefix OR buyer GLOB :prefix
-        OR buyer IN (SELECT pubkey FROM profiles WHERE name LIKE :pattern ESCAPE '\\'))`;
-      const found = store.all<StoredOffer>(
-        `SELECT ${COLUMNS} FROM offers WHERE seq < :before
-         ${query.verdict ? 'AND verdict = :verdict' : ''} ${search ? matching : ''}
-         ORDER BY seq DESC LIMIT :limit`,
-        {
-          before: query.before ?? Number.MAX_SAFE_INTEGER,
-          limit: Math.min(query.limit, LONGEST_PAGE),
-          ...(query.verdict && { verdict: query.verdict }),
-          ...(search && searchTerms(search)),
-        },
-      );
-      const buyers = new Map<string, BuyerRecord>();
-      return found.map((stored) => {
-        const buyer = buyers.get(stored.buyer) ?? buyerRecord(stored.buyer);
-        buyers.set(stored.buyer, buyer);
-        return toRow(stored, buyer);
-      });
+    offers,
+
+    async searchOffers(query: OfferQuery): Promise<OfferRow[]> {
+      const sql = 'SELECT seq FROM offers WHERE seq < ? ORDER BY seq DESC LIMIT 1';
+      const found: OfferRow[] = [];
+      let before = query.before ?? Number.MAX_SAFE_INTEGER;
+      while (found.length < query.limit) {
+        const newest = store.get<{ seq: number }>(sql, before);
+        if (!newest) break;
+        const from = newest.seq - SEARCHED_AT_A_TIME;
+        found.push(...offers({ ...query, before, limit: query.limit - found.length }, from));
+        before = from;
+        await setImmediate();
+      }
+      return found;
     },
 
     offer(id: string): OfferDetail | undefined {

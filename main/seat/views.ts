@@ -137,6 +137,8 @@ export interface SeatControls {
   status(): SeatStatus;
   /** Newest first. */
   offers(query: OfferQuery): OfferRow[];
+  /** The same, in slices, since a search may have to read every offer. */
+  searchOffers(query: OfferQuery): Promise<OfferRow[]>;
   offer(id: string): OfferDetail | undefined;
   market(): MarketOverview;
   /** Buyers who owe for delivered work, largest debt first. */

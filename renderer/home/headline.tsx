@@ -61,12 +61,14 @@ export function PauseButton() {
 export function Headline({ state, seat }: { state: RunState; seat: SeatOverview }) {
   const { code, sentence, fix } = state === 'setup' ? IN_SETUP : seat.status.earning;
   const { tone, icon: Icon, remedy } = LOOKS[code];
+  // That one's advice names keys of config.toml, and the button does the same.
+  const advice = code === 'nobody_admitted' ? undefined : fix;
   return (
     <section className={`card headline ${tone}`} aria-label="Earning" aria-live="polite">
       <Icon />
       <div className="grow">
         <h2>{sentence}</h2>
-        {fix && <p className="soft">{fix}</p>}
+        {advice && <p className="soft">{advice}</p>}
       </div>
       {remedy && (
         <Button kind="primary" onClick={remedy[1]}>

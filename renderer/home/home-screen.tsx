@@ -9,6 +9,7 @@ import { hostOf, moment, number, sats, shortened } from '../ui/format.ts';
 import { Card, Facts, Page, Stats } from '../ui/layout.tsx';
 import { Callout, Chip, Empty, Loaded } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
+import { Approvals } from './approvals.tsx';
 import { Headline, PauseButton } from './headline.tsx';
 import { PracticeCard } from './practice-card.tsx';
 import { UnreadableOffers } from '../offers/unreadable-offers.tsx';
@@ -127,6 +128,7 @@ export function HomeScreen() {
           Something in your wallet waits for your decision.
         </Callout>
       )}
+      <Approvals />
       <UnreadableOffers action={<Button onClick={() => go('offers')}>Open Offers</Button>} />
       <Stats
         stats={[

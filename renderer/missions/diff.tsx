@@ -2,24 +2,45 @@ import 'react-diff-view/style/index.css';
 import './diff.css';
 import { FileDiff } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { Decoration, Diff, type FileData, Hunk, parseDiff, type ViewType } from 'react-diff-view';
+import { Decoration, Diff, Hunk, parseDiff, type ViewType } from 'react-diff-view';
 import type { MissionDiff } from '../../preload/contract.ts';
 import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
 import { Segmented } from '../ui/fields.tsx';
-import { count } from '../ui/format.ts';
-import { Callout, Empty, Loaded } from '../ui/status.tsx';
+import { asWords, count } from '../ui/format.ts';
+import { Callout, Chip, Empty, Loaded } from '../ui/status.tsx';
+import { type DiffFile, filesOf, withMarksShown } from './diff-files.ts';
 import { LineCounts } from './line-counts.tsx';
 
 // Files past this many lines start folded, and cost nothing until they are opened.
 const LINES_SHOWN_AT_FIRST = 600;
+const FILES_AT_A_TIME = 200;
 
-const changesOf = (file: FileData) => file.hunks.flatMap(({ changes }) => changes);
+function Changes({ file, view }: { file: DiffFile; view: ViewType }) {
+  const parts = useMemo(
+    () =>
+      file.patches.filter((patch) => patch.includes('\n@@')).flatMap((patch) => parseDiff(patch)),
+    [file],
+  );
+  if (file.patches.length === 0) return <p className="padded soft">It lies past the size limit.</p>;
+  if (parts.length === 0) {
+    return <p className="padded soft">A binary or empty file, or a change of mode.</p>;
+  }
+  return parts.map(({ type, hunks }) => (
+    <Diff key={type} viewType={view} diffType={type} hunks={hunks}>
+      {() =>
+        hunks.flatMap((hunk) => [
+          <Decoration key={`before ${hunk.content}`}>{hunk.content}</Decoration>,
+          <Hunk key={hunk.content} hunk={hunk} />,
+        ])
+      }
+    </Diff>
+  ));
+}
 
-function File(props: { file: FileData; view: ViewType; startsOpen: boolean }) {
+function File(props: { file: DiffFile; view: ViewType; startsOpen: boolean }) {
   const { file, view, startsOpen } = props;
   const [open, setOpen] = useState(startsOpen);
-  const lines = Object.groupBy(changesOf(file), ({ type }) => type);
-  const path = file.type === 'delete' ? file.oldPath : file.newPath;
   return (
     <details
       className="fold card diff-file"
@@ -27,41 +48,34 @@ function File(props: { file: FileData; view: ViewType; startsOpen: boolean }) {
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
       <summary>
-        <code className="clipped grow">{path}</code>
-        <LineCounts added={lines.insert?.length ?? 0} removed={lines.delete?.length ?? 0} />
+        <code className="clipped">{withMarksShown(file.path)}</code>
+        {file.status !== 'modified' && <Chip>{asWords(file.status)}</Chip>}
+        <span className="grow" />
+        <LineCounts {...file} />
       </summary>
-      {file.hunks.length === 0 && (
-        <p className="padded soft">A binary or empty file, or a change of mode.</p>
-      )}
-      {open && file.hunks.length > 0 && (
-        <Diff viewType={view} diffType={file.type} hunks={file.hunks}>
-          {(hunks) =>
-            hunks.flatMap((hunk) => [
-              <Decoration key={`before ${hunk.content}`}>{hunk.content}</Decoration>,
-              <Hunk key={hunk.content} hunk={hunk} />,
-            ])
-          }
-        </Diff>
-      )}
+      {open && <Changes file={file} view={view} />}
     </details>
   );
 }
 
-function filesOf(patch: string) {
+function firstToFold(files: DiffFile[]): number {
   let lines = 0;
-  return parseDiff(patch).map((file) => {
-    lines += changesOf(file).length + 1;
-    return { file, startsOpen: lines <= LINES_SHOWN_AT_FIRST };
+  const index = files.findIndex(({ linesAdded = 0, linesRemoved = 0 }) => {
+    lines += linesAdded + linesRemoved + 6;
+    return lines > LINES_SHOWN_AT_FIRST;
   });
+  return index < 0 ? files.length : index;
 }
 
 function Files({ diff }: { diff: MissionDiff }) {
   const [view, setView] = useState<ViewType>('unified');
-  const files = useMemo(() => filesOf(diff.patch), [diff.patch]);
+  const [listed, setListed] = useState(FILES_AT_A_TIME);
+  const files = useMemo(() => filesOf(diff), [diff]);
+  const folded = firstToFold(files);
   return (
     <div className="padded stack">
       <div className="row">
-        <span className="soft grow">{count(diff.files.length, 'file')} changed</span>
+        <span className="soft grow">{count(files.length, 'file')} changed</span>
         <Segmented<ViewType>
           label="Layout"
           options={{ unified: 'Inline', split: 'Side by side' }}
@@ -74,9 +88,12 @@ function Files({ diff }: { diff: MissionDiff }) {
           This diff is too large to show whole. Export a branch to read all of it.
         </Callout>
       )}
-      {files.map((entry, index) => (
-        <File key={index} view={view} {...entry} />
+      {files.slice(0, listed).map((file, index) => (
+        <File key={index} file={file} view={view} startsOpen={index < folded} />
       ))}
+      {files.length > listed && (
+        <Button onClick={() => setListed(listed + FILES_AT_A_TIME)}>Show more files</Button>
+      )}
     </div>
   );
 }

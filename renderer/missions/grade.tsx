@@ -9,6 +9,7 @@ import { asWords, count } from '../ui/format.ts';
 import { Card, Facts } from '../ui/layout.tsx';
 import { Callout, Chip, Loaded, ReasonCallout, type Tone } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
+import { withMarksShown } from './diff-files.ts';
 import { LineCounts } from './line-counts.tsx';
 
 const MOST_FILES_LISTED = 200;
@@ -70,8 +71,7 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
           Lineage: <span className={lineage.ok ? undefined : 'toned bad'}>{lineage.sentence}</span>,
           Changes: (
             <>
-              {count(files.length, 'file')}{' '}
-              <LineCounts added={grade.linesAdded} removed={grade.linesRemoved} />
+              {count(files.length, 'file')} <LineCounts {...grade} />
             </>
           ),
           Gate: gate ? `${gate.command} · exit ${gate.exit_status}` : 'It did not run.',
@@ -98,7 +98,7 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
                     ? `The first ${MOST_FILES_LISTED} files`
                     : 'File',
                 fit: 'wide',
-                cell: ({ path }) => <code>{path}</code>,
+                cell: ({ path }) => <code>{withMarksShown(path)}</code>,
               },
               {
                 name: 'Change',
@@ -111,12 +111,7 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
               {
                 name: 'Lines',
                 fit: 'number',
-                cell: ({ linesAdded, linesRemoved = 0 }) =>
-                  linesAdded === undefined ? (
-                    'Binary'
-                  ) : (
-                    <LineCounts added={linesAdded} removed={linesRemoved} />
-                  ),
+                cell: (file) => <LineCounts {...file} />,
               },
             ]}
           />

@@ -1,10 +1,13 @@
 import { number } from '../ui/format.ts';
 
-export function LineCounts({ added, removed }: { added: number; removed: number }) {
+/** A binary file has no counts. */
+export function LineCounts(props: { linesAdded?: number; linesRemoved?: number }) {
+  const { linesAdded, linesRemoved = 0 } = props;
+  if (linesAdded === undefined) return <span className="soft small">Binary</span>;
   return (
     <span className="figure small">
-      <span className="toned good">+{number(added)}</span>{' '}
-      <span className="toned bad">−{number(removed)}</span>
+      <span className="toned good">+{number(linesAdded)}</span>{' '}
+      <span className="toned bad">−{number(linesRemoved)}</span>
     </span>
   );
 }

@@ -3,7 +3,7 @@ import { Lock } from 'lucide-react';
 import type { MissionCard } from '../../preload/contract.ts';
 import { go, useItem } from '../state/app.ts';
 import { asWords, sats } from '../ui/format.ts';
-import { Chip } from '../ui/status.tsx';
+import { Chip, type Tone } from '../ui/status.tsx';
 import { Elapsed } from '../ui/time.tsx';
 import { GROUPS, PHASES, phaseWords } from './phases.ts';
 
@@ -14,6 +14,8 @@ function headingOf({ phase, dismissed }: MissionCard): string {
   return group && !dismissed && HEADINGS.includes(group.name) ? group.name : 'Earlier';
 }
 
+const TRADE_TONES: Record<string, Tone | undefined> = { held_in_review: 'warn', rejected: 'bad' };
+
 /** Being paid stands beside the phase, and is not a landing. */
 export function MissionChips({ card }: { card: MissionCard }) {
   const { trade } = card;
@@ -21,16 +23,24 @@ export function MissionChips({ card }: { card: MissionCard }) {
     <>
       <Chip tone={PHASES[card.phase].tone}>{phaseWords(card)}</Chip>
       {trade && trade.state !== card.phase && (
-        <Chip>{trade.paidSats ? `Paid ${sats(trade.paidSats)}` : asWords(trade.state)}</Chip>
+        <Chip tone={TRADE_TONES[trade.state]}>
+          {trade.paidSats ? `Paid ${sats(trade.paidSats)}` : asWords(trade.state)}
+        </Chip>
       )}
       {card.kind === 'imported' && <Chip>Imported</Chip>}
     </>
   );
 }
 
+function origin({ kind, head: { brain_ref, runner_id, capability, gate } }: MissionCard): string {
+  const [where, who] = [kind === 'market' ? 'Market job' : brain_ref, runner_id ?? capability];
+  return [where, who, gate && `${gate.command} · exit ${gate.exit_status}`]
+    .filter(Boolean)
+    .join(' · ');
+}
+
 function Card({ card }: { card: MissionCard }) {
   const current = useItem() === card.id;
-  const { brain_ref, runner_id, capability, gate } = card.head;
   return (
     <button
       type="button"
@@ -45,12 +55,7 @@ function Card({ card }: { card: MissionCard }) {
           <Elapsed from={card.startedAt} to={card.endedAt} />
         </span>
       </span>
-      <span className="clipped soft small">
-        {card.reason?.sentence ??
-          [brain_ref, runner_id ?? capability, gate && `${gate.command} · exit ${gate.exit_status}`]
-            .filter(Boolean)
-            .join(' · ')}
-      </span>
+      <span className="clipped soft small">{card.reason?.sentence ?? origin(card)}</span>
       <span className="row">
         <MissionChips card={card} />
       </span>

@@ -1,4 +1,4 @@
-import { Archive, Check, GitBranch, RotateCw, Square, X } from 'lucide-react';
+import { Archive, Check, GitBranch, RotateCw, Square } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { MissionDetail } from '../../preload/contract.ts';
 import { go } from '../state/app.ts';
@@ -6,6 +6,7 @@ import { ask } from '../state/bridge.ts';
 import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
+import { DetailPane } from '../ui/detail-pane.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { type Tab, Tabs } from '../ui/layout.tsx';
 import { Loaded, Loading, ReasonCallout } from '../ui/status.tsx';
@@ -96,10 +97,7 @@ function Detail({ mission }: { mission: MissionDetail }) {
   return (
     <>
       <header className="pane-header">
-        <div className="row">
-          <h2 className="clipped grow">{mission.title || mission.id}</h2>
-          <Button kind="quiet" icon={X} label="Close the mission" onClick={() => go('missions')} />
-        </div>
+        <h2>{mission.title || mission.id}</h2>
         <div className="row wrapping">
           <MissionChips card={mission} />
           <span className="soft figure grow">
@@ -124,8 +122,8 @@ function Detail({ mission }: { mission: MissionDetail }) {
 export function MissionPane({ id }: { id: string }) {
   const query = useQuery('mission', ['missions', 'wallet'], id);
   return (
-    <section className="pane" aria-label="Mission">
+    <DetailPane name="Mission" onClose={() => go('missions')}>
       <Loaded query={query}>{(mission) => <Detail mission={mission} />}</Loaded>
-    </section>
+    </DetailPane>
   );
 }

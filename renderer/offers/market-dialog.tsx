@@ -1,4 +1,5 @@
 import { Users } from 'lucide-react';
+import type { MarketOverview } from '../../preload/contract.ts';
 import { useQuery } from '../state/use-query.ts';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { count, moment, number, sats } from '../ui/format.ts';
@@ -6,6 +7,25 @@ import { Stats } from '../ui/layout.tsx';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
 import { buyerName } from './offer-words.tsx';
+
+/** A seat counts for less as its last heartbeat ages. */
+function weightedMedian(seats: MarketOverview['seats']) {
+  let toHalfway = seats.reduce((total, { weight }) => total + weight, 0) / 2;
+  const byPrice = seats.toSorted((a, b) => a.rateSats - b.rateSats);
+  return byPrice.find(({ weight }) => (toHalfway -= weight) <= 0);
+}
+
+function Asking({ seats }: Pick<MarketOverview, 'seats'>) {
+  const open = seats.filter(({ accepting }) => accepting);
+  const middle = weightedMedian(open);
+  if (!middle) return null;
+  return (
+    <p className="soft">
+      The median price of {count(open.length, 'accepting seat')} is{' '}
+      <strong>{sats(middle.rateSats)}</strong>. A fresher heartbeat counts for more.
+    </p>
+  );
+}
 
 export function MarketDialog({ onClose }: Closable) {
   const query = useQuery('market', ['peers']);
@@ -19,15 +39,16 @@ export function MarketDialog({ onClose }: Closable) {
                 <p className="soft">From {count(goingRate.offers, 'offer')} in the last day.</p>
                 <Stats
                   stats={[
-                    { name: 'Low', value: number(goingRate.low), unit: 'sats' },
+                    { name: 'A quarter pay up to', value: number(goingRate.low), unit: 'sats' },
                     { name: 'Median', value: number(goingRate.median), unit: 'sats' },
-                    { name: 'High', value: number(goingRate.high), unit: 'sats' },
+                    { name: 'A quarter pay from', value: number(goingRate.high), unit: 'sats' },
                   ]}
                 />
               </>
             ) : (
               <p className="soft">Your seat has seen no offers in the last day.</p>
             )}
+            <Asking seats={seats} />
             <div className="card">
               {seats.length === 0 ? (
                 <Empty icon={Users} title="No other seats are live">

@@ -1,16 +1,17 @@
-import { Ban, Check, Hourglass, ListChecks, UserCheck, X } from 'lucide-react';
+import { Ban, Check, Hourglass, ListChecks, UserCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { BuyerRecord, OfferDetail } from '../../preload/contract.ts';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
-import { moment, sats, shortened } from '../ui/format.ts';
+import { DetailPane } from '../ui/detail-pane.tsx';
+import { moment, shortened } from '../ui/format.ts';
 import { Facts, Tabs } from '../ui/layout.tsx';
 import { RawEvent } from '../ui/raw-event.tsx';
 import { Empty, Loaded } from '../ui/status.tsx';
 import { Countdown } from '../ui/time.tsx';
-import { buyerName, buyerRecord, isOpen, LANES, OfferChip, reasonFor } from './offer-words.tsx';
+import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const EVENT_NAMES: Record<number, string | undefined> = {
   3400: 'Receipt',
@@ -43,11 +44,15 @@ function StandingButtons({ buyer }: { buyer: BuyerRecord }) {
   );
 }
 
-function Actions({ offer: { id, verdict, trade, buyer } }: { offer: OfferDetail }) {
+// No approval can mend these.
+const BEYOND_CLAIMING = ['other_seller', 'buyer_blocked', 'already_awarded', 'deadline_passed'];
+
+function Actions({ offer: { id, verdict, decision, trade, buyer } }: { offer: OfferDetail }) {
   const waiting = verdict === 'waiting';
+  const overrulable = verdict === 'skipped' && !BEYOND_CLAIMING.includes(decision.code);
   return (
     <div className="row wrapping">
-      {(waiting || verdict === 'skipped') && (
+      {(waiting || overrulable) && (
         <Button
           kind={waiting ? 'primary' : 'plain'}
           icon={Check}
@@ -67,6 +72,11 @@ function Actions({ offer: { id, verdict, trade, buyer } }: { offer: OfferDetail 
   );
 }
 
+function addressee({ targeted, decision }: OfferDetail): string {
+  if (!targeted) return 'The open pool';
+  return decision.code === 'other_seller' ? 'Another seller' : 'You';
+}
+
 function Task({ offer }: { offer: OfferDetail }) {
   const { brief, buyer, lane } = offer;
   const { agent, family, model, capabilities = [] } = brief?.wants ?? {};
@@ -80,7 +90,7 @@ function Task({ offer }: { offer: OfferDetail }) {
       )}
       <Facts
         facts={{
-          Buyer: <bdi>{buyerName(buyer)}</bdi>,
+          Buyer: buyer.name && <bdi>{buyer.name}</bdi>,
           'Buyer’s key': (
             <span className="row">
               <code>{shortened(buyer.pubkey, 8)}</code>
@@ -89,9 +99,9 @@ function Task({ offer }: { offer: OfferDetail }) {
           ),
           'With you': buyerRecord(buyer),
           Kind: lane && LANES[lane],
-          'Addressed to': offer.targeted ? 'One seller' : 'The open pool',
+          'Addressed to': lane && addressee(offer),
           Posted: moment(offer.createdAt),
-          Deadline: moment(offer.deadline),
+          Deadline: lane && moment(offer.deadline),
           Output: brief?.requestedOutput,
           'Asks for': [agent, family, model, ...capabilities].filter(Boolean).join(', '),
           Repository:
@@ -131,12 +141,9 @@ function Detail({ offer }: { offer: OfferDetail }) {
   return (
     <>
       <header className="pane-header">
-        <div className="row">
-          <h2 className="clipped grow">{offer.title || 'Untitled'}</h2>
-          <Button kind="quiet" icon={X} label="Close the offer" onClick={() => go('offers')} />
-        </div>
+        <h2>{offer.title || 'Untitled'}</h2>
         <div className="row figure">
-          <OfferChip offer={offer} /> <strong>{sats(offer.amount)}</strong>
+          <OfferChip offer={offer} /> <strong>{priceOf(offer)}</strong>
           <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
         </div>
         <p className="soft">
@@ -161,22 +168,18 @@ function Detail({ offer }: { offer: OfferDetail }) {
 export function OfferPane({ id }: { id: string }) {
   const query = useQuery('offer', ['offers', 'peers', 'settings'], id);
   return (
-    <section className="pane offer-pane" aria-label="Offer">
+    <DetailPane name="Offer" onClose={() => go('offers')}>
       <Loaded query={query}>
         {(offer) =>
           offer ? (
             <Detail offer={offer} />
           ) : (
-            <Empty
-              icon={Hourglass}
-              title="Your seat does not have this offer"
-              action={<Button onClick={() => go('offers')}>Close</Button>}
-            >
+            <Empty icon={Hourglass} title="Your seat does not have this offer">
               It appears here as soon as the relay delivers it.
             </Empty>
           )
         }
       </Loaded>
-    </section>
+    </DetailPane>
   );
 }

@@ -1,12 +1,12 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
 import type { OfferRow } from '../../preload/contract.ts';
 import { go, useItem } from '../state/app.ts';
 import { Button } from '../ui/button.tsx';
-import { moment, sats } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Countdown } from '../ui/time.tsx';
-import { buyerName, buyerRecord, isOpen, OfferChip, reasonFor } from './offer-words.tsx';
+import { buyerName, buyerRecord, isOpen, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const ROW_HEIGHT = 56;
 
@@ -20,7 +20,7 @@ function Cells({ offer }: { offer: OfferRow }) {
         </span>
       </span>
       <span className="offer-price figure">
-        <span>{sats(offer.amount)}</span>
+        <span>{priceOf(offer)}</span>
         <span className="soft small">
           {isOpen(offer) ? <Countdown to={offer.deadline} /> : moment(offer.createdAt)}
         </span>
@@ -56,18 +56,27 @@ export function OfferList({ offers, onLook }: OfferListProps) {
   const following = !list.scrollOffset;
   useEffect(() => onLook(first, last, following), [onLook, first, last, following]);
 
+  // Apart from the open offer, since in a narrow window that one hides the list.
+  const [cursor, setCursor] = useState(selected);
+  const choose = (id: string) => {
+    setCursor(id);
+    go('offers', id);
+  };
   const onKeyDown = (event: KeyboardEvent) => {
-    const at = offers.findIndex(({ id }) => id === selected);
-    const index = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0 }[event.key] ?? -1;
+    const at = offers.findIndex(({ id }) => id === cursor);
+    const opens = event.key === 'Enter' || event.key === ' ';
+    const steps = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: offers.length - 1 };
+    const index = opens ? Math.max(at, 0) : (steps[event.key as keyof typeof steps] ?? -1);
     const offer = offers[index];
     if (!offer) return;
     event.preventDefault();
-    go('offers', offer.id);
+    if (opens || selected) choose(offer.id);
+    else setCursor(offer.id);
     list.scrollToIndex(index);
   };
-  const selectedInView = items.some(({ index }) => offers[index]?.id === selected);
+  const cursorInView = items.some(({ index }) => offers[index]?.id === cursor);
 
-  /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events -- a select cannot be virtualised; the keys are handled by the list */
+  /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- a select cannot be virtualised; the keys are handled by the list */
   return (
     <div className="offer-list">
       <div
@@ -75,7 +84,7 @@ export function OfferList({ offers, onLook }: OfferListProps) {
         className="scroller"
         role="listbox"
         aria-label="Offers"
-        aria-activedescendant={selectedInView ? `offer-${selected}` : undefined}
+        aria-activedescendant={cursorInView ? `offer-${cursor}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
       >
@@ -87,14 +96,13 @@ export function OfferList({ offers, onLook }: OfferListProps) {
                 <div
                   key={offer.id}
                   id={`offer-${offer.id}`}
-                  className="offer-row"
+                  className={offer.id === cursor ? 'offer-row cursor' : 'offer-row'}
                   role="option"
-                  tabIndex={-1}
                   aria-selected={offer.id === selected}
                   aria-posinset={index + 1}
                   aria-setsize={-1}
                   style={{ height: ROW_HEIGHT, top: start }}
-                  onClick={() => go('offers', offer.id)}
+                  onClick={() => choose(offer.id)}
                 >
                   <Cells offer={offer} />
                 </div>

@@ -1,5 +1,5 @@
 import type { BuyerRecord, Lane, OfferRow, TradeState, Verdict } from '../../preload/contract.ts';
-import { asWords, shortened } from '../ui/format.ts';
+import { asWords, sats, shortened } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
 
 export const LANES: Record<Lane, string> = {
@@ -34,8 +34,11 @@ export function OfferChip({ offer }: { offer: OfferRow }) {
 export const reasonFor = (offer: OfferRow) => offer.trade?.reason ?? offer.decision;
 
 /** The deadline matters only until the work is delivered or given up. */
-export const isOpen = ({ trade }: OfferRow) =>
-  !trade || trade.state === 'claimed' || trade.state === 'awarded';
+export const isOpen = ({ trade, verdict }: OfferRow) =>
+  trade ? trade.state === 'claimed' || trade.state === 'awarded' : verdict !== 'unreadable';
+
+export const priceOf = ({ amount, verdict }: OfferRow) =>
+  verdict === 'unreadable' ? '' : sats(amount);
 
 export const buyerName = (buyer: Pick<BuyerRecord, 'name' | 'pubkey'>) =>
   buyer.name || shortened(buyer.pubkey);

@@ -96,7 +96,7 @@ export default function OffersScreen() {
           action={<Button onClick={() => setFilter('unreadable')}>Show them</Button>}
         />
       </div>
-      <div className="split">
+      <div className="split offer-split">
         <Feed search={search.trim()} verdict={filter === 'all' ? undefined : filter} />
         {selected && <OfferPane key={selected} id={selected} />}
       </div>

@@ -5,6 +5,7 @@ import type { Query } from '../state/use-query.ts';
 
 const PAGE = 50;
 const NEAR_END = 15;
+const TYPING_MS = 120;
 
 /**
  * At its top the list follows the market, one page long. Once the reader has moved away it holds
@@ -18,6 +19,7 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
   useEffect(() => {
     let rows: OfferRow[] = [];
     let complete = false;
+    let tookMs = 0;
     const page = (before?: number) =>
       ask('offers', { search: search || undefined, verdict, before, limit: PAGE });
 
@@ -37,12 +39,17 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
       complete = older.length < PAGE;
     };
 
-    const watching = watch(['offers', 'peers', 'settings'], async (stopped) => {
+    const watching: Watch = watch(['offers', 'peers', 'settings'], async (stopped) => {
+      // A search may read every stored offer, so it rests three times as long as it works.
+      if (search) await new Promise((rested) => setTimeout(rested, TYPING_MS + 3 * tookMs));
+      if (stopped.aborted) return;
+      const startedAt = performance.now();
       const answer = await load().then(
         () => ({ data: rows }),
         (error: unknown) => ({ error: reasonOf(error) }),
       );
-      if (!stopped.aborted) setQuery(answer);
+      tookMs = performance.now() - startedAt;
+      if (!stopped.aborted) setQuery({ ...answer, retry: () => watching.refresh() });
     });
     feed.current = watching;
     return () => watching.stop();

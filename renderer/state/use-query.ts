@@ -6,11 +6,12 @@ import type {
   Reason,
   RequestName,
 } from '../../preload/contract.ts';
-import { ask, reasonOf, watch } from './bridge.ts';
+import { ask, reasonOf, type Watch, watch } from './bridge.ts';
 
 export interface Query<Data> {
   data?: Data;
   error?: Reason;
+  retry?: () => void;
 }
 
 /** A request's answer, kept current. The last answer stays until the next one is there. */
@@ -25,10 +26,10 @@ export function useQuery<Name extends RequestName>(
 
   useEffect(() => {
     const asked = JSON.parse(question) as { topics: ChangeTopic[]; input: InputOf<Name> };
-    const watching = watch(asked.topics, async (stopped) => {
+    const watching: Watch = watch(asked.topics, async (stopped) => {
       const answer = await ask(name, asked.input).then(
         (data) => ({ data }),
-        (error: unknown) => ({ error: reasonOf(error) }),
+        (error: unknown) => ({ error: reasonOf(error), retry: () => watching.refresh() }),
       );
       if (!stopped.aborted) setQuery(answer);
     });

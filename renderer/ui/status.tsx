@@ -9,6 +9,7 @@ import {
 import type { ReactNode } from 'react';
 import type { Reason } from '../../preload/contract.ts';
 import type { Query } from '../state/use-query.ts';
+import { Button } from './button.tsx';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad';
 
@@ -80,11 +81,14 @@ export function Loading({ children = 'Loading…' }: { children?: ReactNode }) {
 }
 
 export function Loaded<Data>(props: { query: Query<Data>; children: (data: Data) => ReactNode }) {
-  const { data, error } = props.query;
+  const { data, error, retry } = props.query;
   if (error) {
     return (
       <div className="padded">
-        <ReasonCallout reason={error} />
+        <ReasonCallout
+          reason={error}
+          action={retry && <Button onClick={retry}>Try again</Button>}
+        />
       </div>
     );
   }

@@ -18,27 +18,35 @@ export function Debtors() {
             Buyers who have your work and have not paid for it appear here.
           </Empty>
         ) : (
-          <Table
-            label="Unpaid work"
-            rows={debtors}
-            keyOf={({ pubkey }) => pubkey}
-            columns={[
-              { name: 'Buyer', fit: 'wide', cell: buyerName },
-              { name: 'With you', cell: buyerRecord },
-              { name: 'Owes', fit: 'number', cell: ({ unpaidSats }) => sats(unpaidSats) },
-              {
-                name: 'Action',
-                cell: ({ pubkey, standing }) => (
-                  <Button
-                    disabled={standing === 'blocked'}
-                    onClick={() => ask('setStanding', { buyer: pubkey, standing: 'blocked' })}
-                  >
-                    Block
-                  </Button>
-                ),
-              },
-            ]}
-          />
+          <>
+            <Table
+              label="Unpaid work"
+              rows={debtors}
+              keyOf={({ pubkey }) => pubkey}
+              columns={[
+                { name: 'Buyer', fit: 'wide', cell: (buyer) => <bdi>{buyerName(buyer)}</bdi> },
+                { name: 'With you', cell: buyerRecord },
+                { name: 'Owes', fit: 'number', cell: ({ unpaidSats }) => sats(unpaidSats) },
+                {
+                  name: 'Action',
+                  cell: ({ pubkey, standing }) => (
+                    <Button
+                      disabled={standing === 'blocked'}
+                      onClick={() => ask('setStanding', { buyer: pubkey, standing: 'blocked' })}
+                    >
+                      Block
+                    </Button>
+                  ),
+                },
+              ]}
+            />
+            <div className="row table-footer">
+              <span className="soft small grow">
+                A buyer’s new offers wait once their unpaid work would pass your cap.
+              </span>
+              <Button onClick={() => go('settings', 'buyers')}>Edit the cap</Button>
+            </div>
+          </>
         )
       }
     </Loaded>

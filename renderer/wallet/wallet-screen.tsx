@@ -3,6 +3,7 @@ import { lazy, Suspense } from 'react';
 import type { Balance } from '../../preload/contract.ts';
 import { go, useItem, usePractising } from '../state/app.ts';
 import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { number, sats } from '../ui/format.ts';
 import { Card, Page, Stats, Tabs } from '../ui/layout.tsx';
@@ -41,6 +42,14 @@ function Books({ balance }: { balance: Balance }) {
           { name: 'Held for you', value: number(balance.heldSats), unit },
         ]}
       />
+      {balance.heldSats > 0 && tab !== 'held' && (
+        <Callout
+          tone="warn"
+          action={<Button onClick={() => go('wallet', 'held')}>Look at them</Button>}
+        >
+          Payments that match no job wait for you to redeem them.
+        </Callout>
+      )}
       {balance.feeOwedSats > 0 && (
         <Callout tone="neutral">
           {sats(balance.feeOwedSats)} of the balance are owed as the platform fee, which Boxseat
@@ -48,7 +57,7 @@ function Books({ balance }: { balance: Balance }) {
         </Callout>
       )}
       <Card title="Kept in the last 30 days">
-        <div style={{ height: 130 }}>
+        <div className="chart">
           <Suspense>
             <EarningsChart />
           </Suspense>

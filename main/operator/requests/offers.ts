@@ -9,7 +9,7 @@ export const offerRequests = {
       before: z.optional(whole),
       limit: pageSize,
     }),
-    ({ node }, query) => node.seat.offers(query),
+    ({ node }, query) => (query.search ? node.seat.searchOffers(query) : node.seat.offers(query)),
   ),
   offer: request(id, ({ node }, offerId) => node.seat.offer(offerId) ?? null),
   market: request(nothing, ({ node }) => node.seat.market()),
