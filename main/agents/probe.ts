@@ -4,9 +4,9 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Clock } from '../common/clock.ts';
+import { removeFolder } from '../common/folders.ts';
 import type { Reason } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
-import { removeJobFolder } from '../sandbox/host-box.ts';
 import type { Box, Sandbox } from '../sandbox/sandbox.ts';
 import type { Turn, TurnRequest } from './agent.ts';
 import { quoting } from './failures.ts';
@@ -84,7 +84,7 @@ async function inScratchBox<T>(
     const box = await sandbox.open({ id: `probe-${randomInt(2 ** 40)}`, hostDir });
     return await work(box, hostDir).finally(() => box.close());
   } finally {
-    if (hostDir) await removeJobFolder(hostDir);
+    if (hostDir) await removeFolder(hostDir);
   }
 }
 

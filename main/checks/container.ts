@@ -1,3 +1,4 @@
+import { removeFolder } from '../common/folders.ts';
 import { messageOf } from '../common/problem.ts';
 import {
   callEngine,
@@ -7,7 +8,6 @@ import {
   JOB_UID,
   removeContainer,
 } from '../sandbox/engine.ts';
-import { removeJobFolder } from '../sandbox/host-box.ts';
 import { BYTES_PER_FILE, MB } from '../sandbox/limits.ts';
 import { leftoverMark, newMark, PROXY_VARIABLES } from '../sandbox/surroundings.ts';
 import { containerPrefix } from './argv.ts';
@@ -143,6 +143,6 @@ async function openStage(
     await close();
     throw error;
   } finally {
-    await removeJobFolder(hostDir);
+    await removeFolder(hostDir);
   }
 }

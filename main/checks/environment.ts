@@ -1,12 +1,12 @@
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { scratchDir } from '../agents/scratch-dir.ts';
+import { removeFolder } from '../common/folders.ts';
 import { Problem } from '../common/problem.ts';
 import { oneLine } from '../common/text.ts';
 import type { Home } from '../config/home.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import type { Network } from '../sandbox/egress.ts';
-import { removeJobFolder } from '../sandbox/host-box.ts';
 import type { Ending, Sandbox, SandboxContext } from '../sandbox/sandbox.ts';
 import type { Posture } from './argv.ts';
 import type { BaseFiles, CheckContext, CheckFailure, ProvisionFailure } from './checks.ts';
@@ -87,7 +87,7 @@ export async function exportToScratch(tree: Tree, home: Home): Promise<string> {
     await tree.exportTo(dir);
     return dir;
   } catch (error) {
-    await removeJobFolder(dir);
+    await removeFolder(dir);
     throw error;
   }
 }

@@ -7,9 +7,9 @@ import { findProgram } from '../agents/programs.ts';
 import { withoutModelKeys } from '../agents/providers.ts';
 import { scratchDir } from '../agents/scratch-dir.ts';
 import { nodeRuntime } from '../common/app-files.ts';
+import { removeFolder } from '../common/folders.ts';
 import { Problem } from '../common/problem.ts';
 import { createSandbox } from '../sandbox/create-sandbox.ts';
-import { removeJobFolder } from '../sandbox/host-box.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { CheckContext } from './checks.ts';
 import {
@@ -111,7 +111,7 @@ export class PrivateStore {
     const hostDir = await exportToScratch(tree, home);
     const nixDir = storeKind === 'mounted' ? join(root, 'nix') : undefined;
     const box = await sandbox.open({ id: 'checks', hostDir, nixDir }).catch(async (error) => {
-      await removeJobFolder(hostDir);
+      await removeFolder(hostDir);
       throw error;
     });
     return {
@@ -130,12 +130,12 @@ export class PrivateStore {
         job.stdin.end();
         return follow(job, onOutput);
       },
-      close: () => box.close().finally(() => removeJobFolder(hostDir)),
+      close: () => box.close().finally(() => removeFolder(hostDir)),
     };
   }
 
   async close(): Promise<void> {
-    if (this.#root) await removeJobFolder(this.#root);
+    if (this.#root) await removeFolder(this.#root);
   }
 
   async #create(): Promise<string> {

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeFolder } from '../common/folders.ts';
 import { KeyedQueue } from '../common/keyed-queue.ts';
 import { Problem } from '../common/problem.ts';
 import { sha256Hex } from '../protocol/hashes.ts';
 import { isBranchName } from '../protocol/repos.ts';
 import { abandonable, type DeliveryContext, diskLimitBytes, MIB } from './context.ts';
-import { folderBytes, removeFolder } from './folders.ts';
+import { folderBytes } from './folders.ts';
 import { doorConfig, Gateway } from './gateway.ts';
 import { createGitDir, linkObjects, packFiles } from './git-dir.ts';
 import { git, GitFailure, gitText } from './git.ts';

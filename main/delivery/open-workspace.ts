@@ -1,9 +1,9 @@
+import { removeFolder } from '../common/folders.ts';
 import { Problem } from '../common/problem.ts';
 import { retry } from '../common/retry.ts';
 import { openContainerSite } from './container-site.ts';
 import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
-import { removeFolder } from './folders.ts';
 import { openHostSite } from './host-site.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';

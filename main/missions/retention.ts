@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Cancel } from '../common/clock.ts';
+import { removeFolder } from '../common/folders.ts';
 import { messageOf, reasonOf } from '../common/problem.ts';
-import { folderBytes, removeFolder } from '../delivery/folders.ts';
+import { folderBytes } from '../delivery/folders.ts';
 import { filesOf, type MissionParts } from './parts.ts';
 import { addFacts } from './records.ts';
 

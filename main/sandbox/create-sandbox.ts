@@ -1,13 +1,14 @@
 import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { removeFolder } from '../common/folders.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import type { SandboxMode } from '../config/config.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { openContainerBox } from './container-box.ts';
 import { type Engine, findEngine, reapContainers } from './engine.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
-import { type Confinement, openHostBox, removeJobFolder } from './host-box.ts';
+import { type Confinement, openHostBox } from './host-box.ts';
 import { unconfined, underLauncher } from './launcher.ts';
 import { checkLimits } from './limits.ts';
 import type { Sandbox, SandboxContext } from './sandbox.ts';
@@ -41,7 +42,7 @@ async function reapHost({ home }: SandboxContext): Promise<void> {
   for (const root of [join(home.dir, 'boxes'), tmpdir(), home.workDir, home.dir]) {
     const names = await readdir(root).catch(() => []);
     for (const name of names.filter((name) => leftover.test(name))) {
-      await removeJobFolder(join(root, name));
+      await removeFolder(join(root, name));
     }
   }
 }

@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import { mkdirSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { explainDiskError } from '../common/files.ts';
+import { removeFolder } from '../common/folders.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import type { Limits } from '../config/config.ts';
 import { DiskMeter } from './disk-meter.ts';
@@ -51,17 +49,6 @@ export interface Confinement {
   /** How many of the processes at the top of a command's family are the sandbox's own. */
   ownProcesses: number;
   plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
-}
-
-/** Also removes what a job made unreadable, or deeper than a path can name. */
-export async function removeJobFolder(folder: string): Promise<void> {
-  try {
-    await rm(folder, { recursive: true, force: true });
-  } catch {
-    const run = promisify(execFile);
-    await run('chmod', ['-R', 'u+rwX', folder]).catch(() => {});
-    await run('rm', ['-rf', folder]);
-  }
 }
 
 function makeFolders(spec: BoxSpec, scratch: string, limits: Limits): HostBox {
@@ -154,7 +141,7 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     endJobProcesses: () => running.end({ cause: 'stopped' }),
     async close() {
       await running.close();
-      await removeJobFolder(box.scratchDir).catch((error: unknown) =>
+      await removeFolder(box.scratchDir).catch((error: unknown) =>
         log.warn(`A job's temporary files could not be removed: ${messageOf(error)}`),
       );
     },

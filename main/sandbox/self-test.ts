@@ -4,9 +4,9 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { removeFolder } from '../common/folders.ts';
 import { type Reason, reasonOf } from '../common/problem.ts';
 import { describeEnding } from './endings.ts';
-import { removeJobFolder } from './host-box.ts';
 import { isFile } from './programs.ts';
 import type { Sandbox, SandboxContext, SelfTest } from './sandbox.ts';
 import { newMark } from './surroundings.ts';
@@ -60,7 +60,7 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
   try {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     mkdirSync(hostDir ?? home.dir, { recursive: true, mode: 0o700 });
-    if (hostDir) cleanUp.unshift(() => removeJobFolder(hostDir));
+    if (hostDir) cleanUp.unshift(() => removeFolder(hostDir));
     writeFileSync(planted, token, { mode: 0o644 });
     cleanUp.unshift(() => rmSync(planted, { force: true }));
     const box = await sandbox.open({ id, hostDir });
