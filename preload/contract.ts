@@ -25,6 +25,7 @@ export type { CheckResult, Remedy } from '../main/doctor/report.ts';
 export type { DriftRow } from '../main/drift/row.ts';
 export type { Letter, Phase } from '../main/missions/letter.ts';
 export type * from '../main/missions/views.ts';
+export type { MoveView } from '../main/operator/move-run.ts';
 export type * from '../main/operator/overview.ts';
 export type { Market } from '../main/operator/preferences.ts';
 export type * from '../main/operator/route.ts';

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
 import type { Home } from '../config/home.ts';
 import type { Host } from '../operator/host.ts';
+import { keychain } from './keychain.ts';
 import { loginItem } from './login-item.ts';
 import type { AppWindow } from './window.ts';
 
@@ -23,6 +24,7 @@ export function createHost(window: AppWindow, home: Home): Host {
     openLink: (url) => shell.openExternal(url.href),
     showInFolder: (path) => shell.showItemInFolder(path),
     ...loginItem(home),
+    keychain,
     version: app.getVersion(),
   };
 }

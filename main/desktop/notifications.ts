@@ -1,6 +1,6 @@
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import { systemClock } from '../common/clock.ts';
-import { alertFor, type News } from '../operator/alerts.ts';
+import { type Alert, alertFor, type News } from '../operator/alerts.ts';
 import { inBursts } from '../operator/bursts.ts';
 import type { Operator } from '../operator/operator.ts';
 import { iconFile } from './icons.ts';
@@ -9,6 +9,12 @@ import type { AppWindow } from './window.ts';
 const BURST_MS = 3000;
 const MOST_KEPT = 20;
 
+const STILL_RUNNING: Alert = {
+  title: 'Boxseat is still running',
+  body: 'The seat goes on with its window closed. Quit it from its icon in the tray.',
+  route: { screen: 'home' },
+};
+
 /** Linux notification daemons read a body as markup, and a sentence may quote a stranger. */
 function asText(body: string): string {
   if (process.platform !== 'linux') return body;
@@ -16,21 +22,35 @@ function asText(body: string): string {
 }
 
 export function installNotifications(operator: Operator, window: AppWindow): void {
+  const { preferences } = operator;
   // One that has been garbage-collected no longer answers a click.
   const kept: Notification[] = [];
 
-  const notify = (burst: News[]) => {
-    const { notifications, market } = operator.preferences.values;
-    if (!notifications || !Notification.isSupported()) return;
-    const { title, body, route } = alertFor(burst);
-    const notification = new Notification({
-      title: market === 'practice' ? `${title} (practice)` : title,
-      body: asText(body),
-      icon: iconFile('window'),
-    });
+  const show = ({ title, body, route }: Alert) => {
+    if (!preferences.values.notifications || !Notification.isSupported()) return;
+    const notification = new Notification({ title, body: asText(body), icon: iconFile('window') });
     notification.on('click', () => window.show(route));
     notification.show();
     if (kept.push(notification) > MOST_KEPT) kept.shift();
   };
-  operator.onNews(inBursts(systemClock, BURST_MS, notify));
+
+  const tell = inBursts<News>(systemClock, BURST_MS, (burst) => {
+    const alert = alertFor(burst);
+    const practising = preferences.values.market === 'practice';
+    show(practising ? { ...alert, title: `${alert.title} (practice)` } : alert);
+  });
+  operator.onNews((news) => {
+    // An open window shows that itself.
+    if (news.kind !== 'halt' || !window.current) tell(news);
+  });
+
+  app.on('window-all-closed', () => {
+    if (preferences.values.knowsOfTray) return;
+    show(STILL_RUNNING);
+    try {
+      preferences.update({ knowsOfTray: true });
+    } catch {
+      // A home that cannot be written is explained on Home. This is merely said again.
+    }
+  });
 }

@@ -1,6 +1,6 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
 import { every, systemClock } from '../common/clock.ts';
-import { readBattery } from '../operator/battery.ts';
+import { isTooLow, readBattery } from '../operator/battery.ts';
 import type { Operator } from '../operator/operator.ts';
 
 const BATTERY_CHECK_MS = 120_000;
@@ -28,7 +28,7 @@ async function watchBattery(operator: Operator): Promise<void> {
   const check = async () => {
     const battery = await readBattery();
     const { lowBatteryPercent } = operator.preferences.values;
-    operator.hold('low_battery', !!battery?.discharging && battery.percent < lowBatteryPercent);
+    operator.hold('low_battery', isTooLow(battery, lowBatteryPercent));
     return battery;
   };
   if (!(await check())) return;

@@ -2,9 +2,9 @@ import { count, oneLine } from '../common/text.ts';
 import type { Notice } from '../seat/views.ts';
 import type { Route } from './route.ts';
 
-/** A seat's notice, or the end of one of the operator's own missions. */
+/** A seat's notice, the end of one of the operator's own missions, or a seat that cannot start. */
 export interface News extends Partial<Pick<Notice, 'offerId' | 'missionId'>> {
-  kind: Notice['kind'] | 'gate';
+  kind: Notice['kind'] | 'gate' | 'halt';
   sentence: string;
 }
 
@@ -19,9 +19,11 @@ const WORDS: Record<News['kind'], { title: string; noun: string }> = {
   award: { title: 'Job awarded', noun: 'award' },
   payment: { title: 'Payment received', noun: 'payment' },
   gate: { title: 'Gate green, not landed', noun: 'green gate' },
+  halt: { title: 'Boxseat is not selling', noun: 'failed start' },
 };
 
-function routeOf({ missionId, offerId }: News): Route {
+function routeOf({ kind, missionId, offerId }: News): Route {
+  if (kind === 'halt') return { screen: 'home' };
   return missionId ? { screen: 'missions', item: missionId } : { screen: 'offers', item: offerId };
 }
 

@@ -8,6 +8,11 @@ export interface Battery {
   discharging: boolean;
 }
 
+/** A limit of 100 means "whenever unplugged", and one of 0 never applies. */
+export function isTooLow(battery: Battery | undefined, limitPercent: number): boolean {
+  return !!battery?.discharging && (battery.percent < limitPercent || limitPercent === 100);
+}
+
 const run = async (program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args, { timeout: 10_000, windowsHide: true })).stdout;
 

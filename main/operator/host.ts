@@ -1,3 +1,5 @@
+import type { Keychain } from '../vault/keychain.ts';
+
 /** What only the desktop can do. Passing it in keeps Electron out of this folder. */
 export interface Host {
   /** Each picker gives undefined when the operator cancels. */
@@ -9,5 +11,7 @@ export interface Host {
   showInFolder(path: string): void;
   startsAtLogin(): boolean;
   setStartsAtLogin(enabled: boolean): void;
+  /** Asking whether it is present never makes the system ask the operator anything. */
+  keychain: Keychain & { isPresent(): boolean };
   version: string;
 }

@@ -2,8 +2,11 @@ import { join } from 'node:path';
 import { explain } from '../common/problem.ts';
 import { type Home, homeAt } from '../config/home.ts';
 import { type HostedMarket, isHostedRelay } from '../config/hosted-market.ts';
+import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import type { Keys } from '../node/keys.ts';
 import { openNode, type SellerNode } from '../node/node.ts';
 import type { Lane } from '../protocol/job.ts';
+import { MoveRun } from './move-run.ts';
 import type { SeatOverview } from './overview.ts';
 import type { Market } from './preferences.ts';
 
@@ -28,6 +31,7 @@ export interface Markets {
 
 export interface OpenSeat {
   node: SellerNode;
+  move: MoveRun;
   practice?: Practice;
 }
 
@@ -36,26 +40,33 @@ export function homeOf(market: Market, liveHome: Home): Home {
   return market === 'live' ? liveHome : homeAt(join(liveHome.dir, 'practice'));
 }
 
-export async function openSeat(market: Market, home: Home, markets: Markets): Promise<OpenSeat> {
+/** `changed` hears of what the store does not record. */
+export async function openSeat(
+  { market, home, keys, changed }: { market: Market; home: Home; keys?: Keys; changed: () => void },
+  markets: Markets,
+): Promise<OpenSeat> {
   const practice = market === 'practice' ? await markets.startPractice(home) : undefined;
   try {
-    const node = await openNode({ home, hosted: markets.hosted, ...practice?.nodeOptions });
-    return { node, practice };
+    const node = await openNode({ home, keys, hosted: markets.hosted, ...practice?.nodeOptions });
+    const move = new MoveRun(node, changed);
+    if (keys) move.nameArchive(keys);
+    return { node, move, practice };
   } catch (error) {
     await practice?.close();
     throw error;
   }
 }
 
-export async function closeSeat({ node, practice }: OpenSeat): Promise<void> {
+export async function closeSeat({ node, move, practice }: OpenSeat): Promise<void> {
   try {
+    await move.interrupt();
     await node.stop();
   } finally {
     await practice?.close();
   }
 }
 
-export function describeSeat({ node, practice }: OpenSeat): SeatOverview {
+export function describeSeat({ node, move, practice }: OpenSeat): SeatOverview {
   const { seller, relay_url } = node.config();
   const status = node.seat.status();
   const balance = node.wallet.balance();
@@ -74,6 +85,8 @@ export function describeSeat({ node, practice }: OpenSeat): SeatOverview {
     hosted: isHostedRelay(relay_url, node.hosted),
     missionCounts,
     busy: status.runningJobs + local.total,
+    backedUpAt: node.store.fact<number>(BACKED_UP_AT),
+    move: move.view,
     warnings: [
       ...node.warnings,
       ...(node.practiceFallback ? [explain(node.practiceFallback)] : []),

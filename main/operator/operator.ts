@@ -1,7 +1,7 @@
 import { systemClock } from '../common/clock.ts';
 import { KeyedQueue } from '../common/keyed-queue.ts';
 import { Listeners } from '../common/listeners.ts';
-import { Problem, problemFrom, type Reason, reasonOf } from '../common/problem.ts';
+import { explain, Problem, problemFrom, type Reason, reasonOf } from '../common/problem.ts';
 import { count } from '../common/text.ts';
 import type { Home } from '../config/home.ts';
 import type { ConfigPatch } from '../config/load.ts';
@@ -11,8 +11,11 @@ import type { SellerNode } from '../node/node.ts';
 import type { Topic } from '../store/store.ts';
 import type { News } from './alerts.ts';
 import { inBursts } from './bursts.ts';
+import { Custody } from './custody.ts';
 import { DoctorRun } from './doctor-run.ts';
+import { finishSettingAside } from './earlier-seats.ts';
 import type { Host } from './host.ts';
+import type { MoveRun } from './move-run.ts';
 import {
   closeSeat,
   describeSeat,
@@ -27,7 +30,7 @@ import type { Market, Preferences } from './preferences.ts';
 
 /** `app` says that another seat is open, or none, so that everything must be read again. */
 export type ChangeTopic =
-  Topic | 'app' | 'overview' | 'settings' | 'preferences' | 'doctor' | 'progress';
+  Topic | 'app' | 'overview' | 'settings' | 'preferences' | 'key' | 'doctor' | 'progress';
 
 export interface OperatorOptions extends Markets {
   /** The live seat's home. */
@@ -48,10 +51,19 @@ const OVERVIEW_TOPICS: ChangeTopic[] = [
 ];
 const OVERVIEW_BURST_MS = 100;
 
+const NOT_OPEN = { code: 'not_open', sentence: 'The seat is not open yet.' };
+const LOCKED = { code: 'locked', sentence: 'The seat is locked.', fix: 'Enter its passphrase.' };
+const MOVING = {
+  code: 'moving',
+  sentence: 'The seat is being moved.',
+  fix: 'Wait for the move, or abort it in Settings.',
+};
+
 /** The person's hold on the seat: it opens one market at a time, and says what changes. */
 export class Operator {
   readonly host: Host;
   readonly preferences: Preferences;
+  readonly custody: Custody;
   /** The latest line from each slow task that is running, by name. */
   readonly progress: Record<string, string> = {};
   doctor = this.#newDoctor();
@@ -75,6 +87,7 @@ export class Operator {
     this.#options = options;
     this.host = options.host;
     this.preferences = options.preferences;
+    this.custody = new Custody(options.home, options.host.keychain);
     this.preferences.onChange(() => this.changed('preferences'));
     const refresh = inBursts<ChangeTopic>(systemClock, OVERVIEW_BURST_MS, () => this.#refresh());
     this.onChange((topic) => OVERVIEW_TOPICS.includes(topic) && refresh(topic));
@@ -90,8 +103,11 @@ export class Operator {
 
   /** Throws the reason when there is none. */
   get node(): SellerNode {
-    if (this.#seat) return this.#seat.node;
-    throw problemFrom(this.#failure ?? { code: 'not_open', sentence: 'The seat is not open yet.' });
+    return this.#requireSeat().node;
+  }
+
+  get move(): MoveRun {
+    return this.#requireSeat().move;
   }
 
   get practice(): Practice {
@@ -119,25 +135,26 @@ export class Operator {
 
   /** Closes what is open and opens the chosen market. A failure becomes part of the overview. */
   open(): Promise<void> {
+    return this.#turns.run('seat', () => this.#reopen());
+  }
+
+  /** For work that needs the home to itself. Whatever it leaves there is opened afterwards. */
+  whileClosed<T>(work: () => T | Promise<T>): Promise<T> {
     return this.#turns.run('seat', async () => {
+      this.#requireIdle();
       try {
-        await this.#closeSeat();
-        const { market, joined } = this.preferences.values;
-        const inSetup = market === 'live' && !joined;
-        if (inSetup && !holdsSeat(this.home)) return this.#enter('setup');
-        const seat = await openSeat(market, this.home, this.#options);
-        this.#seat = seat;
-        seat.node.store.onChange(({ topic }) => this.changed(topic));
-        seat.node.agents.onChange(() => this.changed('seat'));
-        seat.node.seat.onNotice((notice) => this.announce(notice));
-        for (const hold of this.#holds) seat.node.seat.setHold(hold, true);
-        this.#enter(inSetup ? 'setup' : 'starting');
-        // Proving an agent can take a minute, and must not keep the next turn waiting.
-        if (!inSetup) void this.#start(seat);
-      } catch (error) {
-        this.#enter('failed', reasonOf(error));
+        if (this.#seat) await this.#closeSeat();
+        return await work();
+      } finally {
+        this.doctor = this.#newDoctor();
+        await this.#reopen();
       }
     });
+  }
+
+  /** For work that a restart or a quit must wait for. */
+  whileOpen<T>(work: (node: SellerNode) => Promise<T>): Promise<T> {
+    return this.#turns.run('seat', () => work(this.node));
   }
 
   /** Never rejects: whatever a failed close leaves behind, the next start reconciles. */
@@ -172,7 +189,12 @@ export class Operator {
     else saveConfig(this.home, patch);
     this.changed('settings');
     const reopen = this.#restartPending || this.#state === 'failed';
-    if (reopen && !this.overview().seat?.busy) await this.open();
+    if (reopen && !this.#whyNotIdle()) await this.open();
+  }
+
+  async abortMove(): Promise<void> {
+    await this.move.abort();
+    this.#applyHolds();
   }
 
   setPaused(paused: boolean): void {
@@ -183,7 +205,7 @@ export class Operator {
   hold(code: ComputerHold, held: boolean): void {
     if (held) this.#holds.add(code);
     else this.#holds.delete(code);
-    this.openNode?.seat.setHold(code, held);
+    this.#applyHolds();
   }
 
   wake(): void {
@@ -196,7 +218,9 @@ export class Operator {
     return this.doctor.start(async (options) => {
       const { runDoctor } = await import('../doctor/run.ts');
       await this.#turns.idle();
-      return runDoctor(this.openNode ?? { home: this.home }, { ...options, canary });
+      const live = this.preferences.values.market === 'live';
+      const closed = { home: this.home, unlock: live ? () => this.custody.keys() : undefined };
+      return runDoctor(this.openNode ?? closed, { ...options, canary });
     });
   }
 
@@ -210,6 +234,40 @@ export class Operator {
       delete this.progress[name];
       this.changed('progress');
     }
+  }
+
+  async #reopen(): Promise<void> {
+    try {
+      await this.#closeSeat();
+      const { home } = this;
+      const { market, joined } = this.preferences.values;
+      const inSetup = market === 'live' && !joined;
+      finishSettingAside(home);
+      if (inSetup && !holdsSeat(home)) return this.#enter('setup');
+      const keys = market === 'live' ? await this.custody.keys() : undefined;
+      const changed = () => this.changed('seat');
+      const seat = await openSeat({ market, home, keys, changed }, this.#options);
+      this.#seat = seat;
+      seat.node.store.onChange(({ topic }) => this.changed(topic));
+      seat.node.agents.onChange(changed);
+      seat.node.seat.onNotice((notice) => this.announce(notice));
+      this.#applyHolds();
+      this.#enter(inSetup ? 'setup' : 'starting');
+      // Proving an agent can take a minute, and must not keep the next turn waiting.
+      if (!inSetup) void this.#start(seat);
+    } catch (error) {
+      const reason = reasonOf(error);
+      if (reason.code === 'locked') this.#enter('locked');
+      else this.#enter('failed', reason);
+    }
+  }
+
+  /** A move drains the seat as a quit does, also after a restart, and neither ends the other. */
+  #applyHolds(): void {
+    if (!this.#seat) return;
+    const { node, move } = this.#seat;
+    node.seat.setHold('low_battery', this.#holds.has('low_battery'));
+    node.seat.setHold('draining', this.#holds.has('draining') || move.view?.phase !== undefined);
   }
 
   async #start(seat: OpenSeat): Promise<void> {
@@ -236,21 +294,39 @@ export class Operator {
     this.#state = state;
     this.#failure = failure;
     this.changed('app');
+    const halt = state === 'locked' ? LOCKED : failure;
+    if (halt) this.announce({ kind: 'halt', sentence: explain(halt) });
   }
 
   #refresh(): void {
     const overview = this.overview();
     this.#overviews.emit(overview);
     this.changed('overview');
-    if (this.#restartPending && !overview.seat?.busy) void this.open();
+    // An agent that failed at the start, as it does before the network is up, is probed again.
+    const recovered =
+      this.#failure?.code === 'no_agent' &&
+      overview.seat?.agents.some(({ state }) => state === 'healthy');
+    if ((this.#restartPending || recovered) && !this.#whyNotIdle(overview)) void this.open();
+  }
+
+  #requireSeat(): OpenSeat {
+    if (this.#seat) return this.#seat;
+    throw problemFrom(this.#failure ?? (this.#state === 'locked' ? LOCKED : NOT_OPEN));
   }
 
   #requireIdle(): void {
-    const busy = this.overview().seat?.busy;
-    if (!busy) return;
-    throw new Problem('busy', `The seat is working on ${count(busy, 'job')}.`, {
+    const reason = this.#whyNotIdle();
+    if (reason) throw problemFrom(reason);
+  }
+
+  #whyNotIdle({ seat } = this.overview()): Reason | undefined {
+    if (this.#seat?.move.running) return MOVING;
+    if (!seat?.busy) return undefined;
+    return {
+      code: 'busy',
+      sentence: `The seat is working on ${count(seat.busy, 'job')}.`,
       fix: 'Pause it, and try again when the work has ended.',
-    });
+    };
   }
 
   #newDoctor(): DoctorRun {

@@ -4,10 +4,11 @@ import type { SandboxMode } from '../config/config.ts';
 import type { DeliveryPath } from '../delivery/workspace.ts';
 import type { Phase } from '../missions/letter.ts';
 import type { SeatStatus } from '../seat/views.ts';
+import type { MoveView } from './move-run.ts';
 import type { Market } from './preferences.ts';
 
 /** In `setup` the live seat may be open, but it has joined no market. */
-export type RunState = 'starting' | 'running' | 'setup' | 'failed';
+export type RunState = 'starting' | 'running' | 'setup' | 'locked' | 'failed';
 
 export interface SeatOverview {
   status: SeatStatus;
@@ -24,6 +25,8 @@ export interface SeatOverview {
   missionCounts: Record<Phase, number>;
   /** Market jobs and local missions that a restart would interrupt. */
   busy: number;
+  backedUpAt?: number;
+  move?: MoveView;
   warnings: string[];
 }
 

@@ -17,6 +17,8 @@ export interface PreferenceValues {
   stayAwake: boolean;
   /** Take no new work below this charge. 0 turns the rule off. */
   lowBatteryPercent: number;
+  /** The operator has been told once that closing the window does not quit. */
+  knowsOfTray: boolean;
 }
 
 const DEFAULTS: PreferenceValues = {
@@ -27,6 +29,7 @@ const DEFAULTS: PreferenceValues = {
   notifications: true,
   stayAwake: true,
   lowBatteryPercent: 20,
+  knowsOfTray: false,
 };
 
 const CHOICES: Record<string, unknown[] | undefined> = {

@@ -4,6 +4,7 @@ import type { Request } from './request.ts';
 import { accountRequests } from './requests/account.ts';
 import { agentRequests } from './requests/agents.ts';
 import { appRequests } from './requests/app.ts';
+import { keyRequests } from './requests/key.ts';
 import { missionRequests } from './requests/missions.ts';
 import { offerRequests } from './requests/offers.ts';
 import { reportRequests } from './requests/reports.ts';
@@ -19,6 +20,7 @@ const REQUESTS = {
   ...settingRequests,
   ...agentRequests,
   ...accountRequests,
+  ...keyRequests,
 };
 
 export type Requests = typeof REQUESTS;

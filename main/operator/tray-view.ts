@@ -32,6 +32,7 @@ export function trayView({ market, state, failure, seat }: Overview): TrayView {
   const unit = market === 'practice' ? 'play sat' : 'sat';
   const balance = seat && `Balance: ${count(seat.balanceSats, unit)}`;
   if (failure) return { icon: 'attention', status: oneLine(failure.sentence, 70), balance };
+  if (state === 'locked') return { icon: 'attention', status: 'Locked' };
   if (state === 'setup') return { icon: 'paused', status: 'Set-up is not finished', balance };
   if (state === 'starting' || !seat) return { icon: 'idle', status: 'Starting…', balance };
 

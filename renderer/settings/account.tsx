@@ -10,6 +10,7 @@ import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { Card, Facts } from '../ui/layout.tsx';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
+import { focusField } from './focus.ts';
 
 function Conditions({ terms }: { terms: Terms }) {
   return (
@@ -75,14 +76,16 @@ function LinkDialog({ onClose }: Closable) {
         </>
       )}
       {minutes && (
-        <TextField
-          label="Code"
-          hint={`Six digits, sent to ${email}. It lasts ${minutes} minutes.`}
-          code
-          required
-          value={code}
-          onChange={setCode}
-        />
+        <div ref={focusField}>
+          <TextField
+            label="Code"
+            hint={`Six digits, sent to ${email}. It lasts ${minutes} minutes.`}
+            code
+            required
+            value={code}
+            onChange={setCode}
+          />
+        </div>
       )}
     </Dialog>
   );

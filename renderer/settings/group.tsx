@@ -9,3 +9,23 @@ export function Group(props: { title: string; actions?: ReactNode; children: Rea
     </Card>
   );
 }
+
+/** A row of a group that has buttons where a setting has its field. */
+export function ActionRow(props: {
+  name: string;
+  chip?: ReactNode;
+  hint: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <section className="field inline" aria-label={props.name}>
+      <div className="grow">
+        <div className="row action-name">
+          {props.name} {props.chip}
+        </div>
+        <p>{props.hint}</p>
+      </div>
+      <div className="row">{props.children}</div>
+    </section>
+  );
+}

@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import { AccountSection } from './account.tsx';
 import { AgentsSection } from './agents.tsx';
 import { ComputerSection } from './computer.tsx';
+import { KeySection } from './key.tsx';
 import { MarketSection, MoneySection } from './market.tsx';
 import { RunnersSection } from './runners.tsx';
 import { SandboxSection } from './sandbox.tsx';
@@ -13,7 +14,8 @@ export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
   { id: 'buyers', name: 'Who may hire me', View: BuyersSection },
   { id: 'agents', name: 'Agents', View: AgentsSection },
   { id: 'sandbox', name: 'Sandbox and limits', View: SandboxSection },
-  { id: 'money', name: 'Mints', View: MoneySection },
+  { id: 'money', name: 'Mints and payouts', View: MoneySection },
+  { id: 'key', name: 'Key and backup', View: KeySection },
   { id: 'runners', name: 'Runners', View: RunnersSection },
   { id: 'market', name: 'Relay', View: MarketSection },
   { id: 'account', name: 'Account', View: AccountSection },

@@ -1,6 +1,7 @@
 import '../settings/settings.css';
 import { Check } from 'lucide-react';
-import type { Overview } from '../../preload/contract.ts';
+import { useState } from 'react';
+import type { Overview, SeatOverview } from '../../preload/contract.ts';
 import { saveEdits } from '../settings/draft.ts';
 import { useApp } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
@@ -11,7 +12,8 @@ import { Page } from '../ui/layout.tsx';
 import { Loaded } from '../ui/status.tsx';
 import { type Step, STEPS } from './steps.ts';
 
-const stepsFor = (overview: Overview) => STEPS.filter(({ needed }) => needed?.(overview) ?? true);
+const stepsFor = (seat?: SeatOverview) =>
+  STEPS.filter(({ needed }) => !seat || (needed?.(seat) ?? true));
 
 /** The place is saved at each move, so that set-up resumes after a restart. */
 const moveTo = (step?: Step) => step && ask('savePreferences', { setupStep: step.id });
@@ -20,16 +22,16 @@ async function advance(step: Step): Promise<void> {
   await saveEdits();
   const overview = await ask('overview');
   await step.finish?.(overview);
-  const steps = stepsFor(overview);
-  await moveTo(steps[steps.indexOf(step) + 1]);
+  await moveTo(stepsFor(overview.seat).find((other) => STEPS.indexOf(other) > STEPS.indexOf(step)));
 }
 
 function Wizard({ overview, stepId }: { overview: Overview; stepId: string }) {
-  const steps = stepsFor(overview);
-  const at = Math.max(
-    0,
-    steps.findIndex(({ id }) => id === stepId),
-  );
+  // The list of steps holds still while the seat restarts.
+  const [lastSeat, setLastSeat] = useState(overview.seat);
+  if (overview.seat && overview.seat !== lastSeat) setLastSeat(overview.seat);
+  const steps = stepsFor(lastSeat);
+  const saved = STEPS.findIndex(({ id }) => id === stepId);
+  const at = steps.findIndex((step) => STEPS.indexOf(step) >= saved);
   const step = steps[at];
   if (!step) return null;
   return (

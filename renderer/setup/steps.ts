@@ -1,10 +1,17 @@
 import type { ComponentType } from 'react';
-import type { Overview } from '../../preload/contract.ts';
+import type { Overview, SeatOverview } from '../../preload/contract.ts';
 import { AccountSection } from '../settings/account.tsx';
 import { Agents } from '../settings/agents.tsx';
 import { go, refreshOverview } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
-import { LiveStep, MarketStep, SandboxStep, SeatStep, TermsStep } from './step-views.tsx';
+import {
+  BackupStep,
+  LiveStep,
+  MarketStep,
+  SandboxStep,
+  SeatStep,
+  TermsStep,
+} from './step-views.tsx';
 
 export interface Step {
   id: string;
@@ -13,7 +20,7 @@ export interface Step {
   intro: string;
   View: ComponentType;
   /** Left out when this says no. */
-  needed?: (overview: Overview) => boolean;
+  needed?: (seat: SeatOverview) => boolean;
   /** The words on its button, if not "Continue". */
   action?: (overview: Overview) => string | undefined;
   /** Runs after the step's settings are saved. It throws to keep the operator on the step. */
@@ -28,7 +35,9 @@ export const STEPS: Step[] = [
     intro: 'A seat is a key that buyers know you by, and that your earnings belong to.',
     View: SeatStep,
     action: ({ seat, failure }) => (seat || failure ? undefined : 'Create a seat'),
-    finish: ({ seat, failure }) => seat ?? failure ?? ask('createSeat'),
+    async finish() {
+      if (!(await ask('keyStatus')).hasSeat) await ask('createSeat');
+    },
   },
   {
     id: 'market',
@@ -73,12 +82,20 @@ export const STEPS: Step[] = [
     View: TermsStep,
   },
   {
+    id: 'backup',
+    name: 'Backup',
+    title: 'Back up your key',
+    intro: 'Your key is your money. With a backup, the balance can be restored on any computer.',
+    View: BackupStep,
+    action: ({ seat }) => (seat && !seat.backedUpAt ? 'Continue without a backup' : undefined),
+  },
+  {
     id: 'account',
     name: 'Account',
     title: 'Link your account',
     intro: 'You can do this later in Settings, but the relay lets you in only afterwards.',
     View: AccountSection,
-    needed: ({ seat }) => seat?.hosted ?? true,
+    needed: ({ hosted }) => hosted,
   },
   {
     id: 'live',

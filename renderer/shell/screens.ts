@@ -3,6 +3,7 @@ import {
   House,
   Inbox,
   ListChecks,
+  LockKeyhole,
   type LucideIcon,
   Rocket,
   Settings,
@@ -57,6 +58,13 @@ export const SCREENS: Record<Screen, ScreenEntry> = {
     View: lazy(() => import('../settings/settings-screen.tsx')),
   },
   setup: { name: 'Set-up', icon: Rocket, View: lazy(() => import('../setup/setup-screen.tsx')) },
+};
+
+/** Takes the place of every screen that needs the key, while the seat is locked. */
+export const UNLOCK: ScreenEntry = {
+  name: 'Locked',
+  icon: LockKeyhole,
+  View: lazy(() => import('../setup/unlock-screen.tsx')),
 };
 
 /** In the sidebar's order, which is also that of their shortcuts. */

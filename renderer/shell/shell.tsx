@@ -7,7 +7,7 @@ import { Banners } from './banners.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
 import { MissionRail } from './mission-rail.tsx';
 import { NoSeat } from './no-seat.tsx';
-import { MAIN_SCREENS, SCREENS } from './screens.ts';
+import { MAIN_SCREENS, SCREENS, UNLOCK } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
 import { Toaster } from './toaster.tsx';
@@ -29,7 +29,9 @@ export function Shell() {
   const screen = useApp(({ route }) => route.screen);
   const market = useApp(({ overview }) => overview?.market);
   const hasSeat = useApp(({ overview }) => overview?.seat !== undefined);
-  const { name, View, needsSeat } = SCREENS[screen];
+  const locked = useApp(({ overview }) => overview?.state === 'locked');
+  const { name, View, needsSeat } =
+    locked && screen !== 'drift' && screen !== 'doctor' ? UNLOCK : SCREENS[screen];
 
   useEffect(() => {
     document.addEventListener('keydown', onShortcut);

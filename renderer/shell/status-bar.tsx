@@ -6,6 +6,7 @@ import { Chip, type Tone } from '../ui/status.tsx';
 
 function connectionOf({ state, seat }: Overview): [Tone, string] {
   if (state === 'failed') return ['bad', 'Not running'];
+  if (state === 'locked') return ['warn', 'Locked'];
   if (state === 'setup') return ['neutral', 'Not joined'];
   if (state === 'starting' || !seat) return ['neutral', 'Starting'];
   const states = {

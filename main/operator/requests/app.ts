@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { Problem } from '../../common/problem.ts';
-import { createKey } from '../../config/key.ts';
 import { id, nothing, request, sats, text } from '../request.ts';
 
 const LANES = ['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open'] as const;
@@ -10,10 +9,6 @@ export const appRequests = {
   progress: request(nothing, (operator) => operator.progress),
   restart: request(nothing, (operator) => operator.restart()),
   switchMarket: request(z.enum(['practice', 'live']), (operator, to) => operator.switchTo(to)),
-  createSeat: request(nothing, (operator) => {
-    createKey(operator.home);
-    return operator.open();
-  }),
   goLive: request(nothing, (operator) => operator.goLive()),
   setPaused: request(z.boolean(), (operator, paused) => operator.setPaused(paused)),
   reconnect: request(nothing, (operator) => operator.wake()),
@@ -51,6 +46,7 @@ export const appRequests = {
 
   copyText: request(text(5_000_000), ({ host }, copied) => host.copyText(copied)),
   pickFolder: request(id, ({ host }, title) => host.pickFolder(title)),
+  pickFile: request(id, ({ host }, title) => host.pickFile(title)),
   showFile: request(z.enum(['configFile', 'logFile', 'keyFile']), ({ host, home }, file) =>
     host.showInFolder(home[file]),
   ),
