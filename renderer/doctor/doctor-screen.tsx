@@ -30,7 +30,7 @@ const REMEDIES: Record<Remedy, [words: string, action: () => unknown]> = {
   edit_admission: ['Edit buyers', () => go('settings', 'buyers')],
   edit_sandbox: ['Edit the sandbox', () => go('settings', 'sandbox')],
   edit_mints: ['Edit mints', () => go('settings', 'money')],
-  back_up: ['Show the key file', () => ask('showFile', 'keyFile')],
+  back_up: ['Key and backup', () => go('settings', 'key')],
 };
 
 function Check({ id, result }: { id: string; result?: CheckResult }) {

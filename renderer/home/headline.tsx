@@ -32,7 +32,7 @@ const LOOKS: Record<EarningCode | 'setup', Look> = {
   setup: resting(['Continue set-up', () => go('setup')]),
   paused: resting(['Resume', () => ask('setPaused', false)]),
   draining: resting(),
-  retired: resting(),
+  retired: resting(['Key and backup', () => go('settings', 'key')]),
   low_battery: resting(['Change the limit', () => go('settings', 'computer')]),
   outside_hours: resting(['Change the hours', () => go('settings', 'selling')]),
   relay_down: trouble('Reconnect', () => ask('reconnect')),

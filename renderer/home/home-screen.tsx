@@ -111,7 +111,8 @@ export function HomeScreen() {
   }
   const { seat, failure, market, state } = overview;
   const { today, lastHeartbeatAt } = seat.status;
-  const unit = market === 'practice' ? 'play sats' : 'sats';
+  const practising = market === 'practice';
+  const unit = practising ? 'play sats' : 'sats';
   return (
     <Page title="Home" actions={state === 'running' && !seat.status.paused && <PauseButton />}>
       {failure ? <StartFailure failure={failure} /> : <Headline state={state} seat={seat} />}
@@ -142,10 +143,10 @@ export function HomeScreen() {
         ]}
       />
       <div className="columns">
-        {market === 'practice' && <PracticeCard seat={seat} />}
+        {practising ? <PracticeCard seat={seat} /> : <LatestJobs />}
         <Listing {...seat} />
       </div>
-      <LatestJobs />
+      {practising && <LatestJobs />}
     </Page>
   );
 }

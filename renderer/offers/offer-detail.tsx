@@ -120,8 +120,8 @@ function Detail({ offer }: { offer: OfferDetail }) {
     <div className="padded">
       <ol className="timeline">
         {offer.timeline.map(({ at, sentence }, index) => (
-          <li key={index}>
-            <p>{sentence}</p>
+          <li key={index} className="row top">
+            <p className="grow">{sentence}</p>
             <p className="soft small figure">{moment(at)}</p>
           </li>
         ))}

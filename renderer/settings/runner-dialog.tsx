@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { Runner } from '../../preload/contract.ts';
+import { useSeat } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -14,7 +15,12 @@ export function RunnerDialog({
   runners,
   onClose,
 }: Closable & { runner?: Runner; runners: Runner[] }) {
-  const agents = useQuery('findAgents', []).data?.filter(({ program }) => program) ?? [];
+  const found = useQuery('findAgents', []).data?.filter(({ program }) => program) ?? [];
+  // The seat's own agent may be a command that no search finds.
+  const agents = [
+    ...(useSeat()?.agents ?? []).map(({ id }) => ({ id, label: `The seat’s agent: ${id}` })),
+    ...found,
+  ];
   const [typed, setTyped] = useState({
     id: runner?.id ?? '',
     agent: runner?.agent ?? '',
