@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { unixNow } from '../../main/common/clock.ts';
+import { issueProofs } from '../../main/practice/mint/issue.ts';
+import { paymentText } from '../../main/protocol/buyer/decisions.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
+import { makeWrap } from '../../main/protocol/wrap.ts';
+import { MOST_HELD } from '../../main/wallet/inbox.ts';
 import { failRequests, isPush, loseReplies, repeatFrames } from '../support/faults.ts';
 import { lacks } from '../support/needs.ts';
+import { testKey } from '../support/practice.ts';
 import { sellingSeat } from '../support/selling.ts';
 import { skippingClock } from '../support/skipping-clock.ts';
 import { breachesOf } from './invariants.ts';
@@ -53,6 +59,36 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole node on a bad day', () 
     const { offerId } = await seat.sell({ task: 'Work', lane: 'v2-private-targeted' });
     await expectPaidOnce(seat, offerId);
     expect(server.relay.events({ kinds: [KIND.claim] })).toHaveLength(1);
+  });
+
+  test('a payment that finds the held ones full is fetched from the relay once there is room', async () => {
+    const clock = skippingClock();
+    const { node, market, logged } = await sellingSeat(
+      {},
+      { marketOptions: { clock }, nodeOptions: { clock } },
+    );
+    const [mint] = node.config().accepted_mints;
+    const verdict = { held: { code: 'unknown_job', sentence: 'It names no job.' } };
+    node.store.transaction(() => {
+      for (let n = 0; n < MOST_HELD; n++) {
+        const payload = { mint, unit: 'sat', proofs: [{ amount: 1, secret: `${n}` }] };
+        node.wallet.acceptPayment({ sentAt: 0, payer: '', payload, verdict });
+      }
+    });
+    const proofs = issueProofs(market.mint.mint, 21, node.signer.pubkey);
+    const text = paymentText({ id: 'ab'.repeat(32), mint, unit: 'sat', proofs });
+    const wrap = makeWrap(testKey().signer, node.signer.pubkey, text, unixNow(clock) - 3600);
+    await expect.poll(() => node.store.fact('cursor:wraps')).toBeDefined();
+    market.server.relay.inject(wrap);
+    await expect.poll(() => logged.join()).toContain('Further payments stay on the relay');
+    const newest = () => node.wallet.heldPayments({ limit: 1 })[0];
+    expect(newest().sats).toBe(1);
+
+    node.wallet.dismissHeld(newest().id);
+    clock.skip(60_000);
+    await expect.poll(() => newest().sats).toBe(21);
+    await node.wallet.redeemHeld(newest().id);
+    expect(node.wallet.balance().totalSats).toBe(21);
   });
 
   test('a swap that the mint sits on stays pending and visible, and is credited once', async () => {

@@ -38,9 +38,15 @@ function moveIntoPlace(home: Home): void {
   for (const name of readdirSync(from).sort((a, b) => rank(a) - rank(b))) {
     const target = join(home.dir, name);
     // Settings may have been saved before the home had a seat.
-    if (existsSync(target)) renameSync(target, `${target}.before-import`);
+    setAside(target);
+    // SQLite would replay an earlier store's log into this one.
+    if (target === home.storeFile) setAside(`${target}-wal`);
     renameSync(join(from, name), target);
     syncFolder(home.dir);
   }
   rmSync(from, { recursive: true });
+}
+
+function setAside(path: string): void {
+  if (existsSync(path)) renameSync(path, `${path}.before-import`);
 }

@@ -136,6 +136,29 @@ test("an older backup ends with the mint's balance", async () => {
   expect(await codeOf(node.wallet.send({ sats: 42 }))).toBe('no error');
 });
 
+test('a swap that was open at the backup does not bring back money spent since', async () => {
+  const mint = await testMint();
+  const seat = await seatWith(0, mint);
+  mint.proxy.fail(/swap/, 'lose-reply');
+  await earn(seat, mint, 64);
+  const file = await backupOf(seat);
+  await seat.node.wallet.reconcile();
+  const { token } = await seat.node.wallet.send({ sats: 60 });
+  await (await seatWith(0, mint)).node.wallet.receive(token);
+  const { node, sats } = await imported(file);
+  await node.wallet.reconcile();
+  expect([sats(), node.wallet.ledger().length]).toEqual([4, 1]);
+});
+
+test("the log that a deleted seat's store left behind is not replayed into an import", async () => {
+  const mint = await testMint();
+  const [file, deleted] = [await backupOf(await seatWith(21, mint)), await seatWith(5, mint)];
+  const home = emptyHome();
+  put(home, 'boxseat.sqlite-wal', fs.readFileSync(`${deleted.home.storeFile}-wal`));
+  await importSeat(home, file, { passphrase });
+  expect((await bench.opened(home)).node.wallet.ledger()).toMatchObject([{ priceSats: 21 }]);
+});
+
 test('a mint that is down at the import is asked at the next start', async () => {
   const { mint, file } = await olderBackup();
   mint.proxy.fail(/./, { status: 503 }, Infinity);

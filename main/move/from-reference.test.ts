@@ -7,7 +7,7 @@ import { testKey } from '../../e2e/support/practice.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { homeAt } from '../config/home.ts';
 import { holdsSeat } from '../node/keys.ts';
-import { buyProofs, testMint, testWallet } from '../wallet/wallet.fixture.ts';
+import { buyProofs, testCipher, testMint, testWallet } from '../wallet/wallet.fixture.ts';
 import { importSeat } from './import.ts';
 import { keyFileText } from './layout.ts';
 import { codeOf, emptyHome, imported, paymentTo, seatWith } from './move.fixture.ts';
@@ -49,12 +49,16 @@ test('finds mints that the settings do not name, and proofs that the key does no
   const db = new DatabaseSync(join(dir, 'wallet/cdk-wallet.sqlite'));
   db.exec('CREATE TABLE proof (mint_url, state, unit, keyset_id, amount, secret, c)');
   const insert = db.prepare("INSERT INTO proof VALUES (?, 'UNSPENT', 'sat', ?, ?, ?, unhex(?))");
-  for (const { id, amount, secret, C } of await buyProofs(forgotten.direct, 7)) {
+  const derived = earlier.store
+    .all('SELECT sealed FROM wallet_proofs WHERE mint = ?', forgotten.url)
+    .map(({ sealed }) => JSON.parse(testCipher().open(sealed)));
+  for (const { id, amount, secret, C } of [...derived, ...(await buyProofs(forgotten.direct, 7))]) {
     insert.run(forgotten.url, id, amount, secret, C);
   }
   db.close();
   const { report, node } = await imported(dir);
   expect([report.totalSats, node.wallet.heldPayments()]).toEqual([49, []]);
+  expect(node.wallet.balance().halted).toBeUndefined();
 });
 
 test("collects the earlier seat's unredeemed payments and forgets the redeemed", async () => {

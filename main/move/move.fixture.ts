@@ -35,7 +35,7 @@ export async function paymentTo(pubkey, mint, sats, verdict?) {
   const proofs = await buyProofs(mint.direct, sats, pubkey);
   const payload = { id: offerId, mint: mint.url, unit: 'sat', proofs };
   const matched = { offerId, owesPlatformFee: false };
-  return { wrapId: randomHex(), payer: randomHex(), payload, verdict: verdict ?? matched };
+  return { sentAt: 0, payer: randomHex(), payload, verdict: verdict ?? matched };
 }
 
 export async function earn({ node }, mint, sats) {

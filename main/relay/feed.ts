@@ -97,6 +97,13 @@ export class Feed {
     this.#polling = false;
   }
 
+  /** Reads again from that time, in Unix seconds, even if the process dies first. */
+  rewind(to: number): void {
+    const { store } = this.#options;
+    store.setFact(this.#cursorName, Math.min(store.fact<number>(this.#cursorName) ?? 0, to));
+    store.afterCommit(() => this.follow());
+  }
+
   stop(): void {
     this.#unsubscribe?.();
     this.#unsubscribe = undefined;

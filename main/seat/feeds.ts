@@ -53,9 +53,17 @@ export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) 
   ];
   let polls = 0;
 
+  function fetchPaymentsLeft(): void {
+    const since = desk.wallet.takeDateToReadAgain();
+    if (since === undefined) return;
+    desk.store.run('DELETE FROM opened_wraps WHERE created_at >= ?', since);
+    wraps.rewind(since);
+  }
+
   // A cursor cannot know of an event that was lost on the way, or that came with an old date. So
   // while an award or a payment is awaited, the whole span that could hold it is read now and then.
   function poll(): void {
+    desk.record(fetchPaymentsLeft);
     const awaited = ++polls % POLLS_PER_RECHECK === 0 && desk.trades.awaitedSince(tradeFloor());
     for (const each of all) {
       const carriesMoney = each === decisions || each === wraps;

@@ -118,8 +118,9 @@ export class Intake {
     const desk = this.#desk;
     desk.store.run('INSERT INTO opened_wraps VALUES (?, ?)', wrap.id, wrap.created_at);
     const opened = openWrap(desk.signer, wrap);
-    if (opened.type === 'payment') receivePayment(desk, wrap.id, opened.author, opened.payload);
-    else if (opened.type === 'review') {
+    if (opened.type === 'payment') {
+      receivePayment(desk, wrap.created_at, opened.author, opened.payload);
+    } else if (opened.type === 'review') {
       // Nothing else may come in this way, past the relay's checks of author and date.
       const { kind, pubkey } = opened.event;
       if (kind === KIND.verdict && pubkey === desk.party().servicePubkey) this.#take(opened.event);

@@ -186,6 +186,7 @@ export async function seatBench({
           acceptPayment: (payment) => bench.payments.push(payment),
           onCredit: (listener) =>
             (bench.credit = (credit) => store.transaction(() => listener(credit))),
+          takeDateToReadAgain: () => undefined,
           cannotCoverMintFee: () => false,
         },
         delivery: {

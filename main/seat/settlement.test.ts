@@ -20,8 +20,9 @@ async function verdictOn(bench, offer, changes = {}, payer = bench.buyer) {
     proofs: [64, 32, 4].map(proof),
     ...changes,
   };
-  const wrap = payer.send(payer.wrap(paymentText(payload)));
-  const received = () => bench.payments.find(({ wrapId }) => wrapId === wrap.id);
+  const earlier = bench.payments.length;
+  payer.send(payer.wrap(paymentText(payload)));
+  const received = () => bench.payments[earlier];
   await expect.poll(received).toBeDefined();
   return received().verdict.held?.code ?? received().verdict.offerId;
 }

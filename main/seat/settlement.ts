@@ -35,18 +35,18 @@ export function whyUnmatched(
 /** Hands every payment to the wallet, matched or not: its sender cannot take it back. */
 export function receivePayment(
   desk: Desk,
-  wrapId: string,
+  sentAt: number,
   payer: string,
   payload: PaymentPayload,
 ): void {
   const offerId = payload.id ?? '';
-  const held = whyUnmatched(desk.trades.find(offerId), payer, payload);
-  const verdict = held ? { held } : { offerId, owesPlatformFee: desk.owesPlatformFee() };
-  desk.wallet.acceptPayment({ wrapId, payer, payload, verdict });
-  if (held)
-    desk.store.afterCommit(() =>
-      desk.log.warn(`A payment is kept in the wallet. ${held.sentence}`),
-    );
+  const trade = desk.trades.find(offerId);
+  const held = whyUnmatched(trade, payer, payload);
+  const verdict = held
+    ? { held, fromJobsBuyer: payer === trade?.buyer }
+    : { offerId, owesPlatformFee: desk.owesPlatformFee() };
+  desk.wallet.acceptPayment({ sentAt, payer, payload, verdict });
+  if (held) desk.store.afterCommit(() => desk.log.warn(`A payment is held. ${held.sentence}`));
 }
 
 /** Runs inside the wallet's transaction, so the proofs and the paid trade are one commit. */

@@ -17,6 +17,9 @@ import type { TransferRecord, Transfers } from './transfers.ts';
 export const MOST_HELD = 2000;
 /** An imported seat first reads every payment that it was ever sent. */
 const MOST_HELD_AFTER_IMPORT = 50_000;
+/** However many strangers send, a job's own buyer has this much room for it. */
+const MOST_HELD_PER_JOB = 10;
+const LEFT_ON_RELAY_SINCE = 'wallet.left_on_relay_since';
 const ALL_SATS_THERE_ARE = 21e14;
 const PLATFORM_FEE_BASIS_POINTS = 1000;
 
@@ -45,8 +48,9 @@ export class Inbox {
   }
 
   /** Returns nothing when there is nothing new to do. */
-  record({ payer, payload, verdict }: IncomingPayment): TransferRecord | undefined {
-    const { store, cipher, clock, log, transfers } = this.#parts;
+  record(incoming: IncomingPayment): TransferRecord | undefined {
+    const { store, cipher, transfers } = this.#parts;
+    const { payer, payload, verdict } = incoming;
     const mint = normalizeMintUrl(payload.mint);
     const fingerprint = `payment ${fingerprintOf(mint, payload.proofs)}`;
     const [earlier] = transfers.where('fingerprint = ?', fingerprint);
@@ -59,13 +63,8 @@ export class Inbox {
       sealed: cipher.seal(JSON.stringify(payload.proofs)),
     };
     if ('held' in verdict) {
-      if (earlier) return undefined;
-      const most = isInheriting(store, clock.now()) ? MOST_HELD_AFTER_IMPORT : MOST_HELD;
-      if (this.#heldCount() >= most) {
-        log.warn(`A payment was not kept: ${most} are already waiting to be redeemed.`);
-        return undefined;
-      }
       const offerId = payload.id && oneLine(payload.id, 64);
+      if (earlier || !this.#admits(incoming, verdict.fromJobsBuyer)) return undefined;
       return transfers.add({ ...payment, state: 'held', offerId, terms, reason: verdict.held });
     }
 
@@ -74,18 +73,29 @@ export class Inbox {
     rememberMint(store, mint, true);
     if (!earlier) {
       const matched = { ...payment, offerId, terms: { ...terms, job: { owesPlatformFee } } };
-      const held = this.isCredited(offerId) && { state: 'held' as const, reason: ALREADY_PAID };
-      return transfers.add({ ...matched, ...held });
+      if (!this.isCredited(offerId)) return transfers.add(matched);
+      if (!this.#admits(incoming, true)) return undefined;
+      return transfers.add({ ...matched, state: 'held', reason: ALREADY_PAID });
     }
-    if (earlier.terms.job || earlier.state === 'failed') return undefined;
-    // The same ecash came before, when it matched no job.
+    // The same ecash came before. It pays this job only if it is whole and has paid no other.
+    const isWaiting = earlier.state === 'held' || earlier.state === 'failed';
+    const paidAnother = !isWaiting && (earlier.offerId || offerId) !== offerId;
+    if (earlier.terms.job || earlier.sats !== payment.sats || paidAnother) return undefined;
     const matched = transfers.update(earlier.id, {
       offerId,
-      terms: { ...earlier.terms, ...terms, job: { owesPlatformFee } },
-      ...(earlier.state === 'held' && { state: 'pending', reason: undefined }),
+      terms: { ...terms, job: { owesPlatformFee } },
+      ...(isWaiting && { state: 'pending', reason: undefined }),
     });
     if (matched.state === 'done') this.credit(matched);
     return matched;
+  }
+
+  takeDateToReadAgain(): number | undefined {
+    const { store } = this.#parts;
+    const since = store.fact<number>(LEFT_ON_RELAY_SINCE);
+    if (since === undefined || this.#isFull()) return undefined;
+    store.setFact(LEFT_ON_RELAY_SINCE, undefined);
+    return since;
   }
 
   /** A failed payment keeps its ecash, so the operator may still try it. */
@@ -120,8 +130,28 @@ export class Inbox {
     store.afterCommit(() => log.info(`Redeemed ${count(sats, 'sat')} for ${offerId.slice(0, 8)}.`));
   }
 
-  #heldCount(): number {
-    const sql = "SELECT count(*) AS held FROM wallet_transfers WHERE state = 'held'";
-    return this.#parts.store.get<{ held: number }>(sql)?.held ?? 0;
+  /** Whether there is room to hold it. If not, it stays on the relay until there is. */
+  #admits({ payer, payload, sentAt }: IncomingPayment, fromJobsBuyer = false): boolean {
+    const { store, log } = this.#parts;
+    const forJob = () =>
+      this.#countHeld("offer_id = ? AND terms ->> 'payer' = ?", payload.id ?? '', payer);
+    if (!this.#isFull() || (fromJobsBuyer && forJob() < MOST_HELD_PER_JOB)) return true;
+    const since = store.fact<number>(LEFT_ON_RELAY_SINCE);
+    store.setFact(LEFT_ON_RELAY_SINCE, Math.min(since ?? sentAt, sentAt));
+    if (since === undefined) {
+      log.warn('Further payments stay on the relay until held ones are redeemed or dismissed.');
+    }
+    return false;
+  }
+
+  #isFull(): boolean {
+    const { store, clock } = this.#parts;
+    const most = isInheriting(store, clock.now()) ? MOST_HELD_AFTER_IMPORT : MOST_HELD;
+    return this.#countHeld('TRUE') >= most;
+  }
+
+  #countHeld(condition: string, ...values: string[]): number {
+    const sql = `SELECT count(*) AS held FROM wallet_transfers WHERE state = 'held' AND ${condition}`;
+    return this.#parts.store.get<{ held: number }>(sql, ...values)?.held ?? 0;
   }
 }

@@ -22,6 +22,10 @@ export async function inherit(
   const { store, transfers, turns } = context;
   let foundSats = 0;
   if (uncountedMints(store).includes(url)) {
+    // What an old backup's open transfers brought in may have been spent since, so they go first.
+    for (const { id } of transfers.pending().filter(({ mint }) => mint === url)) {
+      await turns.run(url, () => advance(context, id));
+    }
     const result = await restoreAt(context, url, onProgress);
     if (result.error) throw problemFrom(result.error);
     foundSats = result.foundSats;

@@ -103,6 +103,40 @@ describe('a withdrawal', () => {
     },
   );
 
+  test.for([
+    [true, 'done', 521],
+    [false, 'failed', 1023],
+  ])(
+    'is not failed while an unanswered request could land (it does: %s)',
+    async ([lands, ...end]) => {
+      const clock = fakeClock();
+      const { withdraw, wallet, mint, sats, last } = await funded({ clock });
+      mint.proxy.fail(MELT, 'lose-request');
+      mint.proxy.fail(MELT, { status: 400, body: { detail: 'database is locked' } });
+      await withdraw({ to: playInvoice({ sats: 500 }) });
+      for (let times = 0; times < 2; times++) await wallet.reconcile();
+      expect([last().state, quotesMelted(mint).length]).toEqual(['pending', 2]);
+
+      if (lands) await mint.proxy.forward(mint.proxy.seen(MELT)[0]);
+      await clock.advance(5 * 60_000);
+      await wallet.reconcile();
+      expect([last().state, sats()]).toEqual(end);
+    },
+  );
+
+  test('whose quote the mint has forgotten frees its money once the invoice has expired', async () => {
+    const clock = fakeClock();
+    const { withdraw, wallet, mint, sats, last } = await funded({ clock });
+    mint.proxy.fail(MELT, 'lose-request');
+    await withdraw({ to: playInvoice({ sats: 500 }) });
+    mint.proxy.fail(/melt\/quote/, { status: 404, body: { detail: 'Unknown quote' } }, Infinity);
+    await wallet.reconcile();
+    expect(last().state).toBe('pending');
+    await clock.advance(86_400_000);
+    await wallet.reconcile();
+    expect([last().state, sats()]).toEqual(['failed', 1023]);
+  });
+
   test('goes through after a rotation that the wallet has not seen', async () => {
     const { withdraw, mint, sats } = await funded();
     mint.mint.rotate();
@@ -233,6 +267,13 @@ describe('the sweep', () => {
     const kinds = wallet.transfers().map(({ kind }) => kind);
     expect(kinds).toEqual(['sweep', 'fee', 'payment', 'payment']);
     expect(balance()).toMatchObject({ totalSats: 11, feeOwedSats: 0 });
+  });
+
+  test('shows a mistyped address before there is anything to sweep', async () => {
+    const { wallet, config, balance } = await funded();
+    config.wallet = { sweep_to: 'ada.example.com', sweep_above_sats: 10_000 };
+    wallet.start();
+    await expect.poll(balance).toMatchObject({ sweepTrouble: { code: 'destination_invalid' } });
   });
 
   test('does not accept a high fee that nobody has seen', async () => {

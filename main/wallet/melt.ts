@@ -25,6 +25,9 @@ import type { Attempt, Terms } from './transfers.ts';
 
 type MeltTerms = NonNullable<Terms['melt']>;
 
+/** How long a request that we gave up on may still wait in a mint's queue. */
+const LATEST_LANDING_MS = 5 * 60_000;
+
 const NOT_PAID: Reason = {
   code: 'lightning_failed',
   sentence: 'The Lightning payment failed. Nothing was spent.',
@@ -56,7 +59,9 @@ export class Melt {
     const [context, mint] = [this.#context, this.#mint];
     const inputs = await inputsOf(context, mint, this.#transfer);
     if (await this.#settledEarlier(inputs)) return;
-    if (this.#transfer.attempt?.acknowledged) throw new Final(NOT_PAID);
+    const { acknowledged, watchedUntil } = this.#transfer.attempt ?? {};
+    if (watchedUntil && context.clock.now() < watchedUntil) throw problemFrom(STILL_PENDING);
+    if (acknowledged || watchedUntil) throw new Final(NOT_PAID);
 
     // Asking again is safe: it is the same invoice, which can be paid only once.
     const isRepeat = this.#transfer.attempt !== undefined;
@@ -81,23 +86,40 @@ export class Melt {
     throw problemFrom(STILL_PENDING);
   }
 
-  /**
-   * V2.21: a failed fee payment is tried again with a new invoice. So after a request that went
-   * unanswered, it has not failed until its invoice can no longer be paid by that request.
-   */
+  /** After a request that went unanswered, a refusal of its repeat does not prove that it failed. */
   #failure(reason: Reason, isRepeat: boolean): Error {
-    const mayStillLand = isRepeat && this.#context.clock.now() < this.#terms.invoiceExpiresAt;
-    const waits = this.#transfer.kind === 'fee' && mayStillLand;
-    return waits ? problemFrom(reason) : new Final(reason);
+    const { clock, transfers } = this.#context;
+    const { kind, attempt } = this.#transfer;
+    if (!isRepeat || !attempt || this.#hasExpired) return new Final(reason);
+    // V2.21: a failed fee is paid with a new invoice, so this one is tried for as long as it lives.
+    if (kind === 'fee') return problemFrom(reason);
+    const watchedUntil = clock.now() + LATEST_LANDING_MS;
+    transfers.update(this.#id, { attempt: { ...attempt, watchedUntil } });
+    return problemFrom(STILL_PENDING);
+  }
+
+  get #hasExpired(): boolean {
+    return this.#context.clock.now() >= this.#terms.invoiceExpiresAt;
+  }
+
+  /** Asking for the quote is what makes a mint look at an unfinished payment. */
+  async #askQuote({ ys }: Inputs): Promise<MeltQuoteBolt11Response> {
+    const { api } = this.#mint;
+    try {
+      return await api.ask((client) => client.checkMeltQuoteBolt11(this.#terms.quote));
+    } catch (error) {
+      // Mints forget old quotes. An invoice that has expired can no longer take unspent inputs.
+      if (!(error instanceof Refusal) || !this.#hasExpired) throw error;
+      const isUntouched = (await api.states(ys)).every((state) => state === 'UNSPENT');
+      throw isUntouched ? new Final(NOT_PAID) : error;
+    }
   }
 
   /** False while the invoice is unpaid and the inputs are unspent. */
   async #settledEarlier(inputs: Inputs, onlyRequestAnswered = false): Promise<boolean> {
     const { api } = this.#mint;
     const { attempt, kind } = this.#transfer;
-    // Asking for the quote is what makes a mint look at an unfinished payment.
-    const askQuote = () => api.ask((client) => client.checkMeltQuoteBolt11(this.#terms.quote));
-    const before = attempt && (await askQuote());
+    const before = attempt && (await this.#askQuote(inputs));
     const states = await api.states(inputs.ys);
     const allAre = (state: string) => states.every((one) => one === state);
     if (attempt && before?.state === 'PAID' && allAre('SPENT')) {
@@ -115,7 +137,7 @@ export class Melt {
       throw problemFrom(pendingReason(this.#transfer));
     if (allAre('UNSPENT')) return false;
     // The payment may have gone through between the two questions.
-    if (!isUnpaid(attempt && (await askQuote()))) throw problemFrom(STILL_PENDING);
+    if (!isUnpaid(attempt && (await this.#askQuote(inputs)))) throw problemFrom(STILL_PENDING);
     throw new Final(spentReason(this.#transfer));
   }
 

@@ -4,12 +4,13 @@ import type { Reason } from '../common/problem.ts';
 import type { PaymentPayload } from '../protocol/job.ts';
 
 export interface IncomingPayment {
-  /** The gift wrap's id. The same proofs may arrive again in another wrap. */
-  wrapId: string;
+  /** The gift wrap's date, in Unix seconds. The same proofs may arrive again in another wrap. */
+  sentAt: number;
   payer: string;
   payload: PaymentPayload;
   /** The seat's verdict. A held payment is kept and shown, and redeemed only by hand. */
-  verdict: { offerId: string; owesPlatformFee: boolean } | { held: Reason };
+  verdict:
+    { offerId: string; owesPlatformFee: boolean } | { held: Reason; fromJobsBuyer?: boolean };
 }
 
 export interface Credit {
@@ -25,6 +26,11 @@ export interface PaymentInbox {
    * long as it takes. A job is credited once: a further payment for it is held.
    */
   acceptPayment(payment: IncomingPayment): void;
+  /**
+   * The date of the oldest payment that was left on the relay for want of room, once there is room.
+   * It is given once: the caller records, in the same transaction, that it will read from there.
+   */
+  takeDateToReadAgain(): number | undefined;
   /** Called inside the transaction that stores the new proofs. */
   onCredit(listener: (credit: Credit) => void): Cancel;
 }

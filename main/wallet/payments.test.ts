@@ -73,7 +73,7 @@ describe('a matched payment', () => {
   test('is a duplicate in a second wrap, in any order, before or after its swap', async () => {
     const seat = testWallet([await testMint()]);
     const payment = await seat.payment(7);
-    const again = { ...withProofs(payment, payment.payload.proofs.toReversed()), wrapId: 'other' };
+    const again = { ...withProofs(payment, payment.payload.proofs.toReversed()), sentAt: 1 };
     seat.wallet.acceptPayment(payment);
     await seat.take(again);
     await seat.take(again);
@@ -117,6 +117,35 @@ describe('a matched payment', () => {
       'proofs_invalid',
     ]);
     expect([seat.sats(), seat.credits.length, seat.wallet.balance().heldSats]).toEqual([7, 1, 7]);
+  });
+
+  test('that is partly spent pays no job, and the rest of it is kept', async () => {
+    const mint = await testMint();
+    const seat = testWallet([mint]);
+    const payment = await seat.payment(9);
+    mint.mint.mark(
+      payment.payload.proofs.filter(({ amount }) => amount === 1),
+      'SPENT',
+    );
+    await seat.take(payment);
+    const [held] = seat.wallet.heldPayments();
+    expect(held).toMatchObject({ sats: 8, reason: { code: 'partly_spent' } });
+    await seat.wallet.redeemHeld(held.id);
+    await seat.take(payment);
+    expect(seat.wallet.balance()).toMatchObject({ totalSats: 8, halted: undefined });
+    expect(seat.credits).toEqual([]);
+  });
+
+  test('is credited when its lost swap lands while the mint is reading its states', async () => {
+    const mint = await testMint();
+    const seat = testWallet([mint]);
+    mint.proxy.fail(/swap/, 'lose-reply');
+    await seat.earn(9);
+    mint.proxy.fail(/checkstate/, ({ states: [first, ...rest] }) => ({
+      states: [{ ...first, state: 'UNSPENT' }, ...rest],
+    }));
+    await seat.wallet.reconcile();
+    expect([seat.sats(), seat.credits.length]).toEqual([9, 1]);
   });
 
   test('that is refused uses up no counters, so the key alone still finds later ones', async () => {
@@ -210,17 +239,42 @@ describe('a held payment', () => {
     expect(seat.sats()).toBe(12);
   });
 
-  test('R6: cannot fill the disk, nor crowd out a matched one', async () => {
+  test('credits its job also after it was dismissed', async () => {
+    const seat = testWallet([await testMint()]);
+    const payment = await seat.payment(4);
+    await seat.take({ ...payment, verdict: UNMATCHED });
+    seat.wallet.dismissHeld(seat.wallet.heldPayments()[0].id);
+    await seat.take(payment);
+    expect([seat.sats(), seat.credits.length]).toEqual([4, 1]);
+  });
+
+  test('that was redeemed for one job cannot be sent again to pay another', async () => {
+    const seat = testWallet([await testMint()]);
+    const payment = await seat.payment(4);
+    const forEarlierJob = { ...payment.payload, id: randomHex() };
+    await seat.take({ ...payment, payload: forEarlierJob, verdict: UNMATCHED });
+    await seat.wallet.redeemHeld(seat.wallet.heldPayments()[0].id);
+    await seat.take(payment);
+    expect([seat.sats(), seat.credits]).toEqual([4, []]);
+  });
+
+  test("R6: cannot fill the disk, nor crowd out a job's own buyer", async () => {
     const seat = testWallet([await testMint()]);
     const payment = await seat.payment(1);
-    seat.store.transaction(() => {
-      for (let n = 0; n <= MOST_HELD; n++) {
-        const junk = withProofs(payment, [{ amount: 1e300, id: '', secret: `${n}`, C: '' }]);
-        seat.wallet.acceptPayment({ ...junk, verdict: UNMATCHED });
-      }
-    });
+    const flood = (times, verdict) =>
+      seat.store.transaction(() => {
+        for (let n = 0; n < times; n++) {
+          const junk = withProofs(payment, [{ amount: 1e300, id: '', secret: randomHex(), C: '' }]);
+          const payer = verdict === UNMATCHED ? 'a'.repeat(64) : payment.payer;
+          seat.wallet.acceptPayment({ ...junk, payer, verdict });
+        }
+      });
+    const held = () => seat.wallet.heldPayments({ limit: 1e6 }).length;
+    flood(MOST_HELD + 1, UNMATCHED);
     await seat.take(payment);
-    expect(seat.wallet.heldPayments({ limit: 1e6 })).toHaveLength(MOST_HELD);
-    expect(seat.sats()).toBe(1);
+    expect([held(), seat.sats()]).toEqual([MOST_HELD, 1]);
+    flood(6, { ...UNMATCHED, fromJobsBuyer: true });
+    flood(6, payment.verdict);
+    expect(held()).toBe(MOST_HELD + 10);
   });
 });

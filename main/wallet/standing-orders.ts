@@ -50,15 +50,17 @@ export async function sweep(context: Context): Promise<void> {
 
 async function sweepMint(context: Context, mint: string): Promise<void> {
   const { sweep_to, sweep_above_sats } = context.config().wallet;
-  const budget = everythingAt(context, mint);
-  if (!sweep_to || budget <= sweep_above_sats) return;
-  requireSoundBooks(context);
+  if (!sweep_to) return;
+  // Read first, so that a mistyped address shows now and not when the balance has grown.
   const target = readDestination(sweep_to);
   if ('invoice' in target) {
     throw new Problem('destination_invalid', 'An invoice can be paid only once.', {
       fix: 'Set wallet.sweep_to to a Lightning address.',
     });
   }
+  const budget = everythingAt(context, mint);
+  if (budget <= sweep_above_sats) return;
+  requireSoundBooks(context);
   const payee = await findPayee(target.endpoint, context, false);
   const payout = await quoteWithin(context, mint, payee, budget);
   if (!payout || context.config().wallet.sweep_to !== sweep_to) return;

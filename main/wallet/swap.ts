@@ -18,11 +18,11 @@ import {
   STILL_PENDING,
 } from './attempts.ts';
 import type { Context } from './context.ts';
-import { totalOf } from './ecash.ts';
+import { type Ecash, totalOf } from './ecash.ts';
 import { ALREADY_PAID } from './inbox.ts';
 import { type Inputs, inputsOf } from './inputs.ts';
 import type { KnownMint } from './keysets.ts';
-import { Refusal } from './mint-api.ts';
+import { type ProofState, Refusal } from './mint-api.ts';
 import {
   askSigned,
   deriveOutputs,
@@ -82,10 +82,14 @@ export async function advanceSwap(context: Context, mint: KnownMint, id: number)
 async function settledEarlier(context: Context, mint: KnownMint, id: number, inputs: Inputs) {
   const transfer = context.transfers.get(id);
   const { attempt } = transfer;
-  const states = await mint.api.states(inputs.ys);
+  let states = await mint.api.states(inputs.ys);
+  const isMixed = () => states.includes('SPENT') && states.includes('UNSPENT');
+  // Our own request may have landed while the states were being read.
+  if (attempt && isMixed()) states = await mint.api.states(inputs.ys);
   if (states.includes('PENDING')) throw problemFrom(pendingReason(transfer));
   if (!states.includes('SPENT')) return false;
-  if (!attempt || states.includes('UNSPENT')) throw new Final(spentReason(transfer));
+  if (isMixed() && transfer.kind === 'payment') throw holdUnspentPart(context, transfer, states);
+  if (!attempt || isMixed()) throw new Final(spentReason(transfer));
   const signed = await askSigned(mint, await deriveOutputs(context, attempt));
   const asPlanned = ({ data, signature }: SignedOutput) =>
     signature.amount.equals(data.blindedMessage.amount);
@@ -93,6 +97,31 @@ async function settledEarlier(context: Context, mint: KnownMint, id: number, inp
   if (signed.length < attempt.amounts.length) throw problemFrom(STILL_PENDING);
   await settle(context, mint, id, inputs, signed);
   return true;
+}
+
+/** What is left no longer pays the job, but its sender cannot take it back. */
+function holdUnspentPart(
+  context: Context,
+  { id, sealed = '[]', terms }: TransferRecord,
+  states: ProofState[],
+): Final {
+  const { store, cipher, transfers } = context;
+  const all = JSON.parse(cipher.open(sealed)) as Ecash[];
+  const left = all.filter((_, index) => states[index] === 'UNSPENT');
+  const reason = {
+    code: 'partly_spent',
+    sentence: `Of its ${count(totalOf(all), 'sat')}, ${totalOf(all) - totalOf(left)} had already been spent.`,
+    fix: 'Redeem it to keep the rest.',
+  };
+  store.transaction(() => {
+    dropAttempt(context, id);
+    transfers.update(id, {
+      sats: totalOf(left),
+      sealed: cipher.seal(JSON.stringify(left)),
+      terms: { ...terms, job: undefined },
+    });
+  });
+  return new Final(reason);
 }
 
 /** A job's second payment waits for the first one's outcome, and is held if that was good. */

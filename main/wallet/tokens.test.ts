@@ -1,7 +1,10 @@
 import { getEncodedToken, normalizeProofAmounts } from '@cashu/cashu-ts';
 import { expect, test } from 'vitest';
+import { silentLog } from '../common/log.ts';
 import { issueProofs } from '../practice/mint/issue.ts';
-import { testMint, testWallet } from './wallet.fixture.ts';
+import { pointOf } from './outputs.ts';
+import { Purse } from './purse.ts';
+import { testCipher, testMint, testWallet } from './wallet.fixture.ts';
 
 const tokenOf = (mint, proofs, unit = 'sat') =>
   getEncodedToken({ mint, unit, proofs: normalizeProofAmounts(proofs) });
@@ -105,4 +108,30 @@ test('proofs on a retired keyset that will expire are moved to the new one', asy
     .poll(() => store.all('SELECT DISTINCT keyset FROM wallet_proofs'))
     .toEqual([{ keyset: id }]);
   expect(wallet.balance()).toMatchObject({ totalSats: 99, halted: undefined });
+});
+
+test('over 300 proofs are merged, smallest first, also when the reply is lost', async () => {
+  const mint = await testMint({ inputFeePpk: 20 });
+  const { wallet, store, earn } = testWallet([mint]);
+  await earn(65);
+  const purse = new Purse(store, testCipher(), silentLog);
+  const dust = Array.from({ length: 300 }, () => issueProofs(mint.mint, 1)[0]);
+  const coins = dust.map((proof) => ({ y: pointOf(proof.secret), counter: 0, proof }));
+  store.transaction(() => {
+    purse.add(mint.url, coins);
+    purse.book(mint.url, 300);
+  });
+  mint.proxy.fail(/swap/, 'lose-reply');
+  wallet.start();
+  await expect
+    .poll(() => wallet.transfers())
+    .toMatchObject([{ kind: 'merge', state: 'done', sats: 100, feeSats: 2 }, { kind: 'payment' }]);
+  expect(wallet.balance()).toMatchObject({ totalSats: 362, halted: undefined });
+  expect(purse.free(mint.url).map(({ amount }) => amount)).toEqual([
+    64,
+    64,
+    32,
+    2,
+    ...Array(200).fill(1),
+  ]);
 });

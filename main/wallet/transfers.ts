@@ -24,6 +24,8 @@ export interface Attempt {
   amounts: number[];
   /** The mint has said that it is paying, so no request of ours is still on its way. */
   acknowledged?: boolean;
+  /** A repeat was refused. Until then, the unanswered request before it may still land. */
+  watchedUntil?: number;
 }
 
 export interface TransferRecord {
@@ -96,7 +98,7 @@ export class Transfers {
     this.#store.run(
       `INSERT INTO wallet_transfers VALUES (:id, :kind, :state, :mint, :sats, :feeSats, :at,
          :fingerprint, :offerId, :terms, :sealed, :attempt, :reason)
-       ON CONFLICT (id) DO UPDATE SET state = :state, fee_sats = :feeSats,
+       ON CONFLICT (id) DO UPDATE SET state = :state, sats = :sats, fee_sats = :feeSats,
          fingerprint = :fingerprint, offer_id = :offerId, terms = :terms, sealed = :sealed,
          attempt = :attempt, reason = :reason`,
       {

@@ -77,7 +77,7 @@ export function testWallet(mints, { keys = {}, file = join(tempDir(), 'store'), 
   async function payment(sats, { mint = mints[0], offerId = randomHex(), fee = false } = {}) {
     const proofs = await buyProofs(mint.direct, sats, pubkeyOf(secretKey));
     return {
-      wrapId: randomHex(),
+      sentAt: 0,
       payer: 'b'.repeat(64),
       payload: { id: offerId, mint: mint.url, unit: 'sat', proofs },
       verdict: { offerId, owesPlatformFee: fee },

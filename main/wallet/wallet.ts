@@ -51,6 +51,7 @@ export function createWallet(options: WalletOptions) {
       });
     },
 
+    takeDateToReadAgain: () => inbox.takeDateToReadAgain(),
     cannotCoverMintFee: (sats: number) => cannotCoverMintFee(store, config(), sats),
 
     /** Settles what the last run left open, and keeps trying in the background. */

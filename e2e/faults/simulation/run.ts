@@ -17,7 +17,9 @@ for (let seed = first; seed <= last; seed++) {
   summary.lastDigest = digest;
   if (breaches.length > 0) summary.failures.push({ seed, breaches });
   for (const what of tally) summary.tally[what] = (summary.tally[what] ?? 0) + 1;
-  if (seed % 500 === 0) process.stderr.write(`${seed}: ${summary.failures.length} failed\n`);
+  if (breaches.length > 0 || seed % 250 === 0) {
+    process.stderr.write(`Seed ${seed}: ${breaches.join('; ') || 'settled'}\n`);
+  }
 }
 process.stdout.write(`${JSON.stringify(summary)}\n`);
 process.exitCode = summary.failures.length > 0 ? 1 : 0;
