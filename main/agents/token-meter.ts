@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { catch as withFallback } from 'zod/mini';
+import { parseJson } from '../common/text.ts';
 import type { Usage } from '../protocol/job.ts';
 
 export const TOKEN_KINDS = [
@@ -100,12 +101,4 @@ export class ReplyMeter {
 
 function less(whole: number | undefined, part = 0): number | undefined {
   return whole === undefined ? undefined : Math.max(0, whole - part);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -16,8 +16,12 @@ const table = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
   z.prefault(z.object(shape, 'must be a table'), {} as never);
 
 function whole(least: number, most: number) {
-  const error = `must be a whole number from ${least} to ${most}`;
-  return z.int(error).check(z.gte(least, error), z.lte(most, error));
+  const range =
+    most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
+  const error = `must be a whole number ${range}`;
+  const wrongType = ({ input }: { input: unknown }) =>
+    typeof input === 'string' ? `${error}, with no quotes` : error;
+  return z.int({ error: wrongType }).check(z.gte(least, error), z.lte(most, error));
 }
 
 const number = (fallback: number, least: number, most = Number.MAX_SAFE_INTEGER) =>

@@ -41,7 +41,7 @@ function parseRunner(table: Table, index: number): Runner {
   function seconds(field: string): number {
     const value = table[field] ?? 1800;
     const isWhole = typeof value === 'number' && Number.isInteger(value);
-    const rule = `must be a whole number from 1 to ${LONGEST_SECS}`;
+    const rule = `must be a whole number from 1 to ${LONGEST_SECS}, with no quotes`;
     need(isWhole && value > 0 && value <= LONGEST_SECS, field, rule);
     return value;
   }

@@ -1,6 +1,7 @@
 // F19: whatever a stranger sends, a reader answers with a value or a violation and never throws.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { spoiledJson, spoiledText, word } from '../../e2e/support/spoiled.ts';
 import { readAttestation, writeAttestation } from './attestation.ts';
 import { readProvisionBody } from './buyer/checks.ts';
 import { paymentText } from './buyer/decisions.ts';
@@ -37,30 +38,6 @@ import { makeWrap, openWrap } from './wrap.ts';
 
 const TARGETED = 'v2-private-targeted';
 const holds = (property, numRuns = 300) => fc.assert(property, { seed: 1059, numRuns });
-const word = fc.oneof(
-  fc.string({ unit: 'binary', maxLength: 12 }),
-  fc.constantFrom(
-    '',
-    '0',
-    '-1',
-    '9'.repeat(30),
-    '__proto__',
-    '\ud800',
-    'ff'.repeat(32),
-    'ff'.repeat(64),
-    'e',
-    'p',
-    'param',
-    'sig',
-    'tokens',
-    'root',
-    'reply',
-    'inline',
-    'creq',
-    'https://[',
-    'null',
-  ),
-);
 
 function spoiledEvent(event) {
   const edit = fc.tuple(fc.nat(), fc.nat(3), fc.nat(3), fc.array(word, { maxLength: 2 }));
@@ -75,22 +52,6 @@ function spoiledEvent(event) {
         tags[row % tags.length].splice(at, removed, ...words);
       return { ...event, tags, content };
     });
-}
-
-function spoiledText(text) {
-  const spliced = fc
-    .tuple(fc.nat(text.length), fc.nat(9), word)
-    .map(([at, removed, added]) => text.slice(0, at) + added + text.slice(at + removed));
-  return fc.oneof(spliced, spliced, fc.json());
-}
-
-/** Puts any JSON value in place of any one member. */
-function spoiledJson(text) {
-  return fc
-    .tuple(fc.nat(30), fc.jsonValue({ maxDepth: 2 }))
-    .map(([place, value]) =>
-      JSON.stringify(JSON.parse(text, (_key, member) => (place-- === 0 ? value : member))),
-    );
 }
 
 function expectAnswer({ ok, violation }) {

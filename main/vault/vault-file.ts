@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { writeFileDurably } from '../common/files.ts';
 import { Problem } from '../common/problem.ts';
+import { parseJson } from '../common/text.ts';
 import type { Home } from '../config/home.ts';
 
 const FORMAT = 1;
@@ -32,7 +33,8 @@ export function readVault(home: Home): Vault | undefined {
   const file = vaultFileOf(home);
   const size = statSync(file, { throwIfNoEntry: false })?.size;
   if (size === undefined) return undefined;
-  const written = size > LARGEST_BYTES ? undefined : jsonOf(readFileSync(file));
+  const written =
+    size > LARGEST_BYTES ? undefined : parseJson(new TextDecoder().decode(readFileSync(file)));
   const { data } = vaultSchema.safeParse(written);
   if (data) return data;
   if (z.object({ format: z.int().check(z.gt(FORMAT)) }).safeParse(written).success) {
@@ -47,14 +49,6 @@ export function damagedVault(home: Home): Problem {
   return new Problem('bad_vault', `${vaultFileOf(home)} is damaged.`, {
     fix: 'Put a copy of the seat\'s key in the file "key" and delete vault.json, or import a backup into a new home.',
   });
-}
-
-function jsonOf(bytes: Uint8Array): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 export function writeVault(home: Home, vault: Omit<Vault, 'format'>): void {

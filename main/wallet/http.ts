@@ -5,6 +5,7 @@ import { request as secureRequest } from 'node:https';
 import { classifyAddress, isProtectedUrl } from '../common/addresses.ts';
 import type { Clock } from '../common/clock.ts';
 import { Problem } from '../common/problem.ts';
+import { parseJson } from '../common/text.ts';
 
 const TIMEOUT_MS = 20_000;
 
@@ -42,7 +43,7 @@ export async function requestJson(
     // An error after the headers also ends the reply's stream, and is reported from there.
     request.on('error', () => {});
     const [reply] = (await once(request.end(body), 'response')) as [IncomingMessage];
-    const json = parse(await readUpTo(reply, largestBytes));
+    const json = parseJson(await readUpTo(reply, largestBytes));
     return { status: reply.statusCode ?? 0, location: reply.headers.location, json };
   } catch (error) {
     throw timeout.signal.aborted ? new Error(`no answer in ${TIMEOUT_MS / 1000} seconds`) : error;
@@ -69,12 +70,4 @@ async function readUpTo(reply: IncomingMessage, largestBytes: number): Promise<s
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

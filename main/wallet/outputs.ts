@@ -61,12 +61,18 @@ export function pairInOrder(outputs: Output[], signatures: SerializedBlindedSign
 }
 
 /** Those of the outputs that the mint has ever signed (NUT-09). */
-export async function askSigned(mint: KnownMint, outputs: Output[]): Promise<SignedOutput[]> {
-  const answer = await mint.api.ask((client) => client.restore({ outputs: messagesOf(outputs) }));
-  const byMessage = new Map(answer.outputs.map(({ B_ }, index) => [B_, answer.signatures[index]]));
-  return outputs.flatMap((output) => {
-    const signature = byMessage.get(output.data.blindedMessage.B_);
-    return signature ? [{ ...output, signature }] : [];
+export function askSigned(mint: KnownMint, outputs: Output[]): Promise<SignedOutput[]> {
+  return mint.api.ask(async (client) => {
+    const answer = await client.restore({ outputs: messagesOf(outputs) });
+    const byMessage = new Map(answer.outputs.map(({ B_ }, n) => [B_, answer.signatures[n]]));
+    const signed = outputs.flatMap((output) => {
+      const signature = byMessage.get(output.data.blindedMessage.B_);
+      return signature ? [{ ...output, signature }] : [];
+    });
+    // An answer that does not add up must not pass for "never signed".
+    if (signed.length === byMessage.size && answer.signatures.length === answer.outputs.length)
+      return signed;
+    throw new Error('its signatures do not match the outputs that were asked about');
   });
 }
 
