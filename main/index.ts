@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { runDesktop } from './desktop/app.ts';
+import { restoreExtraAuthorities } from './desktop/certificates.ts';
 import { runSmokeTest } from './desktop/smoke-test.ts';
 
+restoreExtraAuthorities();
 const run = process.argv.includes('--smoke-test') ? runSmokeTest : runDesktop;
 
 // Not awaited: Electron becomes ready only once this module has finished loading.
