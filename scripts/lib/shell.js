@@ -16,7 +16,8 @@ export const onWindows = process.platform === 'win32';
 export function attempt([program = '', ...args], options = {}) {
   // On Windows npm and the tools that it installs are .cmd files, which need a shell.
   const shell = onWindows && !program.endsWith('.exe');
-  return spawnSync(program, args, { cwd: root, stdio: 'inherit', shell, ...options }).status === 0;
+  const words = shell ? args.map((word) => `"${word}"`) : args;
+  return spawnSync(program, words, { cwd: root, stdio: 'inherit', shell, ...options }).status === 0;
 }
 
 /**
