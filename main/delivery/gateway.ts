@@ -16,7 +16,7 @@ export interface Route {
   remote: Remote;
   service: Service;
   /** The Authorization header for one request. `presented` is the one that git sent. */
-  authorize(remote: Remote, presented: string | undefined): string | undefined;
+  authorize: (remote: Remote, presented: string | undefined) => string | undefined;
   /** Admits the repository that a redirect names. Without this, a redirect is a failure. */
   follow?: (url: string) => Promise<Remote>;
   /** In both directions together. */

@@ -3,12 +3,18 @@ import { expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { failRequests, isPush, loseReplies, recordRequests } from '../../e2e/support/faults.ts';
 import { testServer } from '../../e2e/support/practice.ts';
-import { readHttpAuth } from '../protocol/nip98.ts';
+import { systemClock, unixNow } from '../common/clock.ts';
+import { readHttpAuth, signHttpAuth } from '../protocol/nip98.ts';
 import { JOB_HASH, soon, testDelivery } from './delivery.fixture.ts';
 import { createDelivery } from './delivery.ts';
 
-async function finishedJob(seat, more) {
-  const job = await seat.open({}, more);
+// Each is pushed in its own way.
+const KINDS = ['work from scratch', 'a contribution'];
+const sourcesFor = async (seat, kind) =>
+  kind === 'a contribution' ? { base: await seat.publish({ old: '' }) } : {};
+
+async function finishedJob(seat, more, kind) {
+  const job = await seat.open(await sourcesFor(seat, kind), more);
   const commit = await job.finish({ answer: job.id });
   return { ...job, commit, push: () => job.workspace.push(commit, job.to) };
 }
@@ -51,27 +57,29 @@ test('F11: pushes to one repository go one at a time', async () => {
   const requests = recordRequests(seat.server);
   await Promise.all(jobs.map((job) => job.push()));
   const steps = requests.map(({ url }) => url.split(/[/=]/).at(-1).slice(4));
-  expect(steps.join()).toBe(jobs.map(() => 'receive-pack,receive-pack,upload-pack').join());
+  expect(steps.join()).toBe(jobs.map(() => 'receive-pack,upload-pack').join());
 });
 
-test.each([503, 409])(
-  'S2: after HTTP %i the push is tried again within two seconds',
-  async (status) => {
-    const clock = fakeClock();
-    const seat = await testDelivery({ clock, server: { clock } });
-    const job = await finishedJob(seat);
-    failRequests(seat.server, isPush, { status, times: 1 });
-    const pushed = job.push();
-    await expect.poll(() => seat.logged).toEqual([expect.stringContaining('remote_busy')]);
-    await clock.advance(2000);
-    await pushed;
-    expect(await seat.remoteRefs()).toContain(job.commit);
-  },
-);
+test.each(
+  KINDS.flatMap((kind) => [
+    [503, kind],
+    [409, kind],
+  ]),
+)('S2: after HTTP %i the push of %s is tried again within two seconds', async (status, kind) => {
+  const clock = fakeClock();
+  const seat = await testDelivery({ clock, server: { clock } });
+  const job = await finishedJob(seat, {}, kind);
+  failRequests(seat.server, isPush, { status, times: 1 });
+  const pushed = job.push();
+  await expect.poll(() => seat.logged).toEqual([expect.stringContaining('remote_busy')]);
+  await clock.advance(2000);
+  await pushed;
+  expect(await seat.remoteRefs()).toContain(job.commit);
+});
 
-test('S2: a push whose reply was lost is recognised, and not sent again', async () => {
+test.each(KINDS)('S2: a push of %s whose reply was lost is not sent again', async (kind) => {
   const seat = await testDelivery();
-  const job = await finishedJob(seat);
+  const job = await finishedJob(seat, {}, kind);
   const requests = recordRequests(seat.server);
   loseReplies(seat.server, isPush);
   await job.push();
@@ -103,6 +111,38 @@ test('a ref that holds another commit is never moved, not even forward', async (
   ).rejects.toMatchObject({ code: 'ref_taken' });
   expect(await seat.remoteRefs()).toBe(`${first.to.ref} ${first.commit}`);
 });
+
+test('work from scratch replaces no ref either', async () => {
+  const seat = await testDelivery();
+  const first = await finishedJob(seat);
+  await first.push();
+  const second = await finishedJob(seat, { destination: first.to });
+  await expect(second.push()).rejects.toMatchObject({ code: 'ref_taken' });
+  expect(await seat.remoteRefs()).toBe(`${first.to.ref} ${first.commit}`);
+});
+
+test.each(KINDS)(
+  '%s of several megabytes is refused for good by a hook, or lands',
+  async (kind) => {
+    const seat = await testDelivery();
+    const job = await seat.open(await sourcesFor(seat, kind));
+    const commit = await job.finish({ large: randomBytes(3_000_000) });
+    const stop = seat.server.intercept(({ request }, pass) => {
+      const token = { url: seat.remote, method: 'POST', now: unixNow(systemClock) };
+      request.headers.authorization = signHttpAuth(seat.signer, {
+        ...token,
+        ref: 'refs/heads/other',
+      });
+      pass();
+    });
+    await expect(job.workspace.push(commit, job.to)).rejects.toMatchObject({
+      code: 'push_refused',
+    });
+    stop();
+    await job.workspace.push(commit, job.to);
+    expect(await seat.remoteRefs()).toBe(`${job.to.ref} ${commit}`);
+  },
+);
 
 test('after a restart the saved commit is pushed with no workspace or mirror, and recognised past the deadline', async () => {
   const seat = await testDelivery();

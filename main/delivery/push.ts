@@ -20,6 +20,7 @@ import { listRefs } from './http.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import { admitRemote } from './remote.ts';
 import { type Parcel, sendCommit } from './send-commit.ts';
+import { sendRootCommit } from './send-root.ts';
 import { freshToken } from './tokens.ts';
 import type { Destination } from './workspace.ts';
 
@@ -107,7 +108,7 @@ export class Pusher {
   async #attempt(shipment: Shipment, deadline: number, signal: AbortSignal): Promise<void> {
     const { repo, commit, to } = shipment;
     const { gitDir } = repo;
-    const { mirror } = await repo.origin();
+    const { base, mirror } = await repo.origin();
     signal.throwIfAborted();
     // Timers stand still while a laptop sleeps, so the signal alone does not tell (M9).
     if (this.#context.clock.now() >= deadline)
@@ -123,10 +124,8 @@ export class Pusher {
       mirror && join(this.#mirrorsDir, mirror, `landed-${sha256Hex(to.url).slice(0, 16)}`);
     const landedBefore = note && existsSync(note) ? readFileSync(note, 'utf8') : undefined;
     const parcel = { commit, ref: to.ref, landedBefore };
-    const pushing = shipment.carrier
-      ? shipment.carrier(route, parcel)
-      : new Gateway(route).onLoopback((door) => sendCommit(gitDir, door, parcel, signal));
-    const failure = await pushing.then(
+    const carry = shipment.carrier ?? hostCarrier(gitDir, base);
+    const failure = await carry(route, parcel).then(
       () => undefined,
       (error: unknown) => error,
     );
@@ -148,6 +147,12 @@ export class Pusher {
     }
     if (note) await noteLanding(gitDir, commit, note);
   }
+}
+
+function hostCarrier(gitDir: string, base: string | undefined): Carrier {
+  if (!base) return (route, parcel) => sendRootCommit(gitDir, route, parcel);
+  return (route, parcel) =>
+    new Gateway(route).onLoopback((door) => sendCommit(gitDir, door, parcel, route.signal));
 }
 
 async function noteLanding(gitDir: string, commit: string, note: string): Promise<void> {

@@ -16,6 +16,14 @@ export interface Parcel {
 
 const FINAL_REFUSAL = /hook declined|denied|quota|not allowed|invalid|symlink|submodule/i;
 
+export function refusedPush(said = 'no reply'): Problem {
+  const why = oneLine(said, 160);
+  return new Problem(
+    FINAL_REFUSAL.test(why) ? 'push_refused' : 'remote_busy',
+    `The git host did not take the push: ${why}.`,
+  );
+}
+
 /** Runs one push, and says why if the ref was refused. */
 export async function pushRefspec(
   gitDir: string,
@@ -31,11 +39,7 @@ export async function pushRefspec(
     maxBytes: 65_536,
   });
   if (/^[*=+ -]\t/m.test(report)) return;
-  const why = oneLine(/^!\t.*\t(.*)$/m.exec(report)?.[1] ?? 'no reply', 160);
-  throw new Problem(
-    FINAL_REFUSAL.test(why) ? 'push_refused' : 'remote_busy',
-    `The git host did not take the push: ${why}.`,
-  );
+  throw refusedPush(/^!\t.*\t(.*)$/m.exec(report)?.[1]);
 }
 
 /** An empty lease means that the ref must not exist yet. */
