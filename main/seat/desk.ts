@@ -118,7 +118,10 @@ export function openDesk(given: SeatParts) {
     /** V2.12: a reason may quote a private job, so for those the log gets only its code. */
     tell(offer: Offer, { code, sentence }: Reason): void {
       const words = isPrivate(offer.lane) ? `${code} (private job)` : sentence;
-      store.afterCommit(() => log.info(`Offer ${offer.id.slice(0, 8)}: ${words}`));
+      // A turn later, so that the step's event leaves before the log is written.
+      store.afterCommit(() =>
+        setImmediate(() => log.info(`Offer ${offer.id.slice(0, 8)}: ${words}`)),
+      );
     },
 
     notify(notice: Notice): void {
