@@ -4,7 +4,7 @@ import { saveConfig } from '../../main/config/save.ts';
 import { lacks } from '../support/needs.ts';
 import { testAgentArgv } from '../support/test-agent.ts';
 import { processesNaming } from './node-process.ts';
-import { crashBench } from './sweep.ts';
+import { crashBench, sweepTrade } from './sweep.ts';
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a killed node', { timeout: 300_000 }, () => {
   test('R4 S4: killed mid-agent, it leaves no process, and the job is delivered once', async () => {
@@ -21,15 +21,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a killed node', { timeout: 300_
     await bench.expectSettled();
   });
 
-  test("the sweep's checks catch a planted double credit", async () => {
-    const bench = await crashBench({ env: { PLANT: '1' } });
-    await bench.post();
-    await bench.expectSettled();
-    await bench.node.kill();
-    await bench.restart();
-    expect(bench.breaches()).toEqual([
-      expect.stringMatching(/has 2 credits$/),
-      'the wallet holds 16 sats, and earned 8',
-    ]);
+  test('the sweep catches a planted double credit', async () => {
+    await expect(sweepTrade('v1', { env: { PLANT: '1' } })).rejects.toThrow(
+      /^killed at point 2: job \w+ has 2 credits/,
+    );
   });
 });

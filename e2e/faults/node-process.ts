@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { operatorEnv } from '../support/selling.ts';
+import { COMPILE_CACHE } from '../support/temp.ts';
 
 const FIXTURE = join(import.meta.dirname, 'node-process.fixture.ts');
 
@@ -24,7 +25,7 @@ export const afterMounting = (script) => [
 export async function startNodeProcess(home, { under = [], env = {} } = {}) {
   const [program, ...args] = [...under, process.execPath, FIXTURE];
   const child = spawn(program, args, {
-    env: operatorEnv({ SEAT_HOME: home.dir, ...env }),
+    env: operatorEnv({ SEAT_HOME: home.dir, ...COMPILE_CACHE, ...env }),
     stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
   });
   const exited = once(child, 'exit');

@@ -6,7 +6,7 @@ import { playInvoice } from '../../main/practice/mint/invoice.ts';
 import { noCipher } from '../../main/store/cipher.ts';
 import { satsAtMints, testMint, testWallet } from '../../main/wallet/wallet.fixture.ts';
 import { startLnurlServer } from '../support/lnurl-server.ts';
-import { tempDir } from '../support/temp.ts';
+import { COMPILE_CACHE } from '../support/temp.ts';
 
 const FIXTURE = join(import.meta.dirname, 'payout-process.fixture.ts');
 
@@ -14,7 +14,6 @@ const FIXTURE = join(import.meta.dirname, 'payout-process.fixture.ts');
 async function sweepPayout(options, round) {
   const mint = await testMint();
   const seat = testWallet([mint], { cipher: noCipher, ...options });
-  const env = { NODE_COMPILE_CACHE: tempDir() };
   const wallet = { file: seat.file, key: seat.secretKey.toString('hex'), mint: mint.url };
   const invoicesPaid = () => {
     const quotes = new Set(
@@ -26,7 +25,10 @@ async function sweepPayout(options, round) {
   let ending;
   async function payOut(order) {
     const ORDER = JSON.stringify({ ...wallet, ...order, point });
-    const child = spawn(process.execPath, [FIXTURE], { env: { ...env, ORDER }, timeout: 90_000 });
+    const child = spawn(process.execPath, [FIXTURE], {
+      env: { ...COMPILE_CACHE, ORDER },
+      timeout: 90_000,
+    });
     ending = await once(child, 'exit');
   }
   do await round({ seat, payOut, invoicesPaid, point: ++point });

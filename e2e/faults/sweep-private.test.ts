@@ -4,6 +4,6 @@ import { sweepTrade } from './sweep.ts';
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a private trade', { timeout: 1_200_000 }, () => {
   test('F10 S1: it settles once after a SIGKILL just before each durable step', async () => {
-    expect(await sweepTrade('v2-private-targeted', 2)).toBeGreaterThanOrEqual(12);
+    expect(await sweepTrade('v2-private-targeted', { stride: 2 })).toBeGreaterThanOrEqual(12);
   });
 });

@@ -5,7 +5,6 @@ import { createSigner } from '../../main/protocol/events.ts';
 import { Store } from '../../main/store/store.ts';
 import { testMarket } from '../support/practice.ts';
 import { homeOn } from '../support/selling.ts';
-import { tempDir } from '../support/temp.ts';
 import { testAgentArgv } from '../support/test-agent.ts';
 import { breachesOf } from './invariants.ts';
 import { processesNaming, startNodeProcess } from './node-process.ts';
@@ -18,8 +17,7 @@ export async function crashBench({ env = {}, job = [] } = {}) {
   const agent = testAgentArgv({ job: [...job, { write: 'answer.txt', text: randomUUID() }] });
   const home = homeOn(market, { seller: { agent_command: agent, rate_sats: 1 } });
   const seller = createSigner(readKey(home)).pubkey;
-  const options = { env: { NODE_COMPILE_CACHE: tempDir(), ...env } };
-  const node = await startNodeProcess(home, options);
+  const node = await startNodeProcess(home, { env });
   const store = new Store(home.storeFile, { readOnly: true });
   onTestFinished(() => store.close());
   const jobs = [];
@@ -35,7 +33,7 @@ export async function crashBench({ env = {}, job = [] } = {}) {
     wasKilled: () => bench.node.child.signalCode === 'SIGKILL',
 
     async restart() {
-      bench.node = await startNodeProcess(home, options);
+      bench.node = await startNodeProcess(home, { env });
       expect(bench.node.refusal).toBeUndefined();
     },
 
@@ -45,7 +43,12 @@ export async function crashBench({ env = {}, job = [] } = {}) {
     },
 
     async expectSettled(message = '') {
-      await expect.poll(bench.breaches, { message }).toEqual([]);
+      // Waiting cannot mend a second credit or result.
+      const isLasting = (breach) => /has [2-9] /.test(breach);
+      const isFinal = (breaches) => breaches.length === 0 || breaches.some(isLasting);
+      await expect.poll(bench.breaches, { message }).toSatisfy(isFinal);
+      const breaches = bench.breaches();
+      if (breaches.some(isLasting)) throw new Error(`${message}: ${breaches.join('; ')}`);
       await expect.poll(bench.strays, { message }).toEqual([]);
     },
   };
@@ -56,8 +59,8 @@ export async function crashBench({ env = {}, job = [] } = {}) {
  * Kills the first job at the first point, the next job `stride` points later, and so on until one
  * gets through. Returns how many were killed.
  */
-export async function sweepTrade(lane: string, stride = 1) {
-  const bench = await crashBench();
+export async function sweepTrade(lane: string, { stride = 1, env = {} } = {}) {
+  const bench = await crashBench({ env });
   for (let kills = 0; ; kills++) {
     const point = 1 + kills * stride;
     await bench.node.ask({ dieAt: point });

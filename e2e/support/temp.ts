@@ -1,5 +1,5 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
@@ -9,3 +9,6 @@ export function tempDir() {
   onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
   return dir;
 }
+
+/** For a child that runs our TypeScript source, which then starts in a fraction of the time. */
+export const COMPILE_CACHE = { NODE_COMPILE_CACHE: join(homedir(), '.cache/boxseat/compiled') };

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startLnurlServer } from '../../e2e/support/lnurl-server.ts';
-import { tempDir } from '../../e2e/support/temp.ts';
+import { COMPILE_CACHE, tempDir } from '../../e2e/support/temp.ts';
 import { homeAt } from '../config/home.ts';
 import { noCipher } from '../store/cipher.ts';
 import { testMint, testWallet } from '../wallet/wallet.fixture.ts';
@@ -21,7 +21,7 @@ function homeFor(mint, secretKey) {
   const run = (args, stdin = '') =>
     new Promise((resolve) => {
       const argv = [CLI, 'wallet', ...args, '--home', home.dir];
-      const env = { PATH: process.env.PATH, HOME: home.dir };
+      const env = { PATH: process.env.PATH, HOME: home.dir, ...COMPILE_CACHE };
       execFile(process.execPath, argv, { env }, (error, stdout, stderr) =>
         resolve({ exit: error?.code ?? 0, stdout, stderr }),
       ).stdin.end(stdin);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { COMPILE_CACHE } from '../../e2e/support/temp.ts';
 import { holdsSeat } from '../node/keys.ts';
 import { protectionOf } from '../vault/protection.ts';
 import { testMint } from '../wallet/wallet.fixture.ts';
@@ -19,7 +20,10 @@ const SLOW = { timeout: 400_000 };
 async function killedAt(step, deed, home, file = '') {
   const program = join(import.meta.dirname, 'killed.fixture.ts');
   const args = [program, deed, home.dir, file, bench.PASSPHRASE, String(step)];
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+  const child = spawn(process.execPath, args, {
+    env: { ...process.env, ...COMPILE_CACHE },
+    stdio: ['ignore', 'ignore', 'inherit'],
+  });
   const [code, signal] = await once(child, 'exit');
   expect(signal ?? code).toBeOneOf(['SIGKILL', 0]);
   return signal === 'SIGKILL';
