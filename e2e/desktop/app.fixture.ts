@@ -6,39 +6,38 @@ import { findElectron } from '../../scripts/lib/electron-runtime.js';
 import { electronFlags, whyNoWindow } from '../../scripts/lib/window.js';
 import { lacks, skipBecause } from '../support/needs.ts';
 import { windowOf } from './pages.ts';
+import { type Session, startSession } from './session.ts';
+import { systemOf } from './system.ts';
 
 const root = join(import.meta.dirname, '../..');
-const obstacle = whyNoWindow(findElectron());
+const electron = findElectron();
+const obstacle = electron ? whyNoWindow(electron) : 'Electron is not installed';
 const advice =
-  'Run "npm test", after: sudo apt-get install xvfb xauth dbus-x11 libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4';
+  'Run "npm test", after: sudo apt-get install xvfb xauth libgtk-3-0 libnss3 libasound2 libgbm1 libnotify4';
 const skipped = obstacle
   ? skipBecause(`No window can open: ${obstacle}. ${advice}`)
-  : lacks({ bwrap: 'bubblewrap' });
+  : lacks({ bwrap: 'bubblewrap', 'dbus-daemon': 'dbus', dunst: 'dunst' });
 
-/** Built from nothing, so that no real key and no real home can reach the app. */
-export function commandIn(dir: string) {
-  const passed = ['PATH', 'DISPLAY', 'XAUTHORITY', 'DBUS_SESSION_BUS_ADDRESS'];
-  const env = Object.fromEntries(passed.map((name) => [name, process.env[name] ?? '']));
-  return {
-    executablePath: findElectron() ?? '',
-    args: [...electronFlags, root, '--home', join(dir, 'seat')],
-    env: { ...env, HOME: dir },
-  };
+/** `entry` is the built app, unless a test brings its own. */
+export function commandIn({ env }: Session, flags: string[] = [], entry = root) {
+  const args = [...electronFlags, entry, '--home', join(env.HOME, 'seat'), ...flags];
+  return { executablePath: electron ?? '', args, env };
 }
 
-async function start(dir: string, flags: string[]) {
-  const command = commandIn(dir);
-  const app = await _electron.launch({ ...command, args: [...command.args, ...flags] });
-  await app.evaluate(({ dialog }) => {
-    // "Quit now", should a test end with a job running.
-    dialog.showMessageBox = async () => ({ response: 1, checkboxChecked: false });
-  });
-  return { app, ui: windowOf(await app.firstWindow()) };
+type Start = (flags: string[], entry?: string) => Promise<Started>;
+type Started = { app: ElectronApplication; system: Awaited<ReturnType<typeof systemOf>> };
+
+export async function withWindow(started: Started) {
+  return { ...started, ui: windowOf(await started.app.firstWindow()) };
 }
 
 export const test = base.extend<{
+  /** The operator's home folder. The seat is in `seat`. */
   dir: string;
-  launch: (...flags: string[]) => ReturnType<typeof start>;
+  session: Session;
+  /** Starts the app, and does not wait for a window. */
+  start: Start;
+  launch: (...flags: string[]) => ReturnType<typeof withWindow>;
 }>({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads the pattern
   async dir({}, provide) {
@@ -47,13 +46,21 @@ export const test = base.extend<{
     await provide(dir);
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   },
-  async launch({ dir }, provide) {
+  async session({ dir }, provide) {
+    const session = await startSession(dir);
+    await provide(session);
+    await session.close();
+  },
+  async start({ session }, provide) {
     const apps: ElectronApplication[] = [];
-    await provide(async (...flags) => {
-      const started = await start(dir, flags);
-      apps.push(started.app);
-      return started;
+    await provide(async (flags, entry) => {
+      const app = await _electron.launch(commandIn(session, flags, entry));
+      apps.push(app);
+      return { app, system: await systemOf(app) };
     });
     for (const app of apps) await app.close();
+  },
+  async launch({ start }, provide) {
+    await provide(async (...flags) => withWindow(await start(flags)));
   },
 });

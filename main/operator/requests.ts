@@ -11,7 +11,7 @@ import { reportRequests } from './requests/reports.ts';
 import { settingRequests } from './requests/settings.ts';
 import { walletRequests } from './requests/wallet.ts';
 
-const REQUESTS = {
+export const REQUESTS = {
   ...appRequests,
   ...offerRequests,
   ...missionRequests,

@@ -1,6 +1,6 @@
 import { count, oneLine } from '../common/text.ts';
 import type { EarningCode } from '../seat/views.ts';
-import type { Overview } from './overview.ts';
+import type { Overview, SeatOverview } from './overview.ts';
 
 export type TrayIcon = 'paused' | 'idle' | 'working' | 'attention';
 
@@ -36,13 +36,16 @@ export function trayView({ market, state, failure, seat }: Overview): TrayView {
   if (state === 'setup') return { icon: 'paused', status: 'Set-up is not finished', balance };
   if (state === 'starting' || !seat) return { icon: 'idle', status: 'Starting…', balance };
 
-  const { earning } = seat.status;
-  const resting = seat.walletNeedsLook ? 'attention' : ICON_OF[earning.code];
-  const working = seat.busy > 0 && ICON_OF[earning.code] !== 'attention';
-  return {
-    icon: working ? 'working' : resting,
-    status: working ? `Working on ${count(seat.busy, 'job')}` : oneLine(earning.sentence, 70),
-    balance,
-    paused: seat.status.paused,
-  };
+  return { ...activityOf(seat), balance, paused: seat.status.paused };
+}
+
+function activityOf({ status: { earning }, busy, walletNeedsLook }: SeatOverview) {
+  const earningView = { icon: ICON_OF[earning.code], status: oneLine(earning.sentence, 70) };
+  if (earningView.icon === 'attention') return earningView;
+  if (busy > 0) {
+    const doing = earning.code === 'draining' ? 'Finishing' : 'Working on';
+    return { icon: 'working', status: `${doing} ${count(busy, 'job')}` } as const;
+  }
+  if (!walletNeedsLook) return earningView;
+  return { icon: 'attention', status: 'Something in the wallet waits for you' } as const;
 }

@@ -1,0 +1,110 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { npubEncode } from 'nostr-tools/nip19';
+import { homeAt } from '../../main/config/home.ts';
+import { pubkeyOf } from '../../main/node/keys.ts';
+import { startAccountServer } from '../support/account-server.ts';
+import { testAgentArgv } from '../support/test-agent.ts';
+import { withWindow } from './app.fixture.ts';
+import { test } from './market.fixture.ts';
+
+const ENTRY = join(import.meta.dirname, 'loopback-app.fixture.ts');
+const EMAIL = 'seller@example.com';
+const PASSPHRASE = 'plum ladder quiet harbour';
+
+/** Stands in for Claude's adapter, where npm puts it and a desktop session's PATH does not look. */
+function installAgentIn(dir: string) {
+  const [, program] = testAgentArgv();
+  mkdirSync(join(dir, '.npm-global/bin'), { recursive: true });
+  const source = `#!/usr/bin/env node\n${readFileSync(program, 'utf8')}`;
+  writeFileSync(join(dir, '.npm-global/bin/claude-agent-acp'), source, { mode: 0o755 });
+}
+
+test('set-up takes a new seller from practice to a paid job, across a restart', async ({
+  dir,
+  market,
+  start,
+}) => {
+  await using accounts = await startAccountServer().then((server) => ({
+    ...server,
+    [Symbol.asyncDispose]: () => server.close(),
+  }));
+  const hosted = { ...accounts.hosted, relayUrl: market.addresses.relay_url };
+  const launch = async () => withWindow(await start([`--hosted=${JSON.stringify(hosted)}`], ENTRY));
+  installAgentIn(dir);
+  let { app, ui, system } = await launch();
+  const step = async (title: string, picture: string) => {
+    await expect(ui.main.getByRole('heading', { name: title, exact: true })).toBeFocused();
+    await ui.expectAccessible(`setup-${picture}`);
+  };
+
+  await expect(ui.statusBar).toContainText('100 play sats');
+  await ui.press('Sell for real');
+  await step('Your seat', 'seat');
+  await ui.press('Create a seat');
+
+  await step('Where you sell', 'market');
+  await ui.main.getByLabel('Relay').fill('http://127.0.0.1');
+  await ui.press('Continue');
+  await expect(ui.main.getByRole('alert')).toContainText('must be a wss:// address');
+  await ui.main.getByLabel('Relay').fill(` ${hosted.relayUrl}/ `);
+  await ui.main.getByLabel('Mints that buyers may pay at').fill(market.mint.url);
+  await ui.main.getByLabel('Name').fill('Night shift');
+  await ui.press('Continue');
+
+  await expect(ui.main).toContainText("could reach neither the seat's key");
+  await step('Keep strangers’ tasks in a sandbox', 'sandbox');
+  await ui.press('Continue');
+
+  await expect(ui.main).toContainText('A model plan may forbid resale.');
+  await ui.press('Continue');
+  await expect(ui.main.getByRole('alert')).toContainText('No agent works yet.');
+  const claude = ui.main.getByRole('region', { name: 'Claude Code' });
+  await expect(claude).toContainText('.npm-global/bin/claude-agent-acp');
+  await expect(ui.main.getByRole('region', { name: 'Codex' })).toContainText(/install .*@\d/);
+  await ui.press('Use', claude);
+  await expect(claude).toContainText('Working');
+  await ui.expectAccessible('setup-agent');
+  await ui.press('Continue');
+
+  await step('Your price, and who may hire you', 'terms');
+  await ui.main.getByLabel('Lowest price for a job').fill('1,000');
+  await ui.main.getByLabel('Buyers I allow').fill(npubEncode(market.buyer.pubkey));
+  await ui.press('Continue');
+  await expect(ui.main).toContainText('None yet');
+
+  await app.close();
+  ({ app, ui, system } = await launch());
+  await step('Back up your key', 'backup');
+  await system.choosePath(join(dir, 'seat.age'));
+  await ui.press('Back up…');
+  await ui.submit({ Passphrase: PASSPHRASE, 'Once more': PASSPHRASE }, 'Choose where to save…');
+  await expect(ui.main).toContainText('Verified');
+  expect(existsSync(join(dir, 'seat.age'))).toBe(true);
+  await ui.press('Continue');
+
+  await ui.press('Link the account…');
+  await ui.submit({ Email: EMAIL }, 'Email me a code');
+  await expect(ui.dialog.getByLabel('Code')).toBeFocused();
+  await expect(ui.dialog.getByRole('listitem')).toContainText([/Terms/, /10%/, /product news/]);
+  await ui.expectAccessible('setup-link');
+  const code = accounts.codeFor(EMAIL);
+  await ui.submit({ Code: code === '000000' ? '111111' : '000000' }, 'Accept the Terms and link');
+  await expect(ui.dialog.getByRole('alert')).toContainText('4');
+  await ui.submit({ Code: code }, 'Accept the Terms and link');
+  await expect(ui.main).toContainText('Admitted');
+  await ui.press('Unsubscribe');
+  await expect(ui.main).toContainText('Not subscribed');
+  const seller = pubkeyOf(homeAt(join(dir, 'seat')));
+  expect(accounts.links.get(seller)).toMatchObject({ email: EMAIL, code_entered_by: 'human' });
+  await ui.press('Continue');
+
+  await expect(ui.main).toContainText(/Night shift.*From 1,000 sats a job/);
+  await step('Ready to go live', 'live');
+  expect(market.server.relay.events({ authors: [seller] })).toEqual([]);
+  await ui.press('Go live');
+  await expect(ui.main).toContainText('open for work at 1,000 sats');
+  await market.buyer.post({ task: 'Say hello', sats: 1000, seller });
+  await expect(ui.statusBar).toContainText('1,000 sats');
+});
