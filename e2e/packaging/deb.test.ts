@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 // electron-builder's own dependency.
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { stringify } from 'smol-toml';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { makeTls } from '../support/tls.ts';
 import { checkout, expectPaidDemo, run, SLOW_MS, start, suiteDir } from './programs.ts';
 import { cannotInstall, openDisplay, openScratchSystem } from './scratch-system.ts';
@@ -31,10 +31,11 @@ describe.skipIf(cannotInstall())('the installed .deb', { timeout: 180_000 }, () 
     const build = [process.execPath, '--input-type=module', '--eval', BUILD, at()];
     deb = (await run(build, { cwd: checkout })).stdout.trim().split('\n').at(-1) ?? '';
     system = await openScratchSystem(at());
-    return system.close;
+    await install();
+    display = await openDisplay();
   }, SLOW_MS);
-  beforeAll(async () => void (await install()), SLOW_MS);
-  beforeAll(async () => (display = await openDisplay()).close);
+
+  afterAll(() => Promise.all([system?.close(), display?.close()]));
 
   /** An https server under an authority of its own. It notes whether clients trust it. */
   async function tlsServer(name: string) {
@@ -51,7 +52,7 @@ describe.skipIf(cannotInstall())('the installed .deb', { timeout: 180_000 }, () 
       socket.on('close', () => verdicts.has('trusted') || verdicts.add('refused'));
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void server.close().closeAllConnections());
+    onTestFinished(() => server.close().closeAllConnections());
     const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
     return { host, caFile, verdicts };
   }
@@ -72,7 +73,9 @@ describe.skipIf(cannotInstall())('the installed .deb', { timeout: 180_000 }, () 
   test('fails its smoke test, and says why, when the agent is missing', async () => {
     const agent = `${APP_ROOT}/out/helpers/scripted-agent.mjs`;
     await run(system.asRoot('mv', agent, `${agent}.aside`));
-    onTestFinished(async () => void (await run(system.asRoot('mv', `${agent}.aside`, agent))));
+    onTestFinished(async () => {
+      await run(system.asRoot('mv', `${agent}.aside`, agent));
+    });
     const { code, stderr } = await desktop([], '--smoke-test').ended;
     expect([code, stderr]).toEqual([2, expect.stringMatching(/The smoke test failed\. .*agent/)]);
   });

@@ -51,20 +51,15 @@ export async function openScratchSystem(dir: string) {
 
   const enter = [...sudo, 'nsenter', '--mount', '--target', pid];
   const home = join(scratch, 'home');
+  const rootEnv = ['env', '-i', 'PATH=/usr/sbin:/usr/bin:/sbin:/bin'];
+  const dropRoot = ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'];
+  const variables = [`HOME=${home}`, `TMPDIR=${scratch}/tmp`, 'PATH=/usr/bin:/bin'];
+  const userEnv = ['env', '-i', '-C', home, ...variables];
   return {
     home,
-    asRoot: (...argv: string[]) => [
-      ...enter,
-      ...['env', '-i', 'PATH=/usr/sbin:/usr/bin:/sbin:/bin'],
-      ...argv,
-    ],
+    asRoot: (...argv: string[]) => [...enter, ...rootEnv, ...argv],
     /** `argv` may begin with variables, as `NAME=value`. */
-    asUser: (...argv: string[]) => [
-      ...enter,
-      ...['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'],
-      ...['env', '-i', '-C', home, `HOME=${home}`, `TMPDIR=${scratch}/tmp`, 'PATH=/usr/bin:/bin'],
-      ...argv,
-    ],
+    asUser: (...argv: string[]) => [...enter, ...dropRoot, ...userEnv, ...argv],
     async close() {
       holder.child.stdin.end();
       await holder.ended;
