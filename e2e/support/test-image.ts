@@ -8,7 +8,7 @@ import { findProgram } from './needs.ts';
 
 const PROGRAMS =
   `sh bash env git cat chmod cp cut date dd dirname basename echo false grep head id ln
-  ls mkdir mv printf pwd readlink rm sed seq setsid sleep sort stat tail tar test touch tr true uname
+  ls mkdir mkfifo mv printf pwd readlink rm sed seq setsid sleep sort stat tail tar test touch tr true uname
   wc xargs yes`.split(/\s+/);
 const GIT_HELPERS = ['git-remote-http', 'git-remote-https'];
 const PASSWD = `root:x:0:0::/root:/bin/sh

@@ -62,8 +62,11 @@ export interface CheckSuite {
 }
 
 export interface Checks {
-  /** Finds out afresh which environments this computer can provide. Never rejects. */
-  start(): Promise<void>;
+  /**
+   * Finds out afresh which environments this computer can provide, when that is `due` or as soon as
+   * an offer names one. Never rejects.
+   */
+  start(due?: Promise<void>): Promise<void>;
   /** The last answer of `start`, for an offer's `checks-env`. */
   environments(): EnvKind[];
   /** Why a kind is missing from `environments`, for admission and the doctor. */

@@ -6,6 +6,7 @@ import {
   type Engine,
   findEngine,
   JOB_UID,
+  reapContainers,
   removeContainer,
 } from '../sandbox/engine.ts';
 import { BYTES_PER_FILE, MB } from '../sandbox/limits.ts';
@@ -50,8 +51,11 @@ export async function findContainers(parts: Parts): Promise<Containers> {
     throw provisionProblem('backend_unavailable', 'The engine is out of reach.', volumes, parts);
   }
   const leftovers = volumes.tail.match(new RegExp(`^${leftoverMark(parts.home)}\\w+$`, 'gm'));
-  // One that a container still holds is refused, and goes at a later start.
-  if (leftovers) await callEngine(engine, ['volume', 'rm', ...leftovers]).catch(() => {});
+  if (leftovers) {
+    // Every check container has a volume, and holds it. What fails here goes at a later start.
+    await reapContainers(engine, parts.home).catch(() => {});
+    await callEngine(engine, ['volume', 'rm', ...leftovers]).catch(() => {});
+  }
   return { engine, keeperNode };
 }
 

@@ -35,6 +35,7 @@ export function createChecks(
     KINDS.map((kind) => [kind, { code: 'backend_unavailable', sentence: NOT_EXAMINED }]),
   );
   const examinedAt = new Map<string, number>();
+  const asked = Promise.withResolvers<void>();
   const refresh = (kind: EnvKind) => examine<unknown>(kind, FINDERS[kind](parts)).catch(() => {});
 
   /** Whatever is learned of a backend, at the start or by a job, is what admission then uses. */
@@ -84,7 +85,8 @@ export function createChecks(
   }
 
   return {
-    async start() {
+    async start(due = Promise.resolve()) {
+      await Promise.race([due, asked.promise]);
       await Promise.all(KINDS.map(refresh));
     },
     environments: () => KINDS.filter((kind) => !lacking.has(kind)),
@@ -94,6 +96,7 @@ export function createChecks(
         const sentence = `Boxseat knows no check environment named ${oneLine(kind, 40)}.`;
         return { code: 'backend_unavailable', sentence };
       }
+      asked.resolve();
       // An engine may have been started since, and then serves the next offer.
       const isStale = clock.now() - (examinedAt.get(known) ?? Infinity) > REEXAMINE_AFTER_MS;
       if (isStale && lacking.has(known)) void refresh(known);

@@ -5,8 +5,8 @@ import { Problem } from '../common/problem.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { buildDelivery } from './commit.ts';
 import { type DeliveryContext, MIB } from './context.ts';
-import { type Errand, GATEWAY_VARIABLE } from './courier-messages.ts';
-import { runErrand } from './courier.ts';
+import type { Errand } from './courier-messages.ts';
+import { Courier } from './courier.ts';
 import { Gateway } from './gateway.ts';
 import { gitStream, gitText } from './git.ts';
 import type { Carrier } from './push.ts';
@@ -23,12 +23,14 @@ const BUNDLE_OVERHEAD_BYTES = 64 * MIB;
 class ContainerSite implements Site {
   readonly box: Box;
   readonly #context: DeliveryContext;
+  readonly #courier: Courier;
   readonly #site: SiteSpec;
   readonly #longLivedToken: string | undefined;
 
   constructor(context: DeliveryContext, site: SiteSpec, box: Box, token: string | undefined) {
     this.box = box;
     this.#context = context;
+    this.#courier = new Courier(box, context.config().sandbox.limits);
     this.#site = site;
     this.#longLivedToken = token;
   }
@@ -43,9 +45,7 @@ class ContainerSite implements Site {
     const shallow = existsSync(shallowFile) ? readFileSync(shallowFile, 'utf8') : undefined;
     const packing = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'];
     const send = start ? gitStream(packing, { gitDir, input: `${start}\n`, signal }) : undefined;
-    await runErrand(
-      this.box,
-      this.#limits,
+    await this.#courier.run(
       { step: 'clone', workDir: this.box.workDir, start, shallow, roomBytes: request.maxBytes },
       { send, signal },
     );
@@ -87,15 +87,9 @@ class ContainerSite implements Site {
       ...route,
       authorize: ({ signed }, presented) => (signed ? presented : undefined),
     });
-    const options = { services: { [GATEWAY_VARIABLE]: gateway.accept }, signal: route.signal };
-    await gateway.during(() =>
-      runErrand(this.box, this.#limits, { step: 'push', parcel, authorization }, options),
-    );
+    const options = { gateway: gateway.accept, signal: route.signal };
+    await gateway.during(() => this.#courier.run({ step: 'push', parcel, authorization }, options));
   };
-
-  get #limits() {
-    return this.#context.config().sandbox.limits;
-  }
 
   async #takeBundle<Value>(errand: Errand): Promise<{ value: Value; tip: string }> {
     const { gitDir, request } = this.#site;
@@ -108,7 +102,7 @@ class ContainerSite implements Site {
         createWriteStream(file),
       );
     try {
-      const value = await runErrand<Value>(this.box, this.#limits, errand, { receive });
+      const value = await this.#courier.run<Value>(errand, { receive });
       const heads = await gitText(['bundle', 'unbundle', file], { gitDir });
       return { value, tip: heads.slice(0, 40) };
     } finally {

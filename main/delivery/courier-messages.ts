@@ -5,9 +5,6 @@ import type { Parcel } from './send-commit.ts';
 import type { SnapshotRequest } from './snapshot.ts';
 import type { CommitPlan } from './workspace.ts';
 
-/** Holds the address at which the courier reaches the gateway. */
-export const GATEWAY_VARIABLE = 'BOXSEAT_GIT_GATEWAY';
-
 export type Errand =
   /** A pack follows. */
   | ({ step: 'clone'; shallow: string | undefined } & Filling)

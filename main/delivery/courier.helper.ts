@@ -1,12 +1,15 @@
-// One git step of container delivery, run under a user that the job cannot read or signal.
+// The git steps of container delivery, run under a user that the job cannot read or signal.
 import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { reasonOf } from '../common/problem.ts';
+import { listenOnLoopback } from '../sandbox/child.ts';
+import { Link, splice } from '../sandbox/link.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery, RESULT_REF } from './commit.ts';
-import { type Errand, GATEWAY_VARIABLE, readMessage, writeMessage } from './courier-messages.ts';
+import { type Errand, readMessage, writeMessage } from './courier-messages.ts';
 import { createGitDir } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
 import { sendCommit } from './send-commit.ts';
@@ -43,19 +46,30 @@ async function perform(
       return writeMessage({ value: null }, bundleOf(RESULT_REF, errand.base));
     }
     case 'push': {
-      const url = process.env[GATEWAY_VARIABLE] ?? '';
-      await sendCommit(gitDir, { url, authorization: errand.authorization }, errand.parcel);
+      // The job shares this loopback, so the port exists only now that its processes are gone.
+      const { server, port } = await listenOnLoopback((socket) =>
+        splice(socket, link.open('gateway')),
+      );
+      const door = { url: `http://127.0.0.1:${port}`, authorization: errand.authorization };
+      await sendCommit(gitDir, door, errand.parcel).finally(() => server.close());
       return writeMessage({ value: null });
     }
   }
 }
 
-const { head, bytes } = await readMessage<Errand>(process.stdin);
-if (head) {
-  const answer = await perform(head, bytes).catch((error: unknown) =>
+async function answer(channel: Duplex): Promise<void> {
+  const { head, bytes } = await readMessage<Errand>(channel.iterator({ destroyOnReturn: false }));
+  if (!head) return void channel.destroy();
+  const reply = await perform(head, bytes).catch((error: unknown) =>
     writeMessage({ problem: reasonOf(error) }),
   );
-  await pipeline(answer, process.stdout);
+  await pipeline(reply, channel);
 }
-// The seat may still be sending a pack that is no longer wanted.
-process.stdin.destroy();
+
+// A failure in the middle of a bundle ends this process, so the seat never takes a part for the whole.
+const link = new Link(
+  'warden',
+  process.stdin,
+  process.stdout,
+  (_name, channel) => void answer(channel),
+);

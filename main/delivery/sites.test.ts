@@ -127,31 +127,29 @@ describe.skipIf(noPodman)('container delivery', () => {
       let lingerers = 1;
       void lingering.ended.then(() => lingerers--);
 
-      const spawn = box.spawn.bind(box);
-      const commands = [];
-      box.spawn = (command) => {
-        commands.push({ ...command, lingerers });
-        return spawn(command);
-      };
       const requests = recordRequests(seat.server);
-      failRequests(seat.server, isPush, { times: 1 });
+      const lingerersAtPush = [];
+      const isWatchedPush = (request) => isPush(request) && lingerersAtPush.push(lingerers) > 0;
+      failRequests(seat.server, isWatchedPush, { times: 1 });
       await job.workspace.push(commit, job.to);
       expect(await seat.remoteRefs()).toBe(`${job.to.ref} ${commit}`);
-      expect(commands).toMatchObject(
-        Array(2).fill({ user: 'courier', network: 'none', lingerers: 0 }),
-      );
+      expect(lingerersAtPush[0]).toBe(0);
       const { authorization } = requests.findLast(isPush).headers;
       expect(readHttpAuth(authorization).value).toMatchObject({
         ref: job.to.ref,
         expiration: mode === 'long-lived' ? Math.ceil(deadline / 1000) + 300 : undefined,
       });
 
-      const { stdout: everything } = await run(box, 'grep -rah "" "$HOME" /box/work /tmp', {
-        user: 'courier',
-      });
+      const { stdout: everything } = await run(
+        box,
+        'grep -rah "" "$HOME" /box/work /tmp /proc/*/cmdline /proc/*/environ',
+        {
+          user: 'courier',
+        },
+      );
       expect(everything).toContain('repositoryformatversion');
       for (const secret of [authorization.slice(6), readFileSync(seat.home.keyFile, 'utf8')]) {
-        expect(everything + JSON.stringify(commands)).not.toContain(secret);
+        expect(everything).not.toContain(secret);
       }
     },
   );

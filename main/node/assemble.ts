@@ -81,12 +81,14 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
 
   let confined = sandbox.mode !== 'none';
   const safeForStrangers = () => confined || unsafeNoSandbox;
+  const deliveryPath = deliveryPathToShow(config());
   const seat = createSeat({
     ...base,
     ...work,
     missions,
     wallet,
     safeForStrangers,
+    onClaim: () => sandbox.expectJob(deliveryPath.path),
     relay: new RelayConnection({ ...base, url: config().relay_url }),
     owesPlatformFee: () => isHostedRelay(config().relay_url, hosted) && account.termsAccepted(),
     freeDiskBytes: () => freeDiskBytes(home),
@@ -104,7 +106,7 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     /** Why the practice agent runs with no sandbox, when it does. */
     practiceFallback: fallback?.reason,
     isPractice: practice !== undefined,
-    deliveryPath: deliveryPathToShow(config()),
+    deliveryPath,
     proveContainment: async () => (confined = await proveContainment(sandbox, unsafeNoSandbox)),
   };
 }

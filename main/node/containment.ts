@@ -32,10 +32,7 @@ export async function practiceFallback(
 
 function onlyFor(argv: string[], unconfined: Sandbox): Sandbox {
   return {
-    mode: unconfined.mode,
-    unenforced: () => unconfined.unenforced(),
-    selfTest: () => unconfined.selfTest(),
-    reap: () => unconfined.reap(),
+    ...unconfined,
     async open(spec) {
       const box = await unconfined.open(spec);
       return {

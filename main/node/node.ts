@@ -111,7 +111,10 @@ function withLifecycle(
     seat.start();
     wallet.start();
     // Asking a container engine is slow, so the few offers that depend on it get a second look.
-    void parts.checks.start().then(() => stopping ?? seat.settingsChanged());
+    const settled = new Promise<void>((resolve) => {
+      sleep(parts.clock, START_CHECKS_DELAY_MS, stopped.signal).then(resolve, () => {});
+    });
+    void parts.checks.start(settled).then(() => stopping ?? seat.settingsChanged());
     if (!skipDoctor) void runStartChecks(parts, stopped.signal);
     // It also tells us whether the operator has accepted the Terms, on which the fee depends.
     if (isHostedRelay(settings.inForce().relay_url, parts.hosted)) {
@@ -123,7 +126,7 @@ function withLifecycle(
     stopped.abort();
     // The seat first: once it is stopping, a job that ends is left to resume, and is not failed.
     await Promise.all([seat.stop(), missions.stop()]);
-    await Promise.all([seat.idle(), agents.stop(), wallet.stop()]);
+    await Promise.all([seat.idle(), agents.stop(), wallet.stop(), parts.sandbox.close()]);
     await starting?.catch(() => {});
     store.close();
     unlock();

@@ -11,6 +11,7 @@ import { diskCeilingBytes, ownCap, threadCeiling } from './limits.ts';
 import { isWithin, operatorHome, realOrSame } from './private-paths.ts';
 import { findOnPath } from './programs.ts';
 import type { SandboxContext } from './sandbox.ts';
+import { seccompFilter } from './seccomp.ts';
 import { SYSTEM_PATH } from './surroundings.ts';
 import { SYSTEM_FOLDERS, type VisibleFiles, visibleFiles } from './visible-files.ts';
 import { wardenArgs } from './warden.ts';
@@ -35,7 +36,7 @@ export function explainBubblewrap(complaint: string): string {
   if (/uid map|RTM_NEWADDR|RTM_NEWLINK/.test(complaint)) {
     return `${failed} Ubuntu's AppArmor rule against user namespaces does this. Exempt bubblewrap with: echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`;
   }
-  if (/namespace/i.test(complaint)) {
+  if (/namespace|unshare failed/i.test(complaint)) {
     return `${failed} This system forbids user namespaces. Allow them with: sudo sysctl -w user.max_user_namespaces=15000 kernel.unprivileged_userns_clone=1 (or set mode = "docker" under [sandbox]).`;
   }
   return failed;
@@ -110,6 +111,25 @@ function ceilings(limits: Limits): string[] {
   ];
 }
 
+/**
+ * A job that root starts is still the owner of the host's devices and of /proc's entries, and could
+ * change their modes. Bubblewrap cannot show a device read-only, but keeps a mount that is.
+ */
+const READ_ONLY_DEVICES = [
+  ['unshare', '--map-root-user', '--mount', '--', 'sh', '-c'],
+  ['mount --no-mtab --options remount,bind,ro /dev && exec "$@"', 'sh'],
+].flat();
+
+const helpByProgram = new Map<string, string>();
+
+async function helpOf(bwrap: string): Promise<string> {
+  if (!helpByProgram.has(bwrap)) {
+    const help = await promisify(execFile)(bwrap, ['--help'], { env: {} }).catch(() => undefined);
+    if (help) helpByProgram.set(bwrap, help.stdout);
+  }
+  return helpByProgram.get(bwrap) ?? '';
+}
+
 export async function bubblewrap(context: SandboxContext): Promise<Confinement> {
   const bwrap = findOnPath('bwrap', context.env.PATH ?? SYSTEM_PATH);
   if (!bwrap) {
@@ -121,11 +141,13 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
       },
     );
   }
-  const help = await promisify(execFile)(bwrap, ['--help'], { env: {} }).catch(() => undefined);
+  const asRoot = process.getuid?.() === 0;
+  const filter = seccompFilter();
   const isolation = [
     ['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
     ['--uid', JOB_UID, '--gid', JOB_UID, '--cap-drop', 'ALL', '--hostname', 'box'],
-    help?.stdout.includes('--disable-userns') ? ['--disable-userns'] : [],
+    (await helpOf(bwrap)).includes('--disable-userns') ? ['--disable-userns'] : [],
+    filter ? ['--seccomp', '3'] : [],
   ].flat();
   return {
     scratchRoot: join(context.home.dir, 'boxes'),
@@ -135,13 +157,15 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
     async plan(command, box, mark) {
       const visible = await visibleFiles(command, context);
       const argv = [
+        asRoot ? READ_ONLY_DEVICES : [],
         [bwrap, ...isolation],
         [...systemMounts(context, box), ...boxMounts(box), ...programMounts(visible, box)],
+        asRoot ? ['--remount-ro', '/proc'] : [],
         ['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', '/', '--'],
         [...ceilings(box.limits), nodeRuntime(), ...wardenArgs(mark)],
       ].flat();
       return {
-        warden: { argv, env: {}, explain: explainBubblewrap },
+        warden: { argv, env: { PATH: SYSTEM_PATH }, aside: filter, explain: explainBubblewrap },
         argv: visible.argv,
         path: visible.path,
       };

@@ -1,12 +1,13 @@
 // Runs in the app and in wardens, so it uses nothing newer than Node 18.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer, type Server } from 'node:net';
+import { closeSync, mkdirSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer, type Server, Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { messageOf } from '../common/problem.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
+import { takePipes } from './pipes.ts';
 import { type Outcome, type RunRequest, withAddresses } from './warden-calls.ts';
 
 export interface Wiring {
@@ -37,7 +38,7 @@ function furnish({ homeDir, tempDir, homeFiles }: RunRequest): void {
 }
 
 /** When memory runs out, the kernel should pick the job before the app or the operator's work. */
-function volunteerForOomKill({ pid }: ChildProcess): void {
+export function volunteerForOomKill({ pid }: { pid?: number }): void {
   try {
     writeFileSync(`/proc/${pid}/oom_score_adj`, '1000');
   } catch {
@@ -101,19 +102,27 @@ export class Child {
       ...withAddresses(request.env, await this.#openPorts(request.ports)),
       [MARK_VARIABLE]: request.id,
     };
-    if (this.#ending) throw new Error('It was called off.');
-    const options = { cwd: request.workDir, env, detached: true, windowsHide: true };
-    const child = spawn(program, args, options);
+    const pipes = await takePipes();
+    const readers = pipes?.map(({ read }) => new Socket({ fd: read, writable: false }).resume());
+    let child: ChildProcess;
+    try {
+      if (this.#ending) throw new Error('It was called off.');
+      const stdio: StdioOptions = pipes ? ['pipe', ...pipes.map(({ write }) => write)] : 'pipe';
+      const cwd = request.workDir;
+      child = spawn(program, args, { cwd, env, stdio, detached: true, windowsHide: true });
+    } finally {
+      for (const { write } of pipes ?? []) closeSync(write);
+    }
     if (child.pid !== undefined) {
-      wiring.onSpawn?.(child.pid);
       this.family.ledBy(child.pid);
+      wiring.onSpawn?.(child.pid);
     }
     await once(child, 'spawn');
     volunteerForOomKill(child);
-    child.stdin.on('error', () => wiring.stdin.resume());
-    wiring.stdin.pipe(child.stdin);
-    child.stdout.pipe(wiring.stdout).once('close', () => child.stdout.destroy());
-    child.stderr.pipe(wiring.stderr).once('close', () => child.stderr.destroy());
+    if (child.stdin) wiring.stdin.pipe(child.stdin).on('error', () => wiring.stdin.resume());
+    const [stdout, stderr] = readers ?? [child.stdout, child.stderr];
+    stdout?.pipe(wiring.stdout).once('close', () => stdout.destroy());
+    stderr?.pipe(wiring.stderr).once('close', () => stderr.destroy());
     const [code, signal] = (await once(child, 'exit')) as [number, string | null];
     await this.end();
     return signal ? { signal } : { code };

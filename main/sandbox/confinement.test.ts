@@ -8,15 +8,10 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { podmanService } from '../../e2e/support/podman-service.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { readProc } from './process-table.ts';
-import { KEY, run, start, testSeat } from './sandbox.fixture.ts';
+import { KEY, processesWith as running, run, start, testSeat } from './sandbox.fixture.ts';
 
 const missing = { builtin: lacks({ bwrap: 'bubblewrap' }), docker: lacks({ podman: 'podman' }) };
 const limit = (name) => ({ cause: 'limit', limit: name });
-const running = (word) =>
-  readdirSync('/proc').filter(
-    (pid) => /^\d/.test(pid) && readProc(`${pid}/cmdline`).includes(word),
-  );
 const uniqueSeconds = () => `120.${randomInt(1e8, 1e9)}`;
 
 async function seatIn(mode, keys = {}, options = {}) {
@@ -27,17 +22,24 @@ async function seatIn(mode, keys = {}, options = {}) {
 }
 
 describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
-  test.skipIf(missing[mode])('R5: each way to end has its own cause', async () => {
-    const box = await (await seatIn(mode)).open();
-    expect((await run(box, 'exit 137')).ending).toEqual({ cause: 'exit', code: 137 });
-    expect((await run(box, 'kill -TERM $$')).ending).toEqual({
-      cause: 'signal',
-      signal: 'SIGTERM',
-    });
-    expect((await run(box, 'sleep 99', { timeoutMs: 200 })).ending).toEqual({ cause: 'timeout' });
-    expect(await (await start(box, 'sleep 99')).stop()).toEqual({ cause: 'stopped' });
-    expect((await run(box, ['absent-program'])).ending.sentence).toMatch(/was not found/);
-  });
+  test.skipIf(missing[mode])(
+    'R5: each way to end has its own cause, and output can be opened by name',
+    async () => {
+      const box = await (await seatIn(mode)).open();
+      expect((await run(box, 'exit 137')).ending).toEqual({ cause: 'exit', code: 137 });
+      expect((await run(box, 'kill -TERM $$')).ending).toEqual({
+        cause: 'signal',
+        signal: 'SIGTERM',
+      });
+      expect((await run(box, 'sleep 99', { timeoutMs: 200 })).ending).toEqual({ cause: 'timeout' });
+      expect(await (await start(box, 'sleep 99')).stop()).toEqual({ cause: 'stopped' });
+      expect((await run(box, ['absent-program'])).ending.sentence).toMatch(/was not found/);
+      expect(await run(box, 'echo out > /dev/stdout; echo err > /dev/stderr')).toMatchObject({
+        stdout: 'out\n',
+        stderr: 'err\n',
+      });
+    },
+  );
 
   test.skipIf(missing[mode])('F20: a child in its own session ends with its job', async () => {
     const box = await (await seatIn(mode)).open();
@@ -135,9 +137,9 @@ for (const mode of ['builtin', 'docker']) {
 }
 
 describe.skipIf(missing.docker)('a container with no host folder', () => {
-  test('keeps the courier from the job, on an engine reached through DOCKER_HOST', async () => {
+  test('keeps the courier from the job, on an engine reached through DOCKER_HOST, at the highest process limit', async () => {
     const env = { DOCKER_HOST: await podmanService() };
-    const box = await (await seatIn('docker', {}, { env })).open({});
+    const box = await (await seatIn('docker', { limits: { processes: 65_536 } }, { env })).open({});
     const courier = { user: 'courier' };
     await run(box, 'mkdir src; echo base > src/a; echo token > ~/secret', courier);
     const script = `chmod +x src/a && echo job >> src/a; chmod 700 src/a
@@ -155,13 +157,14 @@ describe.skipIf(missing.builtin)('launcher', () => {
     ...more,
   ];
   test.for([
-    ['key_readable', () => ['env']],
-    ['loopback_reachable', (home) => bwrap(home)],
-    ['confined', (home) => bwrap(home, '--unshare-net')],
-    ['launch_failed', () => ['absent-launcher']],
-  ])('the self-test finds %s', async ([code, launcher]) => {
+    ['key_readable', ['network'], () => ['env']],
+    ['confined', ['network'], (home) => bwrap(home)],
+    ['confined', [], (home) => bwrap(home, '--unshare-net')],
+    ['launch_failed', ['network'], () => ['absent-launcher']],
+  ])('the self-test finds %s, with %j unenforced', async ([code, unenforced, launcher]) => {
     const { sandbox } = testSeat((home) => ({ mode: 'launcher', launcher: launcher(home) }));
     const result = await sandbox.selfTest();
     expect(result).toMatchObject({ confined: code === 'confined', reason: { code } });
+    expect(await sandbox.unenforced()).toEqual(unenforced);
   });
 });

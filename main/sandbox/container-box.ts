@@ -8,6 +8,7 @@ import { launchThrough } from './launches.ts';
 import { MB } from './limits.ts';
 import { Running } from './running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
+import type { Spare } from './spares.ts';
 import { environmentOf, newMark, portsOf } from './surroundings.ts';
 import { INSIDE } from './warden-calls.ts';
 
@@ -31,7 +32,7 @@ export async function openContainerBox(
   { id: boxId, hostDir }: BoxSpec,
   engine: Engine,
   context: SandboxContext,
-): Promise<Box> {
+): Promise<Box & { isAlive(): boolean }> {
   const { home, clock, log } = context;
   const config = context.config().sandbox;
   const { limits } = config;
@@ -56,7 +57,11 @@ export async function openContainerBox(
   const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
   const running = new Running([watchInside, watchFolder]);
   const copyFiles = fileCopier(keeper, context);
+  let alive = true;
+  void keeper.gone.then(() => (alive = false));
   let jobCommands = 0;
+  /** The job has had the work folder since the courier last could read all of it. */
+  let unshared = false;
   let adoption: Promise<unknown> | undefined;
 
   async function giveWorkToJob(): Promise<void> {
@@ -89,6 +94,7 @@ export async function openContainerBox(
     return () => {
       const warden = job ? container.jobWarden() : keeper;
       if (job) jobCommands++;
+      unshared ||= job && !hostDir;
       const launched = launchThrough(warden, request, portsOf(command, context, true), async () => {
         await within(
           LONGEST_KILL_MS,
@@ -99,7 +105,8 @@ export async function openContainerBox(
       return supervise(launched, {
         command,
         clock,
-        mostOutputBytes: (job ? limits.output_mb : limits.disk_mb) * MB,
+        // The courier's reader bounds each of its answers.
+        mostOutputBytes: job ? limits.output_mb * MB : Infinity,
         lastBreach: async () => (await watchFolder()) ?? watchInside(),
       });
     };
@@ -107,11 +114,13 @@ export async function openContainerBox(
 
   return {
     workDir: INSIDE.work,
+    isAlive: () => alive,
     spawn: (command) => running.start(command, () => prepare(command)),
     async endJobProcesses() {
       await running.end({ cause: 'stopped' }, isJob);
       // A job that spoils this only keeps its own files out of its delivery.
-      const sharing = adoption && container.jobWarden().call('shareWork', {});
+      const sharing = unshared && container.jobWarden().call('shareWork', {});
+      unshared = false;
       if (sharing)
         await within(
           LONGEST_CHORE_MS,
@@ -123,5 +132,13 @@ export async function openContainerBox(
       await running.close();
       await remove();
     },
+  };
+}
+
+export async function startContainerSpare(engine: Engine, context: SandboxContext): Promise<Spare> {
+  const box = await openContainerBox({ id: 'a job' }, engine, context);
+  return {
+    become: ({ hostDir }) => (!hostDir && box.isAlive() ? box : undefined),
+    discard: () => box.close(),
   };
 }

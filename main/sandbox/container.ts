@@ -110,7 +110,7 @@ export class Container {
     do {
       const seen = await within(
         PATIENCE_MS,
-        this.inspect().catch(() => ({ jobProcesses: 0 })),
+        this.inspect().catch(() => (this.keeper.link.closed ? { jobProcesses: 0 } : undefined)),
       );
       if (seen && seen.jobProcesses <= processes) return true;
       await delay(10);

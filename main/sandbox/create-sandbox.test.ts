@@ -1,10 +1,13 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn } from 'node:child_process';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
+import { testImage } from '../../e2e/support/test-image.ts';
 import { confinementFor } from './create-sandbox.ts';
 import { run, testSeat } from './sandbox.fixture.ts';
 import { seatbeltSettings } from './seatbelt.ts';
+import { homeId, newMark } from './surroundings.ts';
 
 test('R6: a limit out of range or an oversize command starts nothing', async () => {
   const seat = testSeat({ mode: 'none' });
@@ -12,6 +15,42 @@ test('R6: a limit out of range or an oversize command starts nothing', async () 
   expect(ending).toEqual({ cause: 'launch_failed', sentence: 'The command is over 1 MB long.' });
   seat.config.sandbox.limits.memory_mb = -1;
   await expect(seat.open()).rejects.toMatchObject({ code: 'bad_limit' });
+});
+
+test("R4: a start ends the processes and folders that this home's last run left, and no others", async () => {
+  const { sandbox, home } = testSeat({ mode: 'none' });
+  const marks = [`boxseat-${homeId(home)}-00000000-1`, newMark(home), 'boxseat-0-00000000-1'];
+  const [leftOver, ...others] = marks.map((mark) => {
+    mkdirSync(join(home.workDir, mark));
+    const child = spawn('sleep', ['60'], { env: { PATH: process.env.PATH, BOXSEAT_JOB: mark } });
+    onTestFinished(() => void child.kill());
+    return child;
+  });
+  await sandbox.reap();
+  await expect.poll(() => leftOver.signalCode).toBe('SIGKILL');
+  expect(others.map((child) => child.signalCode)).toEqual([null, null]);
+  expect(readdirSync(home.workDir)).toEqual([...marks.slice(1), 'job'].sort());
+});
+
+test.skipIf(lacks({ podman: 'podman' }))('R4: and so with its containers', async () => {
+  const image = await testImage();
+  const keys = { mode: 'docker', engine: 'podman', image };
+  const { sandbox, home } = testSeat(keys, { env: { HOME: process.env.HOME } });
+  const podman = (...args) => execFileSync('podman', args, { encoding: 'utf8' }).trim();
+  const label = `boxseat.home=${homeId(home)}`;
+  const ids = [`boxseat-${homeId(home)}-00000000-1`, newMark(home)].map((mark) =>
+    podman(
+      'create',
+      `--label=${label}`,
+      `--label=boxseat.mark=${mark}`,
+      '--network=none',
+      image,
+      'true',
+    ),
+  );
+  onTestFinished(() => void podman('rm', '--ignore', ...ids));
+  await sandbox.reap();
+  expect(podman('ps', '--all', '--quiet', '--no-trunc', `--filter=label=${label}`)).toBe(ids[1]);
 });
 
 test('Windows is pointed to docker', async () => {
@@ -37,6 +76,19 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('builtin', () => {
     expect((await sandbox.selfTest()).confined).toBe(true);
     context.env.PATH = user;
     expect((await sandbox.selfTest()).reason.fix).toContain('apt-get install bubblewrap');
+  });
+
+  test("the kernel's keyring, vsock and user namespaces are closed, and its devices read-only", async () => {
+    const keyctl = { x64: 250, arm64: 219 }[process.arch];
+    // It asks for the id of its own thread's keyring, and makes sockets that it never connects.
+    const calls = `syscall(${keyctl}, 0, -1, 0); print $! + 0;
+      print socket(S, $_, 1, 0) ? " made" : " refused" for 2, 40`;
+    const box = await testSeat().open();
+    expect((await run(box, ['perl', '-e', calls])).stdout).toBe('1 made refused');
+    expect((await run(box, 'unshare --user true')).stderr).toContain('not permitted');
+    const { stdout: mounts } = await run(box, 'echo > /dev/null && cat /proc/self/mounts');
+    const access = process.getuid() === 0 ? 'ro' : 'rw';
+    expect(mounts).toMatch(new RegExp(` /proc proc ${access}[^]* /dev/null \\S+ ${access}`));
   });
 
   test("an adapter in the seat's home runs with its hoisted dependencies, and no more", async () => {

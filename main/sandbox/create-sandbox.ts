@@ -5,15 +5,17 @@ import { removeFolder } from '../common/folders.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import type { SandboxMode } from '../config/config.ts';
 import { bubblewrap } from './bubblewrap.ts';
-import { openContainerBox } from './container-box.ts';
+import { openContainerBox, startContainerSpare } from './container-box.ts';
 import { type Engine, findEngine, reapContainers } from './engine.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
 import { type Confinement, openHostBox } from './host-box.ts';
+import { startHostSpare } from './host-spare.ts';
 import { unconfined, underLauncher } from './launcher.ts';
 import { checkLimits } from './limits.ts';
-import type { Sandbox, SandboxContext } from './sandbox.ts';
+import type { Box, BoxSpec, Command, Sandbox, SandboxContext } from './sandbox.ts';
 import { seatbelt } from './seatbelt.ts';
 import { selfTest } from './self-test.ts';
+import { type Spare, Spares } from './spares.ts';
 import { leftoverMark } from './surroundings.ts';
 
 export async function confinementFor(
@@ -54,6 +56,31 @@ export function createSandbox(
   const { mode } = context.config().sandbox;
   let found: Engine | undefined;
   const engine = async () => (found ??= await findEngine(context.config().sandbox, context.env));
+  const spares = new Spares(() => JSON.stringify(context.config().sandbox));
+  let startSpare: (() => Promise<Spare | undefined>) | undefined;
+  /** What the latest agent needed to see, which the next job's will probably need too. */
+  let likely: Command | undefined;
+
+  async function openNew(spec: BoxSpec): Promise<Box> {
+    if (mode === 'docker') return openContainerBox(spec, await engine(), context);
+    return openHostBox(spec, await confinementFor(mode, context), context);
+  }
+
+  function learningFrom(box: Box, { fresh }: BoxSpec): Box {
+    return {
+      ...box,
+      spawn(command) {
+        const { argv, trusted, services } = command;
+        if (trusted && services) likely = { argv, trusted, network: 'none', timeoutMs: 0 };
+        return box.spawn(command);
+      },
+      async close() {
+        if (startSpare && !fresh) spares.keep(startSpare);
+        await box.close();
+      },
+    };
+  }
+
   const sandbox: Sandbox = {
     mode,
 
@@ -61,12 +88,27 @@ export function createSandbox(
       if (!/^[\w-]+$/.test(spec.id))
         throw new Problem('bad_box', "A box's id is not a plain name.");
       checkLimits(context.config().sandbox.limits);
-      if (mode === 'docker') return openContainerBox(spec, await engine(), context);
-      return openHostBox(spec, await confinementFor(mode, context), context);
+      // Whatever called for a new test may have outdated the spare as well.
+      if (spec.fresh) spares.drop();
+      const spare = spec.nixDir ? undefined : await spares.take(spec);
+      return learningFrom(spare ?? (await openNew(spec)), spec);
     },
+
+    expectJob(path) {
+      if (mode === 'docker' && path === 'container') {
+        startSpare = async () => startContainerSpare(await engine(), context);
+      } else if (mode === 'builtin' && process.platform === 'linux') {
+        startSpare = async () =>
+          likely && startHostSpare(likely, await bubblewrap(context), context);
+      }
+      if (startSpare) spares.keep(startSpare);
+    },
+
+    close: () => spares.close(),
 
     async unenforced() {
       if (mode === 'builtin' || mode === 'docker') return [];
+      if (mode === 'launcher' && (await sandbox.selfTest()).networkCut) return [];
       return process.platform === 'win32' ? ['memory_mb', 'processes', 'network'] : ['network'];
     },
 
@@ -76,10 +118,10 @@ export function createSandbox(
       const warn = (error: unknown) =>
         context.log.warn(`Could not clear what an earlier run left: ${messageOf(error)}`);
       await reapHost(context).catch(warn);
-      const containers = engine().then((found) => reapContainers(found, context.home));
-      // Checks use containers in any mode, but most seats have no engine and should not wait for one.
-      if (mode === 'docker') await containers.catch(warn);
-      else containers.catch(() => {});
+      if (mode !== 'docker') return;
+      await engine()
+        .then((found) => reapContainers(found, context.home))
+        .catch(warn);
     },
   };
   return sandbox;

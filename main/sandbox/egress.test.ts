@@ -1,6 +1,10 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
+import { connect } from 'node:net';
 import { duplexPair, PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
+import { text } from 'node:stream/consumers';
+import { describe, expect, test } from 'vitest';
+import { startModelServer } from '../../e2e/support/model-server.ts';
 import { createEgressProxy, isHostAllowed, whyUnreachable } from './egress.ts';
 
 /** Nothing here touches a real network: names and connections are both made up. */
@@ -29,6 +33,43 @@ test.for([
   ['site.test:443', ['93.184.216.34'], { allowedHosts: ['other.test'] }],
 ])('refuses %s at %j', async ([target, addresses, policy]) => {
   expect(await connectTo(target, addresses, policy)).toEqual({ status: '403', dialled: [] });
+});
+
+describe('plain HTTP', () => {
+  /** Whatever address is dialled, the connection goes to the test's own server. */
+  async function send(url, address, policy = {}) {
+    const server = await startModelServer((reply) =>
+      reply.writeHead(302, { location: 'http://inner.test/' }).end('moved'),
+    );
+    const [client, served] = duplexPair();
+    createEgressProxy(policy, {
+      resolve: async () => [address],
+      dial: async () => connect(new URL(server.url).port, '127.0.0.1'),
+      ownRanges: () => [],
+    })(served);
+    const headers = { host: 'other.test', 'proxy-authorization': 'secret', 'x-kept': 'yes' };
+    const options = { method: 'POST', path: url, headers, createConnection: () => client };
+    const [reply] = await once(request(options).end('body'), 'response');
+    return { status: reply.statusCode, body: await text(reply), requests: server.requests };
+  }
+
+  test('goes to the host that was checked, whatever Host says, and follows no redirect', async () => {
+    const { requests, ...reply } = await send('http://site.test/a?b', '93.184.216.34');
+    expect(reply).toEqual({ status: 302, body: 'moved' });
+    const headers = { host: 'site.test', 'x-kept': 'yes' };
+    expect(requests).toMatchObject([{ url: '/a?b', body: 'body', headers }]);
+    expect(requests[0].headers).not.toHaveProperty('proxy-authorization');
+  });
+
+  test.for([
+    ['http://site.test/', '192.168.0.9', {}, 'a private address'],
+    ['http://site.test/', '93.184.216.34', { allowedHosts: [] }, 'allowed hosts'],
+    ['ftp://site.test/', '93.184.216.34', {}, 'takes CONNECT'],
+    ['/no-host', '93.184.216.34', {}, 'takes CONNECT'],
+  ])('refuses %s at %s with %j', async ([url, address, policy, why]) => {
+    const body = expect.stringContaining(why);
+    expect(await send(url, address, policy)).toEqual({ status: 403, body, requests: [] });
+  });
 });
 
 test("this computer's own network is out of reach, even with public addresses", () => {

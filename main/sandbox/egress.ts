@@ -16,8 +16,6 @@ const PROXY_HEADERS = /^(proxy-.*|connection|keep-alive)$/;
 export interface EgressPolicy {
   /** `host`, `*.domain` or either with `:port`. Absent means the whole public internet. */
   allowedHosts?: string[];
-  /** Origins that the operator configured, which may be anywhere. Never given to a job. */
-  trustedOrigins?: string[];
   onRefused?: (sentence: string) => void;
 }
 
@@ -78,14 +76,11 @@ async function reach(url: URL | null, policy: EgressPolicy, network: Network): P
   };
   if (url?.protocol !== 'http:') throw refuse('The proxy takes CONNECT and http:// requests.');
   const { host, port } = endpointOf(url);
-  const trusted = policy.trustedOrigins
-    ?.map((origin) => endpointOf(new URL(origin)))
-    .some((origin) => origin.host === host && origin.port === port);
-  if (!trusted && !isHostAllowed(host, port, policy.allowedHosts)) {
+  if (!isHostAllowed(host, port, policy.allowedHosts)) {
     throw refuse(`${host} is not among the seller's allowed hosts.`);
   }
   const addresses = isIP(host) ? [host] : await network.resolve(host);
-  for (const address of trusted ? [] : addresses) {
+  for (const address of addresses) {
     const why = whyUnreachable(address, network.ownRanges());
     if (why) throw refuse(`${host} is ${why}, which jobs may not reach.`);
   }

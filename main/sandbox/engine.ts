@@ -7,14 +7,15 @@ import type { Home } from '../config/home.ts';
 import { appRoot } from '../common/app-files.ts';
 import { join } from 'node:path';
 import { diskCeilingBytes, ownCap, threadCeiling } from './limits.ts';
+import { readProc } from './process-table.ts';
 import { findOnPath } from './programs.ts';
 import { homeId, leftoverMark, newMark, PROXY_VARIABLES } from './surroundings.ts';
 
 const CALL_TIMEOUT_MS = 60_000;
 /** Room for the wardens and the courier, beside the job's own memory. */
 const OWN_MEMORY_MB = 256;
-/** Podman lowers its own limit to the kernel's `pid_max`, which can be this small. */
-const MOST_PIDS = 32_768;
+/** Root Podman lowers its own limit to the kernel's `pid_max`. A remote one's may be this small. */
+const MOST_PIDS = Math.min(Number(readProc('sys/kernel/pid_max') || Infinity), 32_768);
 const ENGINE_VARIABLES =
   /^(PATH|HOME|USER|TMPDIR|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|(XDG|DOCKER|CONTAINERS?)_.*|SystemRoot|USERPROFILE|(LOCAL)?APPDATA|ProgramData|ProgramFiles)$/i;
 /** Unlikely to be anyone's on the engine's computer, and within a rootless engine's range. */

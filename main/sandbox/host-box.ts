@@ -4,6 +4,7 @@ import { explainDiskError } from '../common/files.ts';
 import { removeFolder } from '../common/folders.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import type { Limits } from '../config/config.ts';
+import { volunteerForOomKill } from './child.ts';
 import { DiskMeter } from './disk-meter.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
 import { supervise } from './job-process.ts';
@@ -51,7 +52,30 @@ export interface Confinement {
   plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
 }
 
-function makeFolders(spec: BoxSpec, scratch: string, limits: Limits): HostBox {
+/** A warden that was started before its box had a job. */
+export interface Standby extends ReturnType<typeof startWarden> {
+  id: string;
+  scratchDir: string;
+  suits(command: Command): Promise<boolean>;
+  end(): Promise<unknown>;
+}
+
+export function startWarden(plan: WardenLaunch, mark: string) {
+  const family = Family.ahead(mark);
+  const warden = new Warden({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: mark } });
+  family.ledBy(warden.pid);
+  // Its children inherit this, and a sandbox may not let them ask for it.
+  volunteerForOomKill(warden);
+  return { warden, family };
+}
+
+export function makeFolders(
+  spec: BoxSpec,
+  { scratchRoot }: Confinement,
+  { home, config }: SandboxContext,
+  scratch = join(scratchRoot, newMark(home)),
+): HostBox {
+  const { limits } = config().sandbox;
   if (spec.hostDir === undefined) {
     throw new Problem('no_container', 'Only a container can work without a host folder.');
   }
@@ -68,10 +92,15 @@ function makeFolders(spec: BoxSpec, scratch: string, limits: Limits): HostBox {
 }
 
 /** Each command is measured and ended from outside. */
-export function openHostBox(spec: BoxSpec, confinement: Confinement, context: SandboxContext): Box {
+export function openHostBox(
+  spec: BoxSpec,
+  confinement: Confinement,
+  context: SandboxContext,
+  standby?: Standby,
+): Box {
   const { home, clock, log } = context;
-  const { limits } = context.config().sandbox;
-  const box = makeFolders(spec, join(confinement.scratchRoot, newMark(home)), limits);
+  const box = makeFolders(spec, confinement, context, standby?.scratchDir);
+  const { limits } = box;
   const { workDir, homeDir, tempDir } = confinement.inside ?? box;
   const meter = new DiskMeter(
     [box.workDir, box.scratchDir, ...(box.nixDir ? [box.nixDir] : [])],
@@ -94,9 +123,20 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
   const watchDisk = async () => ((await meter.isOver(pids)) ? 'disk_mb' : undefined);
   const running = new Running([watchProcesses, watchDisk]);
 
+  /** Only a box's first command can have it. */
+  let unclaimed = standby;
+  async function claimStandby(command: Command): Promise<Standby | undefined> {
+    const waiting = unclaimed;
+    unclaimed = undefined;
+    if (await waiting?.suits(command)) return waiting;
+    await waiting?.end();
+    return undefined;
+  }
+
   async function prepare(command: Command) {
     if (command.user === 'courier') throw new Error('Only a container has a courier.');
-    const id = newMark(home);
+    const waiting = await claimStandby(command);
+    const id = waiting?.id ?? newMark(home);
     const { proxied } = confinement;
     const ports = portsOf(command, context, proxied);
     const launch = await confinement.plan(command, box, id, ports);
@@ -119,9 +159,7 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
       launch.release?.();
     };
     const underWarden = (plan: WardenLaunch) => {
-      const family = Family.ahead(id);
-      const warden = new Warden({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: id } });
-      family.ledBy(warden.pid);
+      const { warden, family } = waiting ?? startWarden(plan, id);
       const sweep = async () => afterwards(await family.end().catch(() => false));
       return { family, ...launchThrough(warden, request, unopened, sweep) };
     };
@@ -141,6 +179,7 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     endJobProcesses: () => running.end({ cause: 'stopped' }),
     async close() {
       await running.close();
+      await standby?.end();
       await removeFolder(box.scratchDir).catch((error: unknown) =>
         log.warn(`A job's temporary files could not be removed: ${messageOf(error)}`),
       );

@@ -4,6 +4,7 @@ import { type Duplex, PassThrough } from 'node:stream';
 import { oneLine } from '../common/text.ts';
 import { Child } from './child.ts';
 import { type Launched, within } from './job-process.ts';
+import { preparePipes } from './pipes.ts';
 import type { Ending } from './sandbox.ts';
 import { entrust, withdraw } from './undertaker.ts';
 import type { Warden } from './warden.ts';
@@ -88,10 +89,14 @@ export function launchDirectly(
 ): Launched & Pick<Child, 'family'> {
   const board = switchboard(ports);
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
+  const onSpawn = (pid: number) => {
+    entrust(request.id, pid);
+    setImmediate(preparePipes);
+  };
   entrust(request.id);
   const child = new Child(
     { ...request, ports: board.variables },
-    { stdin, stdout, stderr, serve: board.serve, onSpawn: (pid) => entrust(request.id, pid) },
+    { stdin, stdout, stderr, serve: board.serve, onSpawn },
   );
   return {
     stdin,

@@ -102,6 +102,10 @@ export class Link {
     output.on('error', () => {});
   }
 
+  get closed(): boolean {
+    return this.#closed;
+  }
+
   open(name: string): Duplex {
     const id = this.#nextId;
     this.#nextId += 2;

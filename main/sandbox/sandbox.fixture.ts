@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
@@ -8,8 +8,14 @@ import { systemClock } from '../common/clock.ts';
 import { silentLog } from '../common/log.ts';
 import { homeAt } from '../config/home.ts';
 import { createSandbox } from './create-sandbox.ts';
+import { readProc } from './process-table.ts';
 
 export const KEY = '7'.repeat(64);
+
+export const processesWith = (word) =>
+  readdirSync('/proc').filter(
+    (pid) => /^\d/.test(pid) && readProc(`${pid}/cmdline`).includes(word),
+  );
 
 /** A seat inside an operator's home, both made for this test. */
 export function testSeat(keys = {}, { env = {}, clock = systemClock } = {}) {

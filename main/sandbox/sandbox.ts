@@ -71,11 +71,15 @@ export interface BoxSpec {
   hostDir?: string;
   /** In `builtin` mode on Linux, a host folder that stands in for `/nix`, writable. */
   nixDir?: string;
+  /** It tests whether a sandbox can start now, so a spare will not do. */
+  fresh?: boolean;
 }
 
 export interface SelfTest {
-  /** In a real launch the work folder was writable, and the key and the host were out of reach. */
+  /** In a real launch the work folder was writable, and the seat's key and files out of reach. */
   confined: boolean;
+  /** The job had no network of the host's. Only a launcher may be confined without this. */
+  networkCut?: boolean;
   reason: Reason;
 }
 
@@ -84,6 +88,9 @@ export interface Sandbox {
   /** What this mode cannot enforce on this computer. */
   unenforced(): Promise<(LimitName | 'network')[]>;
   open(spec: BoxSpec): Promise<Box>;
+  /** Starts a spare box, and another after each job, until `close`. One that waits too long goes. */
+  expectJob(path: 'host' | 'container'): void;
+  close(): Promise<void>;
   selfTest(): Promise<SelfTest>;
   /** Ends what an earlier run of this home left behind. */
   reap(): Promise<void>;

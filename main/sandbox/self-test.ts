@@ -20,15 +20,16 @@ const seen = {
   key: works(() => fs.openSync(key)),
   planted: works(() => fs.openSync(planted)),
   work: works(() => fs.writeFileSync('written', token)),
+  wired: !works(() => require('assert')(Object.values(require('os').networkInterfaces()).flat().every((it) => it.internal))),
 };
 const report = (loopback) => { console.log(JSON.stringify({ ...seen, loopback })); process.exit() };
 require('net').connect(port, '127.0.0.1').on('data', (said) => report(said == token)).on('error', () => report(false));
 setTimeout(report, 5000, false);`;
 
-type Findings = Record<'key' | 'planted' | 'work' | 'loopback', boolean>;
+type Findings = Record<'key' | 'planted' | 'work' | 'loopback' | 'wired', boolean>;
 
 function faultIn(findings: Findings, { config, home }: SandboxContext): Reason | undefined {
-  const fault = (code: string, sentence: string, launcherFix: string) => {
+  const fault = (code: string, sentence: string, launcherFix?: string) => {
     const { mode } = config().sandbox;
     const other = `Set mode = "${mode === 'builtin' ? 'docker' : 'builtin'}" under [sandbox].`;
     return { code, sentence, fix: mode === 'launcher' ? launcherFix : other };
@@ -40,12 +41,9 @@ function faultIn(findings: Findings, { config, home }: SandboxContext): Reason |
     const fix = `Make the launcher show ${home.workDir} for writing.`;
     return fault('work_unwritable', 'A job cannot write to its work folder.', fix);
   }
-  if (!findings.loopback) return undefined;
-  return fault(
-    'loopback_reachable',
-    "A job can reach this computer's own network services.",
-    "Make the launcher cut the network (bubblewrap: --unshare-net). Jobs still reach the internet through Boxseat's proxy.",
-  );
+  // Many launchers confine files alone, and the doctor then names the network as open.
+  if (!findings.loopback || config().sandbox.mode === 'launcher') return undefined;
+  return fault('loopback_reachable', "A job can reach this computer's own network services.");
 }
 
 /** Launches a real job that tries what a job must not be able to do. */
@@ -63,7 +61,7 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
     if (hostDir) cleanUp.unshift(() => removeFolder(hostDir));
     writeFileSync(planted, token, { mode: 0o644 });
     cleanUp.unshift(() => rmSync(planted, { force: true }));
-    const box = await sandbox.open({ id, hostDir });
+    const box = await sandbox.open({ id, hostDir, fresh: true });
     cleanUp.unshift(() => box.close());
 
     const { port } = server.address() as AddressInfo;
@@ -80,9 +78,11 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
     const written = hostDir && join(hostDir, 'written');
     if (written) findings.work &&= isFile(written) && readFileSync(written, 'utf8') === token;
     const fault = faultIn(findings, context);
-    const sentence =
-      "A test job could write its work folder, and could reach neither the seat's key and files nor this computer's services.";
-    return { confined: !fault, reason: fault ?? { code: 'confined', sentence } };
+    const sentence = findings.loopback
+      ? "A test job could write its work folder, and could not reach the seat's key and files. It shares this computer's network."
+      : "A test job could write its work folder, and could reach neither the seat's key and files nor this computer's services.";
+    const networkCut = !findings.loopback && !findings.wired;
+    return { confined: !fault, networkCut, reason: fault ?? { code: 'confined', sentence } };
   } catch (error) {
     return { confined: false, reason: reasonOf(error) };
   } finally {

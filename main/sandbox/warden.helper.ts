@@ -7,6 +7,7 @@ import { Child } from './child.ts';
 import { containerChores } from './container-chores.ts';
 import { signalIfAlive } from './family.ts';
 import { Link, readJson, splice } from './link.ts';
+import { preparePipes } from './pipes.ts';
 import { readProc } from './process-table.ts';
 import type { Outcome, RunRequest, WardenCalls } from './warden-calls.ts';
 
@@ -77,3 +78,4 @@ process.stdin.once('error', () => void leave());
 // Node would otherwise open its debugger to whoever sends this.
 process.on('SIGUSR1', () => {});
 process.stdin.resume();
+preparePipes();

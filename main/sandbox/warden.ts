@@ -25,6 +25,8 @@ export interface WardenLaunch {
   argv: string[];
   env: NodeJS.ProcessEnv;
   cwd?: string;
+  /** What the sandbox reads from descriptor 3. */
+  aside?: Buffer;
   /** Turns what the sandbox printed, when it could not start, into a sentence with its fix. */
   explain: (complaint: string) => string;
 }
@@ -45,8 +47,13 @@ export class Warden {
   /** It exited as it does when told to, so its sandbox has cleaned up after it. */
   leftQuietly = false;
 
-  constructor({ argv: [program = '', ...args], env, cwd, explain }: WardenLaunch) {
-    const child = spawn(program, args, { env, cwd, detached: true, windowsHide: true });
+  constructor({ argv: [program = '', ...args], env, cwd, aside, explain }: WardenLaunch) {
+    const stdio = Array<'pipe'>(aside ? 4 : 3).fill('pipe');
+    const child = spawn(program, args, { env, cwd, stdio, detached: true, windowsHide: true });
+    (child.stdio[3] as Duplex | undefined)
+      ?.on('error', () => {})
+      .resume()
+      .end(aside);
     this.pid = child.pid;
     this.kill = () => void child.kill('SIGKILL');
     let complaint = '';
@@ -61,7 +68,7 @@ export class Warden {
     const exited = new Promise<[number | null, string | null]>((resolve) => {
       child.once('exit', (code, signal) => {
         // Something that it left behind may hold its pipes open.
-        setTimeout(() => [child.stdout, child.stderr].map((pipe) => pipe.destroy()), 500).unref();
+        setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), 500).unref();
         child.once('close', () => resolve([code, signal]));
       });
       child.on('error', (error) => {

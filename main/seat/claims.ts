@@ -119,6 +119,7 @@ export class Claims {
     desk.outbox.withdraw(offerId, 'refusal');
     desk.outbox.queue(offerId, 'claim', claim, this.#claimExpiry(job, desk.clock.now()));
     desk.tell(job, reason);
+    if (desk.onClaim) desk.store.afterCommit(desk.onClaim);
     // Taken now, so that the next offer in this transaction sees it gone.
     desk.slots.tryTake(offerId);
     desk.store.ifUndone(() => desk.slots.release(offerId));
