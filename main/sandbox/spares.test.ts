@@ -52,8 +52,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a spare built-in sandbox', () =
 
   test("never shows one command another's files", async () => {
     const { open, agent, folder } = await expecting();
-    const { stdout, stderr } = await run(await open({ hostDir: folder('a') }), ['cat', agent]);
-    expect([stdout, stderr]).toEqual(['', expect.stringContaining('No such file')]);
+    const { stdout } = await run(await open({ hostDir: folder('a') }), `cat ${agent}; ls`);
+    expect(stdout).toBe('a\n');
   });
 
   test('M12: is not what a self-test tests', async () => {
