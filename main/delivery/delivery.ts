@@ -7,7 +7,6 @@ import { Problem } from '../common/problem.ts';
 import type { Home } from '../config/home.ts';
 import { type CanaryReport, runCanary } from './canary.ts';
 import { type DeliveryContext, diskLimitBytes, type Limit, within } from './context.ts';
-import { folderBytes } from './folders.ts';
 import { listRefs } from './http.ts';
 import { Mirrors } from './mirrors.ts';
 import { MissionRepo } from './mission-repo.ts';
@@ -20,12 +19,6 @@ import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
 import { freshToken } from './tokens.ts';
 import { type Expected, verifyCommit } from './verify.ts';
 import type { Destination, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
-
-export interface DiskUse {
-  mirrorBytes: number;
-  savedBytes: number;
-  workBytes: number;
-}
 
 function folderOf(parent: string, missionId: string): string {
   if (/^[\w-]{1,100}$/.test(missionId)) return join(parent, missionId);
@@ -139,16 +132,6 @@ export class Delivery {
   async forget(missionId: string): Promise<void> {
     await this.discardWork(missionId);
     await removeFolder(this.repo(missionId).gitDir);
-  }
-
-  /** A pack that a mission shares with a mirror counts as the mirror's. */
-  async diskUse(): Promise<DiskUse> {
-    const counted = new Set<number>();
-    return {
-      mirrorBytes: await folderBytes(this.#mirrors.dir, counted),
-      savedBytes: await folderBytes(savedDir(this.#context.home), counted),
-      workBytes: await folderBytes(this.#context.home.workDir, counted),
-    };
   }
 
   async pruneMirrors(budgetBytes: number): Promise<void> {

@@ -93,11 +93,6 @@ function start(args: string[], options: GitOptions) {
   return { child, stop };
 }
 
-/** For a caller that handles the streams itself. */
-export function spawnGit(args: string[], options: GitOptions = {}): ChildProcessWithoutNullStreams {
-  return start(args, options).child;
-}
-
 /** Standard output as it comes. It throws at the end if git failed; leaving early ends git. */
 export async function* gitStream(args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
   const { child, stop } = start(args, options);

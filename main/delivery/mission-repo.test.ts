@@ -48,7 +48,6 @@ test("a base's files are read without following links, within a size", async () 
   expect(await Promise.all(['src', 'link', 'src/*', 'pic'].map((path) => files.has(path)))).toEqual(
     [true, true, false, false],
   );
-  expect(await repo.listPaths(base.oid)).toEqual(['.gitattributes', 'gone', 'link', 'src/a.js']);
 });
 
 test('changes and the diff leave out the reserved paths, and a long diff is cut', async () => {
@@ -185,13 +184,12 @@ test('a folder that is no repository, or has no commit, is named as such', async
   await expect(resolveLocalRepo(dir)).rejects.toMatchObject({ code: 'no_commits' });
 });
 
-test('a market delivery is exported as a bundle or a new repository', async () => {
+test('a market delivery is exported as a new repository', async () => {
   const { repo, commit } = await editedJob();
   const dir = tempDir();
   const request = { commit, branch: 'work', subject: 'Work' };
-  const clean = await repo.writeBundle({ ...request, file: join(dir, 'work.bundle') });
-  await gitText(['clone', 'work.bundle', 'clone'], { cwd: dir });
-  expect(readdirSync(join(dir, 'clone'))).toEqual([
+  const clean = await repo.writeBranch({ ...request, repoDir: join(dir, 'new') });
+  expect(readdirSync(join(dir, 'new'))).toEqual([
     '.git',
     '.gitattributes',
     'a.test.js',
@@ -199,7 +197,5 @@ test('a market delivery is exported as a bundle or a new repository', async () =
     'pic',
     'src',
   ]);
-  await repo.writeBranch({ ...request, repoDir: join(dir, 'new') });
   expect(await resolveLocalRepo(join(dir, 'new'))).toMatchObject({ head: clean, branch: 'work' });
-  expect(readdirSync(join(dir, 'new'))).toEqual(readdirSync(join(dir, 'clone')));
 });

@@ -13,7 +13,7 @@ import { branchRef, createRefs, resolveCommit } from './local-repo.ts';
 import { FETCH } from './mirrors.ts';
 import { judgeParents, parentsIn, readObjects } from './objects.ts';
 import { findReviewRisks } from './review-risks.ts';
-import { isRegular, listTree, MODE, shownPath } from './tree.ts';
+import { isRegular, listTree, shownPath } from './tree.ts';
 import type { FileChange } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
@@ -77,12 +77,6 @@ export class MissionRepo {
       },
       exportTo: (dir) => this.exportTree(rev, dir),
     };
-  }
-
-  async listPaths(rev: string): Promise<string[]> {
-    await this.origin();
-    const entries = [...(await listTree(this.gitDir, rev))];
-    return entries.filter(([, { mode }]) => mode !== MODE.folder).map(([path]) => shownPath(path));
   }
 
   async exportTree(rev: string, emptyDir: string): Promise<void> {
@@ -153,17 +147,6 @@ export class MissionRepo {
       [branchRef(branch)]: clean,
       ...(gradedRef && { [gradedRef]: commit }),
     });
-    return clean;
-  }
-
-  /** A whole bundle, which `git clone` and `git fetch` can both read. */
-  async writeBundle(request: CleanRequest & { file: string }): Promise<string> {
-    const ref = branchRef(request.branch);
-    const clean = await this.#cleanCommit(request);
-    const here = { gitDir: this.gitDir };
-    await git(['update-ref', ref, clean], here);
-    await git(['symbolic-ref', 'HEAD', ref], here);
-    await git(['bundle', 'create', '--quiet', request.file, 'HEAD', ref], here);
     return clean;
   }
 

@@ -88,7 +88,9 @@ test('a base past the disk limit is refused, packed or unpacked, and leaves noth
   await expect(
     prefetch(seat, { base: await seat.publish({ a: randomBytes(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'transfer_too_large' });
-  expect(await seat.delivery.diskUse()).toEqual({ mirrorBytes: 0, savedBytes: 0, workBytes: 0 });
+  expect([await folderBytes(seat.home.gitDir), await folderBytes(seat.home.workDir)]).toEqual([
+    0, 0,
+  ]);
   await expect(
     prefetch(seat, { base: await seat.publish({ a: Buffer.alloc(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'tree_too_large' });
@@ -150,7 +152,7 @@ test('pruning drops the mirror used longest ago', async () => {
   ];
   for (const base of [recent, old, recent]) await prefetch(seat, { base });
   await seat.delivery.pruneMirrors(80_000);
-  expect((await seat.delivery.diskUse()).mirrorBytes).toBeLessThan(80_000);
+  expect(await folderBytes(join(seat.home.gitDir, 'mirrors'))).toBeLessThan(80_000);
   failRequests(seat.server, () => true);
   await prefetch(seat, { base: recent });
   await expect(prefetch(seat, { base: old })).rejects.toMatchObject({ code: 'remote_busy' });

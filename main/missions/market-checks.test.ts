@@ -64,9 +64,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git', nix: 'nix-bin' }))(
         '',
       ]);
       expect((await missions.diff(id)).patch).toContain('+the work');
-      expect(await delivery.repo(id).listPaths(mission.resultCommit)).not.toContain(
-        'MAXPLAYER_CHECKS_ATTESTATION',
-      );
+      const saved = delivery.repo(id).files(mission.resultCommit);
+      expect(await saved.has('MAXPLAYER_EXECUTION_SENTINEL')).toBe(true);
+      expect(await saved.has('MAXPLAYER_CHECKS_ATTESTATION')).toBe(false);
     }, 240_000);
 
     test("a private job's checks stay out of its letters, and can give a red proof", async () => {

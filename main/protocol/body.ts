@@ -74,7 +74,6 @@ export const openTaskSchema = z.strictObject({
 });
 
 export type Body = z.infer<typeof bodySchema>;
-export type Dispatch = z.infer<typeof dispatch>;
 
 /** The sentence names a field of the schema, never a key or a value that the sender chose. */
 export function shaped<T>(
