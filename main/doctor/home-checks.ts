@@ -1,5 +1,4 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
 import { explainDiskError } from '../common/files.ts';
 import type { Home } from '../config/home.ts';
 import { loadConfig } from '../config/load.ts';
@@ -39,7 +38,7 @@ function checkPermissions(home: Home): Finding {
     (path) => (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077,
   );
   if (exposed.length === 0) return pass('Only you can open the home and the key.');
-  const names = exposed.map((path) => (path === home.dir ? 'the home folder' : basename(path)));
+  const names = exposed.map((path) => (path === home.dir ? 'the home folder' : 'the key file'));
   return fail({
     sentence: `Other users of this computer can open ${names.join(' and ')}.`,
     fix: 'In the home folder, run: chmod 700 . && chmod 600 key',

@@ -15,10 +15,10 @@ export function keyChecks(node: Assembly): Check[] {
 }
 
 function checkKey({ home, signer, isPractice }: Assembly): Finding {
-  const seat = `The seat is ${npubEncode(signer.pubkey)}.`;
-  if (isPractice || !existsSync(home.keyFile)) return pass(seat);
+  if (isPractice || !existsSync(home.keyFile))
+    return pass(`The seat is ${npubEncode(signer.pubkey)}.`);
   return warn({
-    sentence: `${seat} Its key is a plain file, which any program that you run can read.`,
+    sentence: 'The key is a plain file, which any program that you run can read.',
     fix: existsSync(vaultFileOf(home))
       ? 'After a backup, remove the plain file in Settings or with "boxseat key remove-plain".'
       : 'Protect it with a passphrase in Settings, or with "boxseat key protect".',

@@ -70,7 +70,7 @@ function Row({ row, violations = 0 }: { row: DriftRow; violations?: number }) {
       <td className="number">
         {violations > 0 ? (
           <DialogButton
-            label={`Violations of ${clause} by peers`}
+            label={`${number(violations)} seen that break ${clause}`}
             dialog={(onClose) => <Violations clause={clause} onClose={onClose} />}
           >
             {number(violations)}

@@ -13,7 +13,16 @@ export function Evidence({ row, onClose }: Closable & { row: DriftRow }) {
     <Dialog title={`${row.clause} ${row.title}`} wide onClose={onClose}>
       <Scroller label="Evidence">
         <div className="stack">
-          {row.gaps.length > 0 && <Callout tone="warn">{row.gaps.join(' ')}</Callout>}
+          {row.gaps.length > 0 && (
+            <Callout tone="warn">
+              <strong>What is missing</strong>
+              <ul>
+                {row.gaps.map((gap) => (
+                  <li key={gap}>{gap}</li>
+                ))}
+              </ul>
+            </Callout>
+          )}
           <div className="stack tight">
             <h3>Source</h3>
             {row.sources.map(({ file, line, symbol }) => (
@@ -25,6 +34,7 @@ export function Evidence({ row, onClose }: Closable & { row: DriftRow }) {
           {row.rules.map(({ name, tests }) => (
             <div key={name} className="stack tight">
               <h3>Rule: {name}</h3>
+              {tests.length === 0 && <p className="soft">No test covers it.</p>}
               {tests.map(({ side, title, file, result }, index) => (
                 <div key={index} className="row">
                   <ToneIcon tone={RESULT_TONES[result]} label={asWords(result)} />

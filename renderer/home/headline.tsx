@@ -6,7 +6,7 @@ import {
   Pause,
   TriangleAlert,
 } from 'lucide-react';
-import type { EarningCode, RunState, SeatOverview } from '../../preload/contract.ts';
+import type { EarningCode, Reason, RunState, SeatOverview } from '../../preload/contract.ts';
 import { examine } from '../shell/no-seat.tsx';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
@@ -16,6 +16,8 @@ import type { Tone } from '../ui/status.tsx';
 interface Look {
   tone: Tone;
   icon: LucideIcon;
+  /** For a reason whose own words are written for a log, or for config.toml. */
+  plainly?: (reason: Pick<Reason, 'sentence' | 'fix'>) => Pick<Reason, 'sentence' | 'fix'>;
   remedy?: [words: string, action: () => unknown];
 }
 
@@ -35,10 +37,19 @@ const LOOKS: Record<EarningCode | 'setup', Look> = {
   retired: resting(['Key and backup', () => go('settings', 'key')]),
   low_battery: resting(['Change the limit', () => go('settings', 'computer')]),
   outside_hours: resting(['Change the hours', () => go('settings', 'selling')]),
-  relay_down: trouble('Reconnect', () => ask('reconnect')),
+  relay_down: {
+    ...trouble('Reconnect', () => ask('reconnect')),
+    plainly: ({ sentence, fix = '' }) => ({
+      sentence: 'The seat is not earning, because it cannot use its relay.',
+      fix: `${sentence} ${fix}`,
+    }),
+  },
   not_linked: trouble('Link the account', () => go('settings', 'account')),
   no_agent: trouble('Set up an agent', () => go('settings', 'agents')),
-  nobody_admitted: trouble('Choose who may hire you', () => go('settings', 'buyers')),
+  nobody_admitted: {
+    ...trouble('Choose who may hire you', () => go('settings', 'buyers')),
+    plainly: ({ sentence }) => ({ sentence }),
+  },
   disk_unwritable: trouble('Run the doctor', examine),
   twin_seat: trouble('Run the doctor', examine),
 };
@@ -59,16 +70,15 @@ export function PauseButton() {
 
 /** Whether the seat is earning and, if not, why, with the button that fixes it. */
 export function Headline({ state, seat }: { state: RunState; seat: SeatOverview }) {
-  const { code, sentence, fix } = state === 'setup' ? IN_SETUP : seat.status.earning;
-  const { tone, icon: Icon, remedy } = LOOKS[code];
-  // That one's advice names keys of config.toml, and the button does the same.
-  const advice = code === 'nobody_admitted' ? undefined : fix;
+  const reason = state === 'setup' ? IN_SETUP : seat.status.earning;
+  const { tone, icon: Icon, remedy, plainly } = LOOKS[reason.code];
+  const { sentence, fix } = plainly?.(reason) ?? reason;
   return (
     <section className={`card headline ${tone}`} aria-label="Earning" aria-live="polite">
       <Icon />
       <div className="grow">
         <h2>{sentence}</h2>
-        {advice && <p className="soft">{advice}</p>}
+        {fix && <p className="soft">{fix}</p>}
       </div>
       {remedy && (
         <Button kind="primary" onClick={remedy[1]}>

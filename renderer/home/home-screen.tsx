@@ -16,7 +16,7 @@ import { UnreadableOffers } from '../offers/unreadable-offers.tsx';
 
 const DIRECT_OFFERS = { open: 'From anyone', named: 'From buyers you name', closed: 'From nobody' };
 
-function Listing({ status: { listing, npub } }: SeatOverview) {
+function Listing({ status: { listing, npub, relay } }: SeatOverview) {
   return (
     <Card
       title="Your listing, as buyers see it"
@@ -29,7 +29,11 @@ function Listing({ status: { listing, npub } }: SeatOverview) {
       <div>
         <div className="row">
           <strong className="clipped">{listing.name}</strong>
-          {listing.accepting ? <Chip tone="good">Accepting work</Chip> : <Chip>Not accepting</Chip>}
+          {listing.accepting && relay.state === 'online' ? (
+            <Chip tone="good">Accepting work</Chip>
+          ) : (
+            <Chip>Not accepting</Chip>
+          )}
         </div>
         <p className="soft">{listing.about}</p>
       </div>

@@ -34,7 +34,7 @@ export function Compose({ onClose }: Closable) {
       <TextField
         label="Task"
         hint="The agent gets this word for word. Its first line becomes the title."
-        lines={7}
+        lines={5}
         required
         value={packet}
         onChange={setPacket}
@@ -56,7 +56,7 @@ export function Compose({ onClose }: Closable) {
           where it may work.
         </Callout>
       )}
-      {runner && (
+      {data && runner && (
         <>
           <TextField
             label="Repository"
@@ -74,7 +74,15 @@ export function Compose({ onClose }: Closable) {
             label="Runner"
             hint={
               <>
-                Its gate is <code>{argvAsText(runner.gate_command)}</code>
+                Its gate is <code>{argvAsText(runner.gate_command)}</code> ·{' '}
+                <DialogButton
+                  className="link"
+                  dialog={(close) => (
+                    <RunnerDialog runner={runner} runners={data.runners} onClose={close} />
+                  )}
+                >
+                  Edit the runner
+                </DialogButton>
               </>
             }
             options={Object.fromEntries(runners.map(({ id }) => [id, id]))}

@@ -39,8 +39,19 @@ function Evidence({ candidate, presentScope }: LandingPreview) {
   );
 }
 
+/** What the grade would have a reviewer look at. It stops nothing. */
+function Cautions({ id }: { id: string }) {
+  const flags = useQuery('grade', [], { id }).data?.flags ?? [];
+  return flags.map((flag) => <ReasonCallout key={flag.sentence} tone="warn" reason={flag} />);
+}
+
 /** The confirmation of a landing, or of putting a green gate away without one. */
-export function Landing({ id, act, onClose }: Closable & { id: string; act: 'land' | 'archive' }) {
+export function Landing(props: Closable & { mission: MissionCard; act: 'land' | 'archive' }) {
+  const {
+    mission: { id, title },
+    act,
+    onClose,
+  } = props;
   const query = useQuery('previewLanding', [], id);
   const preview = query.data;
   const landing = act === 'land';
@@ -65,11 +76,15 @@ export function Landing({ id, act, onClose }: Closable & { id: string; act: 'lan
       <Loaded query={query}>
         {(shown) => (
           <>
+            <h3>
+              <bdi>{title}</bdi>
+            </h3>
             <ReasonCallout reason={shown.refusal} tone={landing ? 'bad' : 'neutral'} />
             {!landing && !shown.refusal && (
               <Callout tone="warn">It could still be landed. Once archived, it cannot.</Callout>
             )}
             <Evidence {...shown} />
+            {landing && <Cautions id={id} />}
             {landing && !shown.refusal && (
               <>
                 <h3>What landing does</h3>

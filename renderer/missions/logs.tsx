@@ -42,7 +42,7 @@ const readTranscript: ReadOn<TranscriptEntry> = async (id, offset, known) => {
 
 const readGateLog: ReadOn<string> = async (id, offset, known) => {
   const { text, ...slice } = await ask('gateLog', { id, offset });
-  return { ...slice, parts: text ? [...known, text] : known };
+  return { ...slice, parts: text ? [...known, withoutColours(text)] : known };
 };
 
 const NEAR_END_PX = 40;
@@ -70,6 +70,9 @@ function Following({ label, children }: { label: string; children: ReactNode }) 
   );
 }
 
+// oxlint-disable-next-line no-control-regex
+const withoutColours = (output: string) => output.replace(/\u001b\[[\d;]*[A-Za-z]/g, '');
+
 const FOLDED = { prompt: 'The prompt', thought: 'Thinking', stderr: 'Error output' };
 
 const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
@@ -78,13 +81,13 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
       <details className="fold">
         <summary>
           <Wrench className="soft" /> <bdi className="clipped">{entry.title ?? 'Tool call'}</bdi>
-          {entry.status && (
+          {entry.status && entry.status !== 'completed' && (
             <Chip tone={entry.status === 'failed' ? 'bad' : 'neutral'}>
               {asWords(entry.status)}
             </Chip>
           )}
         </summary>
-        <pre className="inert code">{entry.detail || 'No details were given.'}</pre>
+        <pre className="inert code">{withoutColours(entry.detail || 'No details were given.')}</pre>
       </details>
     );
   }
@@ -93,7 +96,7 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
   return (
     <details className="fold">
       <summary className="soft">{FOLDED[entry.kind]}</summary>
-      <pre className="inert code">{entry.text}</pre>
+      <pre className="inert code">{withoutColours(entry.text)}</pre>
     </details>
   );
 });
@@ -123,9 +126,6 @@ export function Transcript({ mission }: { mission: MissionDetail }) {
   );
 }
 
-// oxlint-disable-next-line no-control-regex
-const COLOUR_CODES = /\u001b\[[\d;]*[A-Za-z]/g;
-
 export function GateLog({ mission }: { mission: MissionDetail }) {
   return (
     <Loaded query={useGrowing(mission.id, readGateLog)}>
@@ -136,7 +136,7 @@ export function GateLog({ mission }: { mission: MissionDetail }) {
           </Empty>
         ) : (
           <Following label="The gate’s output">
-            <pre className="inert code">{parts.map((part) => part.replace(COLOUR_CODES, ''))}</pre>
+            <pre className="inert code">{parts}</pre>
           </Following>
         )
       }

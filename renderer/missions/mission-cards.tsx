@@ -33,8 +33,9 @@ export function MissionChips({ card }: { card: MissionCard }) {
 }
 
 function origin({ kind, head: { brain_ref, runner_id, capability, gate } }: MissionCard): string {
-  const [where, who] = [kind === 'market' ? 'Market job' : brain_ref, runner_id ?? capability];
-  return [where, who, gate && `${gate.command} · exit ${gate.exit_status}`]
+  const market = kind === 'market';
+  const checked = gate && [market ? 'gate' : gate.command, `exit ${gate.exit_status}`].join(' · ');
+  return [market ? 'Market job' : brain_ref, runner_id ?? capability, checked]
     .filter(Boolean)
     .join(' · ');
 }

@@ -20,14 +20,15 @@ import { Summary } from './summary.tsx';
 
 const DiffView = lazy(() => import('./diff.tsx'));
 
-function Actions({ mission: { id, actions } }: { mission: MissionDetail }) {
+function Actions({ mission }: { mission: MissionDetail }) {
+  const { id, actions } = mission;
   const exportBranch = async () => {
     const made = await ask('exportBranch', id);
     if (made) tell(`The work is on the branch ${made.branch}.`);
   };
   const retry = async () => go('missions', await ask('retryMission', id));
   const landing = (act: 'land' | 'archive') => (onClose: () => void) => (
-    <Landing id={id} act={act} onClose={onClose} />
+    <Landing mission={mission} act={act} onClose={onClose} />
   );
   return (
     <div className="row wrapping">

@@ -1,5 +1,6 @@
 import { ListChecks, PanelRightClose, PanelRightOpen } from 'lucide-react';
 import { useState } from 'react';
+import type { Phase } from '../../preload/contract.ts';
 import { MissionCards } from '../missions/mission-cards.tsx';
 import { GROUPS, countIn } from '../missions/phases.ts';
 import { go, useSeat } from '../state/app.ts';
@@ -24,10 +25,34 @@ function LatestMissions() {
   );
 }
 
+function Counts({ counts }: { counts: Record<Phase, number> }) {
+  // A failure that is not dismissed would come first.
+  const first = useQuery('missions', ['missions'], { limit: 1 }).data?.cards[0];
+  const failureWaits = first?.phase === 'failed' && !first.dismissed;
+  return Object.values(GROUPS).map((group) => {
+    const total = countIn(counts, group.phases);
+    const lit = group === GROUPS.failed ? failureWaits : total > 0;
+    const words = `${group.name}: ${total}`;
+    return (
+      <button
+        key={group.name}
+        type="button"
+        className={`rail-count ${lit ? group.tone : 'neutral'}`}
+        aria-label={words}
+        title={words}
+        onClick={() => go('missions')}
+      >
+        <group.icon /> {total > 999 ? '999+' : total}
+      </button>
+    );
+  });
+}
+
 /** Keeps the missions in view from every other screen. */
 export function MissionRail() {
   const counts = useSeat()?.missionCounts;
   const [open, setOpen] = useState(false);
+  if (!counts) return null;
   return (
     <aside className={open ? 'rail open' : 'rail'} aria-label="Missions at a glance">
       <header>
@@ -40,25 +65,7 @@ export function MissionRail() {
           onClick={() => setOpen(!open)}
         />
       </header>
-      {counts && open && <LatestMissions />}
-      {counts &&
-        !open &&
-        Object.values(GROUPS).map((group) => {
-          const total = countIn(counts, group.phases);
-          const words = `${group.name}: ${total}`;
-          return (
-            <button
-              key={group.name}
-              type="button"
-              className={`rail-count ${total > 0 ? group.tone : 'neutral'}`}
-              aria-label={words}
-              title={words}
-              onClick={() => go('missions')}
-            >
-              <group.icon /> {total > 999 ? '999+' : total}
-            </button>
-          );
-        })}
+      {open ? <LatestMissions /> : <Counts counts={counts} />}
     </aside>
   );
 }

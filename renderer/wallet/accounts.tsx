@@ -11,7 +11,7 @@ import { Table } from '../ui/table.tsx';
 
 export function Debtors() {
   return (
-    <Loaded query={useQuery('debtors', ['wallet', 'missions', 'settings'])}>
+    <Loaded query={useQuery('debtors', ['wallet', 'offers', 'settings'])}>
       {(debtors) =>
         debtors.length === 0 ? (
           <Empty icon={CircleCheck} title="Nobody owes you anything">
