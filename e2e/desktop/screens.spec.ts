@@ -1,52 +1,89 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { test } from './app.fixture.ts';
+import { inspecting, test } from './selling.fixture.ts';
 
-test('every screen shows the real seat, and axe finds nothing serious', async ({ launch, dir }) => {
+test('Home says whether the seat is earning, and mends it', async ({ launch, dir }) => {
   const { app, ui } = await launch();
+  const { look, clipboard } = inspecting({ app, ui }, dir);
+  const earning = ui.main.getByRole('region', { name: 'Earning' });
+  await expect(ui.main.getByRole('table')).toHaveText(/slugify.*Practice buyer.*100 sats.*Paid/);
+  await expect(ui.main).toHaveText(/Earned today100 .*Jobs today1 .*heartbeat\d/);
+  await expect(ui.statusBar).toHaveText(/Practice.*Connected.*slots.*100 play.*Delivery: host\w+/);
+  await ui.press('Copy your npub');
+  await expect.poll(clipboard).toMatch(/^npub1\w{58}$/);
+  await look('home');
+
+  await ui.press('Pause');
+  await expect(earning).toContainText(/paused/i);
+  await expect(ui.main).toContainText('Not accepting');
+  await ui.press('Show the missions', ui.page);
+  await expect(ui.page.getByRole('complementary')).toContainText('Gate green, not landed');
+  await look('home-paused');
+  await ui.press('Resume');
+  await expect(earning).toContainText('open for work');
+});
+
+test('a trade goes from posting to landing by keyboard alone', async ({ launch, dir }) => {
+  const { app, ui } = await launch();
+  const { keyboard } = ui.page;
+  const enter = async (name: string) => {
+    await ui.tabTo(name);
+    await keyboard.press('Enter');
+  };
+  // The hardest case: here an open item takes its list's place.
+  await inspecting({ app, ui }, dir).resize(900, 600);
   await expect(ui.statusBar).toContainText('100 play sats');
-  await ui.expectAccessible('home');
 
-  await ui.open('Offers');
-  await ui.page.getByRole('option').click();
-  await expect(ui.offer).toContainText('Paid');
-  await ui.expectAccessible('offers');
-  await ui.press('Open the mission');
-  await ui.tab('Diff');
-  await expect(ui.panel).toContainText('changed');
-  await ui.expectAccessible('missions');
+  await keyboard.press('Control+2');
+  await enter('Post a task');
+  await expect(ui.dialog.getByLabel('Task')).toBeFocused();
+  await keyboard.type('Tidy the notes');
+  await keyboard.press('Tab');
+  await keyboard.type('250');
+  await keyboard.press('Enter');
+  await expect(ui.offer).toContainText('Paid 250 sats');
 
-  await ui.open('Wallet');
-  await expect(ui.main.getByRole('table', { name: 'Ledger' })).toContainText('100');
-  await expect(ui.main.getByLabel('Sats kept each day')).toBeVisible();
-  await ui.expectAccessible('wallet');
-  const csv = join(dir, 'ledger.csv');
-  await app.evaluate(({ dialog }, filePath) => {
-    dialog.showSaveDialog = async () => ({ canceled: false, filePath });
-  }, csv);
-  await ui.press('Export CSV');
-  await expect(ui.page.getByText('Saved to')).toBeVisible();
-  expect(readFileSync(csv, 'utf8')).toContain(',100,');
+  await keyboard.press('Escape');
+  await keyboard.press('Control+f');
+  for (const key of ['Tab', 'Tab', 'End', 'Enter']) await keyboard.press(key);
+  await expect(ui.offer).toContainText('slugify');
+  await expect(ui.offer).toBeFocused();
+  await keyboard.press('Escape');
+  await expect(ui.main.getByRole('listbox')).toBeFocused();
+  for (const key of ['ArrowUp', 'Enter']) await keyboard.press(key);
+  await expect(ui.offer).toContainText('Tidy the notes');
 
-  await ui.open('Drift');
-  await ui.main.getByRole('switch', { name: 'Show all' }).check();
-  await expect(ui.main.getByRole('rowheader', { name: /^8\.1 / })).toBeVisible();
-  await ui.expectAccessible('drift');
-
-  await ui.open('Doctor');
-  await ui.press('Run the checks');
-  await expect(ui.main.getByRole('heading', { name: /^0 faults/ })).toBeVisible();
-  await ui.expectAccessible('doctor');
-
-  for (const section of ['Price and listing', 'Agents', 'Sandbox and limits', 'This computer']) {
-    await ui.openSettings(section);
-    await ui.expectAccessible(`settings-${section.split(' ')[0]}`);
+  await enter('Open the mission');
+  await ui.tabTo('Archive…');
+  await keyboard.press('Tab');
+  for (const name of ['Letters', 'Transcript', 'Gate log', 'Diff']) {
+    await keyboard.press('ArrowRight');
+    await expect(ui.page.getByRole('tab', { name })).toBeFocused();
   }
+  await expect(ui.panel).toContainText('NOTES.md');
+  await enter('Land…');
+  await expect(ui.dialog).toContainText('exit 0');
+  await keyboard.press('Escape');
+  await expect(ui.mission.getByRole('button', { name: 'Land…' })).toBeFocused();
+  await keyboard.press('Enter');
+  await enter('Land');
+  await expect(ui.mission).toContainText('Landed');
+  await keyboard.press('Control+4');
+  await expect(ui.panel).toHaveText(/Tidy the notes.*250/);
+});
 
-  await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setSize(900, 600));
-  for (const screen of ['Home', 'Wallet']) {
+test('a seat that cannot start says why on each screen, and recovers', async ({ launch, dir }) => {
+  const config = join(dir, 'seat/practice/config.toml');
+  mkdirSync(join(config, '..'), { recursive: true, mode: 0o700 });
+  writeFileSync(config, 'relay_url = ');
+  const { app, ui } = await launch();
+  for (const screen of ['Home', 'Offers', 'Missions', 'Wallet']) {
     await ui.open(screen);
-    await ui.expectAccessible(`small-${screen}`);
+    await expect(ui.main.getByRole('alert')).toHaveText(/could not start.*config\.toml/);
   }
+  await inspecting({ app, ui }, dir).look('failed');
+  rmSync(config);
+  await ui.press('Try again');
+  await expect(ui.main).toContainText('Kept in the last 30 days');
 });

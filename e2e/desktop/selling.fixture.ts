@@ -1,0 +1,95 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from '@playwright/test';
+import { openVenue } from '../../main/practice/venue.ts';
+import { buildOffer } from '../../main/protocol/buyer/offer.ts';
+import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
+import { buildProfile } from '../../main/protocol/profile.ts';
+import { liveHome } from '../support/live-home.ts';
+import { test as base } from './app.fixture.ts';
+
+const now = () => Math.floor(Date.now() / 1000);
+
+/** Someone with a name on the relay, who publishes whatever the test asks. */
+function peerOn({ server }, name: string, signer = createSigner(generateSecretKey())) {
+  const publish = ({ draft }, ageSecs = 0) => {
+    const event = signer.sign({ ...draft, created_at: now() - ageSecs });
+    server.relay.inject(event);
+    return event;
+  };
+  const draftOffer = (task: string, amount: number, terms = {}) =>
+    buildOffer({ signer }, { lane: 'v1', task, amount, deadline: now() + 3600, ...terms });
+  publish(buildProfile({ name, about: '' }));
+  return { signer, publish, draftOffer, offer: (...terms) => publish(draftOffer(...terms)) };
+}
+
+/** What the specs of the screens ask of a window, beyond finding things in it. */
+export function inspecting({ app, ui }, dir: string) {
+  const resize = async (width: number, height: number) => {
+    await app.evaluate(
+      ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setSize(...size),
+      [width, height],
+    );
+    await ui.page.waitForFunction((wanted) => innerWidth === wanted, width);
+  };
+
+  return {
+    resize,
+
+    /** Axe in both themes; then, at the smallest size, nothing may need scrolling sideways. */
+    look: async (name: string) => {
+      await ui.expectAccessible(name);
+      await resize(900, 600);
+      const tooWide = () =>
+        [...document.querySelectorAll('header, .toolbar, .scroller, [role=tabpanel], .form-body')]
+          .filter((box) => box.scrollWidth > box.clientWidth + 1)
+          .map((box) => box.outerHTML.slice(0, 150));
+      await expect.poll(() => ui.page.evaluate(tooWide), { message: name }).toEqual([]);
+      const folder = process.env.SCREENSHOTS;
+      if (folder) await ui.page.screenshot({ path: `${folder}/${name}-small.png` });
+      await resize(1280, 800);
+    },
+
+    /** Presses a button that asks where to save a file, and gives what it wrote. */
+    saved: async (button: string, name: string) => {
+      const file = join(dir, name);
+      await app.evaluate(({ dialog }, filePath) => {
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      }, file);
+      await ui.press(button);
+      await ui.page
+        .locator('.toast', { hasText: /Saved to|Exported/ })
+        .getByRole('button')
+        .click();
+      return readFileSync(file, 'utf8');
+    },
+
+    clipboard: () => app.evaluate(({ clipboard }) => clipboard.readText()),
+  };
+}
+
+/** `sell` opens the app on a live seat. Its market is on loopback, and in the test's hands. */
+export const test = base.extend({
+  async venue({ dir }, provide) {
+    const venue = await openVenue({ dir: join(dir, 'market'), inputFeePpk: 100 });
+    await provide(venue);
+    await venue.close();
+  },
+  async sell({ dir, venue, launch }, provide) {
+    await provide(async (settings = {}) => {
+      const { home, seller } = liveHome(join(dir, 'seat'), venue, settings);
+      const buyer = peerOn(venue, 'release-bot', venue.buyerSigner);
+      const window = await launch();
+      await expect(window.ui.main).toContainText('The seat is open for work');
+      return {
+        ...window,
+        ...inspecting(window, dir),
+        home,
+        seller,
+        buyer,
+        peer: (name: string) => peerOn(venue, name),
+        hire: (task: string, terms = {}) => venue.buyer.post({ task, seller, ...terms }),
+      };
+    });
+  },
+});
