@@ -5,6 +5,7 @@ import { installReference } from '../support/reference/install.ts';
 import { inLoopbackNamespace } from '../support/reference/namespace.ts';
 import { testImage } from '../support/test-image.ts';
 import { figure, median, table, verdict } from './figures.ts';
+import { windowFigures } from './window.ts';
 
 const [part, only] = process.argv.slice(2);
 const here = (file: string) => join(import.meta.dirname, file);
@@ -110,7 +111,7 @@ async function endurance() {
   );
 }
 
-const PARTS = { reference, sandboxes, growth, endurance };
+const PARTS = { reference, sandboxes, growth, endurance, window: () => windowFigures(only) };
 
 if (part && !PARTS[part]) throw new Error(`Name a part: ${Object.keys(PARTS).join(', ')}.`);
 console.log(
