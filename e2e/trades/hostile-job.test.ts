@@ -77,17 +77,17 @@ describe
     ]);
   });
 
-  // Both are bounded, so that a broken guard fails the test and spares the machine.
-  test.each([
-    ['forks', 'for n in $(seq 600); do sleep 60 & done; wait', /processes/],
-    ['fills the disk', 'head -c 200000000 /dev/zero > big; sleep 60', /disk/],
-  ])('that %s is ended with the true reason, and the seat sells on', async (_, shell, reason) => {
+  test('that forks or fills the disk is ended with the true reason, and the seat sells on', async () => {
     const seat = await seatInMode();
-    const sale = await seat.sell({ task: script({ shell }) }, 'failed');
-    expect(sale.trade.reason).toMatchObject({
-      code: 'limit',
-      sentence: expect.stringMatching(reason),
-    });
+    // Both are bounded, so that a broken guard fails the test and spares the machine.
+    for (const [shell, reason] of [
+      ['for n in $(seq 600); do sleep 60 & done; wait', 'more than 128 processes'],
+      ['head -c 200000000 /dev/zero > big; sleep 60', 'more than 32 MB of disk'],
+    ]) {
+      const { trade } = await seat.sell({ task: script({ shell }) }, 'failed');
+      const sentence = expect.stringContaining(reason);
+      expect(trade.reason).toMatchObject({ code: 'limit', sentence });
+    }
     expect((await seat.sell({ task: 'An honest job' })).purchase.paidSats).toBe(100);
   });
 });

@@ -37,7 +37,9 @@ describe.skipIf(missing)('delivery paths', { timeout: 240_000 }, () => {
       { sandbox: await docker({ container_delivery: true }) },
       { nodeOptions: { env } },
     );
-    expect((await seat.sell({ task })).read('answer.txt')).toBe('42\n');
+    const contribution = await publicRepo(seat.market.server, { 'README.md': 'base\n' });
+    const sale = await seat.sell({ task, contribution });
+    expect([sale.read('README.md'), sale.read('answer.txt')]).toEqual(['base\n', '42\n']);
   });
 });
 

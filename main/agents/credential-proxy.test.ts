@@ -175,11 +175,18 @@ describe('counting', () => {
       response.writeHead(200, { 'content-type': 'text/event-stream' });
       response.write(`data: ${JSON.stringify({ delta: 'x'.repeat(400) })}\n\n`);
     });
-    const reply = await call('/v1/messages', { body: 'y'.repeat(4000) });
+    const reply = await call('/v1/messages', { body: 'y'.repeat(40_000) });
     const reader = reply.body.getReader();
     await reader.read();
     await reader.cancel();
-    await expect.poll(() => tokensUsedToday(store, clock)).toBeGreaterThan(1100);
+    await expect.poll(() => tokensUsedToday(store, clock)).toBeGreaterThan(10_100);
+  });
+
+  test('charges for work that goes on in the background, whose count never comes', async () => {
+    const queued = (response) => sendJson(response, { status: 'queued', usage: null });
+    const { read, store, clock } = await proxied(queued, { provider: OPENAI });
+    await read('/responses', { body: '{"background":true}' });
+    expect(tokensUsedToday(store, clock)).toBe(8192);
   });
 
   test('charges nothing for an error or for counting tokens', async () => {

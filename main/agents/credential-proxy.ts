@@ -6,7 +6,7 @@ import { messageOf, type Reason } from '../common/problem.ts';
 import type { ModelRoute } from './credentials.ts';
 import { linesOf } from './lines.ts';
 import type { TokenBudget } from './token-budget.ts';
-import { ReplyMeter, TOKEN_KINDS, type Tokens, weigh } from './token-meter.ts';
+import { ReplyMeter, TOKEN_KINDS, type Tokens } from './token-meter.ts';
 
 const LARGEST_BODY_BYTES = 32 * 1024 * 1024;
 // Calls under way are not counted yet, so this also bounds how far a job can overshoot a cap.
@@ -124,7 +124,7 @@ export class CredentialProxy {
     for (const kind of TOKEN_KINDS) {
       if (tokens[kind] !== undefined) this.#tokens[kind] = (this.#tokens[kind] ?? 0) + tokens[kind];
     }
-    const weight = weigh(tokens);
+    const weight = meter.charge();
     this.#weightByModel.set(meter.model, (this.#weightByModel.get(meter.model) ?? 0) + weight);
     this.#options.budget.charge(this.#options.jobId, weight);
   }

@@ -15,6 +15,8 @@ export const TOKEN_KINDS = [
 export type Tokens = Pick<Usage, (typeof TOKEN_KINDS)[number]>;
 
 const BYTES_PER_TOKEN = 4;
+/** A model may work unseen: it reasons, runs in the background, or answers only at the end. */
+const LEAST_UNCOUNTED_CHARGE = 8192;
 
 /** What counts against a cap. A token read from the cache costs about a tenth of another. */
 export function weigh({ cacheReadTokens = 0, ...rest }: Tokens): number {
@@ -86,6 +88,11 @@ export class ReplyMeter {
       const tokens = counts[kind];
       if (tokens !== undefined) this.#reported[kind] = Math.max(tokens, this.#reported[kind] ?? 0);
     }
+  }
+
+  /** What this reply counts against a cap. */
+  charge(): number {
+    return Math.max(weigh(this.tokens()), this.#final ? 0 : LEAST_UNCOUNTED_CHARGE);
   }
 
   /** A job could hang up before the count arrives, so such a reply is estimated from its size. */

@@ -8,6 +8,7 @@ import { findProgram, lacks } from '../../e2e/support/needs.ts';
 import { podmanService } from '../../e2e/support/podman-service.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
+import { systemClock } from '../common/clock.ts';
 import { homeId } from '../sandbox/surroundings.ts';
 import { declare, pinnedTestImage, testChecks } from './checks.fixture.ts';
 
@@ -54,13 +55,17 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     const { open, home } = testChecks({ runtime: 'runc' }, { network: networkOf(PUBLIC, server) });
     const get = `require('http').get(process.env.http_proxy, { path: 'http://packages.test/one' },
       (reply) => reply.pipe(require('fs').createWriteStream('fetched')))`;
+    // A check shares the keeper's uid, so it can speak to the host in the keeper's name.
+    const asKeeper = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
+      const ask = 'GET http://packages.test/late HTTP/1.1\\r\\nHost: a\\r\\n\\r\\n';
+      require('fs').writeFileSync('/proc/1/fd/1', Buffer.concat([frame(1, 'egress'), frame(2, ask)]))`;
     const suite = await open(
       inImage(await pinnedTestImage(), {
         prepare: [['node', '-e', get], 'setsid sleep 600 >/dev/null 2>&1 &'],
         commands: [
-          'grep -q "a package" fetched',
-          '! grep -q ^sleep /proc/[0-9]*/cmdline',
-          'grep -Eq "CapBnd:\\s+0+$" /proc/self/status && ! touch /usr/x',
+          ['node', '-e', asKeeper],
+          `grep -q "a package" fetched && ! grep -q ^sleep /proc/[0-9]*/cmdline &&
+            grep -Eq "CapBnd:\\s+0+$" /proc/self/status && ! touch /usr/x`,
         ],
       }),
     );
@@ -106,7 +111,12 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     ['yes', 80, 'check_limit', 'printed more than 1 MB'],
     ['sleep 600', 1, 'check_timeout', 'ran out of time'],
   ])('[9.3 outcome refuses] `%s` is indeterminate', async (line, timeout_secs, code, words) => {
-    const { open, home } = testChecks({ runtime: 'runc', limits: { disk_mb: 10, output_mb: 1 } });
+    // After one try the deadline has passed, which spares the retries.
+    let seat;
+    const now = () => Date.now() + (seat?.output().includes('indeterminate') ? 1e6 : 0);
+    const keys = { runtime: 'runc', limits: { disk_mb: 10, output_mb: 1 } };
+    seat = testChecks(keys, { clock: { ...systemClock, now } });
+    const { open, home } = seat;
     const suite = await open(inImage(await pinnedTestImage(), { commands: [line], timeout_secs }));
     const outcome = await suite.run();
     expect(outcome).toMatchObject({ verdict: 'indeterminate', reason: { code } });

@@ -109,12 +109,9 @@ async function openStage(
       flags: [...flags, `--name=${container}`, `--pid=container:${name}`, ...network],
     });
     containers.add(container);
-    const result = await runEngine(
-      engine,
-      { ...limits, argv: [...prefix, ...argv] },
-      parts,
-      onOutput,
-    );
+    const step = () =>
+      runEngine(engine, { ...limits, argv: [...prefix, ...argv] }, parts, onOutput);
+    const result = await (keeper && posture === 'provision' ? keeper.withNetwork(step) : step());
     if (result.ending.cause === 'exit') containers.delete(container);
     // What `prepare` left running would still have the network while the checks run.
     const full = await keeper?.sweep();

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { createReadStream } from 'node:fs';
 import { lstat, readdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { helperScript, nodeRuntime } from '../common/app-files.ts';
 import { Problem } from '../common/problem.ts';
@@ -58,6 +58,8 @@ export class Keeper {
   readonly #kill: () => void;
   readonly #gone: Promise<unknown>;
   #complaint = '';
+  /** Set only while `prepare` runs. */
+  #connections: Set<Duplex> | undefined;
 
   static async start(engine: Engine, runArgs: string[], parts: Parts): Promise<Keeper> {
     const source = await readFile(helperScript('keeper'), 'utf8');
@@ -73,7 +75,20 @@ export class Keeper {
     this.#kill = () => killEngineProcess(child);
     const allowedHosts = parts.config().sandbox.allowed_hosts;
     const egress = createEgressProxy({ allowedHosts }, parts.network);
-    this.#link = new Link('host', child.stdout, child.stdin, (_name, channel) => egress(channel));
+    this.#link = new Link('host', child.stdout, child.stdin, (_name, channel) => {
+      if (!this.#connections) return void channel.destroy();
+      this.#connections.add(channel.once('close', () => this.#connections?.delete(channel)));
+      egress(channel);
+    });
+  }
+
+  /** The host itself opens and shuts the way out, so a check gains none by taking the keeper over. */
+  async withNetwork<T>(step: () => Promise<T>): Promise<T> {
+    const connections = (this.#connections = new Set<Duplex>());
+    return step().finally(() => {
+      this.#connections = undefined;
+      for (const connection of connections) connection.destroy();
+    });
   }
 
   /** Resolves once the keeper runs and no step's process does. True if the volume is full. */

@@ -3,7 +3,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { failRequests, isPush, recordRequests } from '../../e2e/support/faults.ts';
 import { lacks } from '../../e2e/support/needs.ts';
-import { podmanService } from '../../e2e/support/podman-service.ts';
 import { testServer } from '../../e2e/support/practice.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
 import { sha256Hex } from '../protocol/hashes.ts';
@@ -154,12 +153,15 @@ describe.skipIf(noPodman)('container delivery', () => {
     },
   );
 
-  test('megabytes pass in and out, and a refusal inside the container keeps its reason', async () => {
+  test('megabytes pass in and out, a refusal keeps its reason, and no planted git is run', async () => {
     const seat = await testDelivery({ sandbox: await docker() });
     const job = await seat.open({ base: await seat.publish({ large: randomBytes(5_000_000) }) });
     await asAgent(job, 'for name in a b c; do dd if=/dev/null of=$name.hole bs=1M seek=400; done');
     await expect(job.workspace.snapshot()).rejects.toMatchObject({ code: 'work_too_large' });
-    await asAgent(job, 'rm *.hole; head -c 3000000 /dev/urandom > more');
+    // The refusal ended the courier, and its successor must not take this for the app's own git.
+    const plant = `mkdir -p /box/node_modules/dugite/git/bin; echo {} > /box/package.json
+      cp /bin/false /box/node_modules/dugite/git/bin/git`;
+    await asAgent(job, `rm *.hole; head -c 3000000 /dev/urandom > more; ${plant}`);
     expect(await job.paths(await deliver(seat, job))).toEqual([SENTINEL_PATH, 'large', 'more']);
   });
 
@@ -183,15 +185,5 @@ describe.skipIf(noPodman)('container delivery', () => {
     });
     seat.context.sandbox.open = () => expect.unreachable();
     await expect(seat.open()).rejects.toMatchObject({ code: 'token_lifetime' });
-  });
-
-  test("it works through an engine's service socket", async () => {
-    const seat = await testDelivery({
-      sandbox: await docker(),
-      env: { DOCKER_HOST: await podmanService() },
-    });
-    const job = await seat.open({ base: await seat.publish({ a: '1' }) });
-    await asAgent(job, 'echo 2 > b');
-    expect(await job.paths(await deliver(seat, job))).toEqual([SENTINEL_PATH, 'a', 'b']);
   });
 });

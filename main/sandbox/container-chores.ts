@@ -39,6 +39,8 @@ export const containerChores: Omit<WardenCalls, 'hello' | 'run' | 'kill'> = {
     process.umask(0);
     fs.mkdirSync(INSIDE.courierHome, 0o700);
     fs.mkdirSync(INSIDE.copies, 0o755);
+    // A copied script looks upwards for its package, and the job can write the folder above this.
+    fs.writeFileSync(`${INSIDE.copies}/package.json`, '{}', { mode: 0o444 });
     if (sharedWork) fs.mkdirSync(INSIDE.work, 0o777);
   },
 

@@ -26,6 +26,21 @@ test('dials the address that it checked', async () => {
   expect(reached).toEqual({ status: '200', dialled: ['93.184.216.34:443'] });
 });
 
+test("a job's slow names take up one of the app's few lookup threads, and no more", async () => {
+  const answers = [];
+  const serve = createEgressProxy({}, { resolve: () => new Promise((done) => answers.push(done)) });
+  const clients = ['a', 'b', 'c'].map((name) => {
+    const [client, served] = duplexPair();
+    serve(served);
+    client.write(`CONNECT ${name}.test:443 HTTP/1.1\r\nHost: a\r\n\r\n`);
+    return client;
+  });
+  await expect.poll(() => answers.length).toBe(1);
+  answers[0]([]);
+  await once(clients[0], 'data');
+  expect(answers).toHaveLength(2);
+});
+
 test.for([
   ['site.test:443', ['93.184.216.34', '10.0.0.1'], {}],
   ['0x7f.1:443', [], {}],

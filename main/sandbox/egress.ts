@@ -5,12 +5,14 @@ import { networkInterfaces } from 'node:os';
 import type { Duplex } from 'node:stream';
 import ipaddr from 'ipaddr.js';
 import { classifyAddress } from '../common/addresses.ts';
+import { KeyedQueue } from '../common/keyed-queue.ts';
 import { messageOf, Problem } from '../common/problem.ts';
 import { oneLine } from '../common/text.ts';
 import { splice } from './link.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const MOST_ADDRESSES_TRIED = 4;
+const MOST_WAITING_LOOKUPS = 512;
 const PROXY_HEADERS = /^(proxy-.*|connection|keep-alive)$/;
 
 export interface EgressPolicy {
@@ -121,8 +123,21 @@ function forward(url: URL, upstream: Duplex, incoming: IncomingMessage, reply: S
   incoming.pipe(outgoing);
 }
 
+/** The app's own lookups share a few threads with these, and a job can choose names that hang. */
+function oneLookupAtATime(network: Network): Network {
+  const queue = new KeyedQueue();
+  let waiting = 0;
+  async function resolve(host: string): Promise<string[]> {
+    if (waiting >= MOST_WAITING_LOOKUPS) throw new Error('Too many names wait to be looked up.');
+    waiting++;
+    return queue.run('lookups', () => network.resolve(host)).finally(() => waiting--);
+  }
+  return { ...network, resolve };
+}
+
 /** An HTTP proxy that listens nowhere: it serves the connections that it is handed. */
-export function createEgressProxy(policy: EgressPolicy, network = systemNetwork) {
+export function createEgressProxy(policy: EgressPolicy, outside = systemNetwork) {
+  const network = oneLookupAtATime(outside);
   // Requests can be pipelined, and each would hold a socket of the host.
   const server = Object.assign(createServer(), { maxRequestsPerSocket: 1 });
   server.on('request', (incoming, reply) => {
