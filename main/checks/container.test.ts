@@ -112,11 +112,11 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     ['sleep 600', 1, 'check_timeout', 'ran out of time'],
   ])('[9.3 outcome refuses] `%s` is indeterminate', async (line, timeout_secs, code, words) => {
     // After one try the deadline has passed, which spares the retries.
-    let seat;
-    const now = () => Date.now() + (seat?.output().includes('indeterminate') ? 1e6 : 0);
+    let hasTried = () => false;
+    const clock = { ...systemClock, now: () => Date.now() + (hasTried() ? 1e6 : 0) };
     const keys = { runtime: 'runc', limits: { disk_mb: 10, output_mb: 1 } };
-    seat = testChecks(keys, { clock: { ...systemClock, now } });
-    const { open, home } = seat;
+    const { open, home, output } = testChecks(keys, { clock });
+    hasTried = () => output().includes('indeterminate');
     const suite = await open(inImage(await pinnedTestImage(), { commands: [line], timeout_secs }));
     const outcome = await suite.run();
     expect(outcome).toMatchObject({ verdict: 'indeterminate', reason: { code } });
