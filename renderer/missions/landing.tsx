@@ -9,6 +9,9 @@ import { Facts } from '../ui/layout.tsx';
 import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
 
+const since = (then: number, now: number) =>
+  then === now ? `Unchanged since the run (version ${now})` : `Changed: version ${then} then, ${now} now`;
+
 function Evidence({ candidate, presentScope }: LandingPreview) {
   if (!candidate) return null;
   const { evidence, scope } = candidate;
@@ -32,8 +35,8 @@ function Evidence({ candidate, presentScope }: LandingPreview) {
             {candidate.type}, for <code>{candidate.block_id}</code>
           </>
         ),
-        'Branch version': `${scope.boundary_version} when it ran, ${presentScope.boundary_version} now`,
-        'Gate version': `${scope.contract_version} when it ran, ${presentScope.contract_version} now`,
+        'Target branch': since(scope.boundary_version, presentScope.boundary_version),
+        'Gate’s setting': since(scope.contract_version, presentScope.contract_version),
       }}
     />
   );
