@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
+import { KIND } from '../../main/protocol/kinds.ts';
 import { script } from '../support/test-agent.ts';
 import { commandIn } from './app.fixture.ts';
 import { test } from './market.fixture.ts';
@@ -72,6 +73,25 @@ test('the seat sells from the tray, with its window closed', async ({
     await expect(main.getByRole('heading', { name: /^0 faults/ })).toBeVisible();
     await system.pressInTray('Balance');
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Wallet');
+  });
+
+  await test.step('a computer that wakes signs in to the relay anew', async () => {
+    const signIns = [];
+    market.server.relay.intercept((frame, pass) => {
+      if (frame.message[0] === 'AUTH') signIns.push(frame);
+      pass();
+    });
+    await app.evaluate(({ powerMonitor }) => powerMonitor.emit('resume'));
+    await expect.poll(() => signIns.length).toBeGreaterThan(0);
+    await expect.poll(system.tray).toContain('open for work');
+  });
+
+  await test.step('at logout the seat tells the market that it is leaving', async () => {
+    const ended = once(app.process(), 'exit');
+    process.kill(await app.evaluate(() => process.pid), 'SIGTERM');
+    expect(await ended).toEqual([0, null]);
+    const [last] = market.server.relay.events({ kinds: [KIND.heartbeat] });
+    expect(last.tags).toContainEqual(['accepting', 'n']);
   });
 });
 

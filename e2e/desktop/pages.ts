@@ -56,7 +56,12 @@ export function windowOf(page: Page) {
         const folder = process.env.SCREENSHOTS;
         if (folder) await page.screenshot({ path: `${folder}/${name}-${colorScheme}.png` });
         // Its usual mode opens a second page, which Electron cannot.
-        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        const axe = new AxeBuilder({ page })
+          .setLegacyMode()
+          .options({ resultTypes: ['violations'] });
+        // Only the colours differ between the two.
+        if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+        const { violations } = await axe.analyze();
         const faults = violations
           .filter(({ impact }) => impact === 'serious' || impact === 'critical')
           .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));

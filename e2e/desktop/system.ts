@@ -64,6 +64,11 @@ export async function systemOf(app: ElectronApplication) {
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
       }, path),
     windows: () => app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length),
+    shrinkWindow: () =>
+      app.evaluate(({ BrowserWindow }) => {
+        for (const window of BrowserWindow.getAllWindows())
+          window.setSize(...window.getMinimumSize());
+      }),
     closeWindow: () =>
       app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.close()),
   };

@@ -1,38 +1,36 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { npubEncode } from 'nostr-tools/nip19';
 import { homeAt } from '../../main/config/home.ts';
 import { pubkeyOf } from '../../main/node/keys.ts';
 import { startAccountServer } from '../support/account-server.ts';
-import { testAgentArgv } from '../support/test-agent.ts';
 import { withWindow } from './app.fixture.ts';
 import { test } from './market.fixture.ts';
+import { startRegistry } from './registry.ts';
 
 const ENTRY = join(import.meta.dirname, 'loopback-app.fixture.ts');
 const EMAIL = 'seller@example.com';
 const PASSPHRASE = 'plum ladder quiet harbour';
 
-/** Stands in for Claude's adapter, where npm puts it and a desktop session's PATH does not look. */
-function installAgentIn(dir: string) {
-  const [, program] = testAgentArgv();
-  mkdirSync(join(dir, '.npm-global/bin'), { recursive: true });
-  const source = `#!/usr/bin/env node\n${readFileSync(program, 'utf8')}`;
-  writeFileSync(join(dir, '.npm-global/bin/claude-agent-acp'), source, { mode: 0o755 });
-}
-
 test('set-up takes a new seller from practice to a paid job, across a restart', async ({
   dir,
   market,
+  session,
   start,
 }) => {
+  test.slow();
   await using accounts = await startAccountServer().then((server) => ({
     ...server,
     [Symbol.asyncDispose]: () => server.close(),
   }));
   const hosted = { ...accounts.hosted, relayUrl: market.addresses.relay_url };
   const launch = async () => withWindow(await start([`--hosted=${JSON.stringify(hosted)}`], ENTRY));
-  installAgentIn(dir);
+  await using _registry = await startRegistry(dir);
+  // A desktop session's PATH, and an adapter that it does not lead to.
+  session.env.PATH = '/usr/bin:/bin';
+  mkdirSync(join(dir, '.npm-global/bin'), { recursive: true });
+  writeFileSync(join(dir, '.npm-global/bin/codex-acp'), '', { mode: 0o755 });
   let { app, ui, system } = await launch();
   const step = async (title: string, picture: string) => {
     await expect(ui.main.getByRole('heading', { name: title, exact: true })).toBeFocused();
@@ -47,7 +45,7 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
   await step('Where you sell', 'market');
   await ui.main.getByLabel('Relay').fill('http://127.0.0.1');
   await ui.press('Continue');
-  await expect(ui.main.getByRole('alert')).toContainText('must be a wss:// address');
+  await expect(ui.main.getByRole('alert')).toContainText(/^“Relay” must be a wss:/);
   await ui.main.getByLabel('Relay').fill(` ${hosted.relayUrl}/ `);
   await ui.main.getByLabel('Mints that buyers may pay at').fill(market.mint.url);
   await ui.main.getByLabel('Name').fill('Night shift');
@@ -61,10 +59,14 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
   await ui.press('Continue');
   await expect(ui.main.getByRole('alert')).toContainText('No agent works yet.');
   const claude = ui.main.getByRole('region', { name: 'Claude Code' });
-  await expect(claude).toContainText('.npm-global/bin/claude-agent-acp');
-  await expect(ui.main.getByRole('region', { name: 'Codex' })).toContainText(/install .*@\d/);
+  const codex = ui.main.getByRole('region', { name: 'Codex' });
+  await expect(codex).toContainText('.npm-global/bin/codex-acp');
+  await expect(claude).toContainText(/Not found. Boxseat can install .*@\d/);
+  await ui.press('Install', claude);
   await ui.press('Use', claude);
   await expect(claude).toContainText('Working');
+  await expect(ui.main.getByRole('alert')).toHaveCount(0);
+  await system.shrinkWindow();
   await ui.expectAccessible('setup-agent');
   await ui.press('Continue');
 

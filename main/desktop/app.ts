@@ -61,7 +61,9 @@ export async function runDesktop(
   const window = new AppWindow(join(outDir, 'preload', 'index.cjs'));
   app.on('second-instance', () => window.show());
   app.on('activate', () => window.show());
-  if (!hidden) window.show();
+  // macOS passes no flags to a login item.
+  const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
+  if (!hidden && !atLogin) window.show();
 
   // The seat's code is most of the app, and loads while the window's own process starts.
   const attached = import('./attach.ts').then(({ attachSeat }) =>

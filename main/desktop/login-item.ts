@@ -8,6 +8,8 @@ export function loginItem(home: Home): Pick<Host, 'startsAtLogin' | 'setStartsAt
   if (process.platform === 'linux') {
     // An AppImage runs from a mount that is gone by the next login.
     const argv = [process.env.APPIMAGE ?? process.execPath, ...args];
+    const keychain = app.commandLine.getSwitchValue('password-store');
+    if (keychain) argv.push(`--password-store=${keychain}`);
     return {
       startsAtLogin: hasAutostart,
       setStartsAtLogin: (enabled) => (enabled ? addAutostart(argv) : removeAutostart()),

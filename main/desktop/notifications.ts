@@ -23,6 +23,8 @@ function asText(body: string): string {
 
 export function installNotifications(operator: Operator, window: AppWindow): void {
   const { preferences } = operator;
+  // Windows shows only those of an app whose id matches its shortcut's, which is the installer's appId.
+  if (process.platform === 'win32') app.setAppUserModelId('app.boxseat.desktop');
   // One that has been garbage-collected no longer answers a click.
   const kept: Notification[] = [];
 

@@ -10,7 +10,7 @@ import { number } from '../ui/format.ts';
 import { Callout, Chip, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { ModelKeyDialog, OwnAgentDialog } from './agent-dialogs.tsx';
 import { useSaved } from './draft.ts';
-import { Group } from './group.tsx';
+import { ActionRow, Group } from './group.tsx';
 import { NumberSetting } from './setting-fields.tsx';
 
 type Found = OutputOf<'findAgents'>[number];
@@ -21,7 +21,10 @@ const STATES = {
   withdrawn: <Chip tone="bad">Not working</Chip>,
 };
 
-const saveList = (agents: string[]) => ask('saveSettings', { seller: { agents } });
+async function saveList(agents: string[]): Promise<void> {
+  await ask('saveSettings', { seller: { agents } });
+  await ask('probeAgents');
+}
 
 function Troubles({ status }: { status?: AgentStatus }) {
   return (
@@ -46,15 +49,13 @@ function Agent({ agent, listed, progress }: { agent: Found; listed: string[]; pr
   const status = useSeat()?.agents.find((other) => other.id === id);
   const others = listed.filter((other) => other !== id);
   const used = listed.includes(id);
-  const use = async () => {
-    await saveList([...others, id]);
-    await ask('probeAgents');
-  };
   return (
-    <section className="stack tight" aria-label={label}>
-      <div className="row">
-        <strong>{label}</strong> {used && status && STATES[status.state]}
-        <div className="grow" />
+    <div className="stack tight">
+      <ActionRow
+        name={label}
+        chip={used && status && STATES[status.state]}
+        hint={progress ?? whereabouts(agent)}
+      >
         {listed.indexOf(id) > 0 && (
           <Button
             kind="quiet"
@@ -77,13 +78,17 @@ function Agent({ agent, listed, progress }: { agent: Found; listed: string[]; pr
         )}
         {used && <Button onClick={() => ask('probeAgent', id)}>Test</Button>}
         {used && <Button onClick={() => saveList(others)}>Stop using</Button>}
-        {!used && program && <Button onClick={use}>Use</Button>}
-      </div>
-      <p className="soft small clipped" title={whereabouts(agent)}>
-        {progress ?? whereabouts(agent)}
-      </p>
+        {!used && program && (
+          <Button
+            kind={listed.length ? 'plain' : 'primary'}
+            onClick={() => saveList([...others, id])}
+          >
+            Use
+          </Button>
+        )}
+      </ActionRow>
       {used && <Troubles status={status} />}
-    </section>
+    </div>
   );
 }
 
@@ -92,14 +97,11 @@ function Fallback({ status }: { status: AgentStatus }) {
   const practising = usePractising();
   return (
     <div className="stack tight">
-      <div className="row">
-        <strong>{practising ? 'Scripted agent' : 'The command in config.toml'}</strong>{' '}
-        {STATES[status.state]}
-      </div>
-      <p className="soft small">
-        {practising && 'It follows a script and uses no model. '}It runs until you use one of those
-        below.
-      </p>
+      <ActionRow
+        name={practising ? 'Scripted agent' : 'The command in config.toml'}
+        chip={STATES[status.state]}
+        hint={`${practising ? 'It follows a script and uses no model. ' : ''}It runs until you use one of those below.`}
+      />
       <Troubles status={status} />
     </div>
   );

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Config, InputOf, OutputOf, Reason } from '../../preload/contract.ts';
 import { useApp } from '../state/app.ts';
-import { ask, reasonOf, watch } from '../state/bridge.ts';
+import { ask, reasonOf, Refusal, watch } from '../state/bridge.ts';
 
 type Leaf = string | number | boolean | unknown[] | undefined;
 type PathsOf<Table> = {
@@ -15,6 +15,7 @@ type Patch = InputOf<'saveSettings'>;
 
 /** What the field shows, and how to make a value of it. Null gives the key its default. */
 export interface Edit {
+  label: string;
   shown: string | boolean;
   value: () => Patch[string];
 }
@@ -60,6 +61,16 @@ export function discardEdits(): void {
   useDraft.setState({ edits: {} });
 }
 
+/** The seat names a faulty value by its key in config.toml, which the operator never saw. */
+function withFieldNames(reason: Reason, edits: [string, Edit][]): Refusal {
+  const named = edits.reduce(
+    (sentence, [path, { label }]) => sentence.replaceAll(` ${path} `, ` “${label}” `),
+    reason.sentence,
+  );
+  if (named === reason.sentence) return new Refusal(reason);
+  return new Refusal({ code: reason.code, sentence: named.replace('config.toml: ', '') });
+}
+
 /** All of them or none. */
 export async function saveEdits(): Promise<void> {
   const edits = Object.entries(useDraft.getState().edits);
@@ -71,7 +82,9 @@ export async function saveEdits(): Promise<void> {
     const table = keys.reduce((outer, key) => (outer[key] ??= {}) as Patch, patch);
     table[name] = edit.value();
   }
-  await ask('saveSettings', patch);
+  await ask('saveSettings', patch).catch((error: unknown) => {
+    throw withFieldNames(reasonOf(error), edits);
+  });
   await reload();
   discardEdits();
 }

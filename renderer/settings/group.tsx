@@ -18,7 +18,7 @@ export function ActionRow(props: {
   children?: ReactNode;
 }) {
   return (
-    <section className="field inline" aria-label={props.name}>
+    <section className="field inline action-row" aria-label={props.name}>
       <div className="grow">
         <div className="row action-name">
           {props.name} {props.chip}

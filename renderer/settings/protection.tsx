@@ -29,6 +29,7 @@ function Backup({ backedUpAt }: { backedUpAt?: number }) {
       }
     >
       <DialogButton
+        kind={backedUpAt ? 'plain' : 'primary'}
         dialog={(onClose) => (
           <NewPassphraseDialog
             title="Back up this seat"
@@ -51,7 +52,8 @@ function howItOpens({ passphrase, keychain, hasKeychain }: KeyStatus): string {
   if (passphrase && keychain) {
     return 'This computer’s keychain opens the seat. The passphrase is for recovery and for the command line.';
   }
-  if (passphrase) return 'No keychain holds it, so Boxseat asks for it at each start.';
+  if (passphrase)
+    return 'No keychain holds it: without the plain key file, Boxseat asks for it at each start.';
   return hasKeychain
     ? 'Encrypts the key and the ecash. This computer’s keychain then opens the seat, and the passphrase recovers it.'
     : 'Encrypts the key and the ecash. This computer has no keychain, so Boxseat would ask for it at each start.';

@@ -2,7 +2,7 @@ import { FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { Runner } from '../../preload/contract.ts';
 import { useSeat } from '../state/app.ts';
-import { ask } from '../state/bridge.ts';
+import { ask, reasonOf } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
@@ -52,7 +52,12 @@ export function RunnerDialog({
       runner
         ? runners.map((other) => (other.id === runner.id ? edited : other))
         : [...runners, edited],
-    );
+    ).catch((error: unknown) => {
+      const reason = reasonOf(error);
+      if (reason.code !== 'bad_runners') throw error;
+      // Nothing was written, so the file is not what needs correcting.
+      throw new Error(reason.sentence.replace(/^runners\.toml: /, 'Not saved: '));
+    });
     onClose();
   };
 

@@ -52,8 +52,10 @@ export function SandboxResult({ test: { confined, reason, unenforced } }: { test
 }
 
 function ContainerFields() {
-  const delivery = useSetting('sandbox.container_delivery', asText, (choice) =>
-    choice ? choice === 'true' : null,
+  const delivery = useSetting(
+    { path: 'sandbox.container_delivery', label: 'Deliver from' },
+    asText,
+    (choice) => (choice ? choice === 'true' : null),
   );
   return (
     <>
@@ -71,7 +73,6 @@ function ContainerFields() {
         code
       />
       <SelectField<string>
-        label="Deliver from"
         hint="From the container, a buyer’s repository never touches this computer’s folders."
         options={{ '': 'The default', true: 'The container', false: 'This computer' }}
         {...delivery}
@@ -86,11 +87,10 @@ function ContainerFields() {
 }
 
 export function SandboxModeFields() {
-  const mode = useSetting('sandbox.mode', asText, String);
+  const mode = useSetting({ path: 'sandbox.mode', label: 'Kind' }, asText, String);
   return (
     <>
       <SelectField
-        label="Kind"
         hint="A job sees its own folder, and never your files or this seat’s key."
         options={MODES}
         {...mode}
@@ -120,7 +120,7 @@ const ANY_HOST = '\0';
 /** No list means the whole public internet, and an empty one means no network at all. */
 function NetworkFields() {
   const hosts = useSetting(
-    'sandbox.allowed_hosts',
+    { path: 'sandbox.allowed_hosts', label: 'Allowed hosts' },
     (saved) => (saved === undefined ? ANY_HOST : asText(saved)),
     (typed) => (typed === ANY_HOST ? null : linesFrom(typed)),
   );
@@ -135,7 +135,6 @@ function NetworkFields() {
       />
       {listed && (
         <TextField
-          label="Allowed hosts"
           hint="One on each line. With none, a job reaches only its model."
           code
           lines={3}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { SelectField, SwitchField, TextField, type TextOptions } from '../ui/fields.tsx';
+import { number } from '../ui/format.ts';
 import { argvAsText, argvFrom, linesFrom, requireWhole } from '../ui/typed-values.ts';
 import { type Edit, type SettingPath, setEdit, useDraft, useSaved } from './draft.ts';
 
@@ -11,16 +12,17 @@ interface Setting {
 
 /** Binds a field to a key: `show` turns the saved value into the field's, and `read` turns it back. */
 export function useSetting<Shown extends Edit['shown']>(
-  path: SettingPath,
+  { path, label }: Setting,
   show: (saved: unknown) => Shown,
   read: (shown: Shown) => ReturnType<Edit['value']>,
 ) {
   const saved = show(useSaved(path));
   const edited = useDraft(({ edits }) => edits[path]?.shown) as Shown | undefined;
   return {
+    label,
     value: edited ?? saved,
     onChange: (shown: Shown) =>
-      setEdit(path, shown === saved ? undefined : { shown, value: () => read(shown) }),
+      setEdit(path, shown === saved ? undefined : { label, shown, value: () => read(shown) }),
   };
 }
 
@@ -30,31 +32,45 @@ export function asText(saved: unknown): string {
 }
 
 export function TextSetting({ path, ...field }: Setting & TextOptions) {
-  return <TextField {...field} {...useSetting(path, asText, (typed) => typed.trim() || null)} />;
+  return (
+    <TextField
+      {...field}
+      {...useSetting({ path, ...field }, asText, (typed) => typed.trim() || null)}
+    />
+  );
 }
 
 export function NumberSetting({
   path,
   ...field
 }: Setting & { unit: string; placeholder?: string }) {
+  const show = (saved: unknown) =>
+    Number.isInteger(saved) ? number(Number(saved)) : asText(saved);
   const read = (typed: string) => (typed.trim() ? requireWhole(typed, `“${field.label}”`) : null);
-  return <TextField {...field} {...useSetting(path, asText, read)} />;
+  return <TextField {...field} {...useSetting({ path, ...field }, show, read)} />;
 }
 
 export function ListSetting({ path, ...field }: Setting & TextOptions) {
-  return <TextField code lines={3} {...field} {...useSetting(path, asText, linesFrom)} />;
+  return (
+    <TextField code lines={3} {...field} {...useSetting({ path, ...field }, asText, linesFrom)} />
+  );
 }
 
 export function CommandSetting({ path, ...field }: Setting & TextOptions) {
   const show = (saved: unknown) =>
     Array.isArray(saved) ? argvAsText(saved.map(asText)) : asText(saved);
-  return <TextField code {...field} {...useSetting(path, show, argvFrom)} />;
+  return <TextField code {...field} {...useSetting({ path, ...field }, show, argvFrom)} />;
 }
 
 export function SwitchSetting({ path, ...field }: Setting) {
-  return <SwitchField {...field} {...useSetting(path, (saved) => saved === true, Boolean)} />;
+  return (
+    <SwitchField
+      {...field}
+      {...useSetting({ path, ...field }, (saved) => saved === true, Boolean)}
+    />
+  );
 }
 
 export function ChoiceSetting({ path, ...field }: Setting & { options: Record<string, string> }) {
-  return <SelectField {...field} {...useSetting(path, asText, String)} />;
+  return <SelectField {...field} {...useSetting({ path, ...field }, asText, String)} />;
 }

@@ -9,7 +9,7 @@ import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Form } from '../ui/form.tsx';
 import { Page } from '../ui/layout.tsx';
-import { Loaded } from '../ui/status.tsx';
+import { Callout, Loaded } from '../ui/status.tsx';
 import { type Step, STEPS } from './steps.ts';
 
 const stepsFor = (seat?: SeatOverview) =>
@@ -18,11 +18,43 @@ const stepsFor = (seat?: SeatOverview) =>
 /** The place is saved at each move, so that set-up resumes after a restart. */
 const moveTo = (step?: Step) => step && ask('savePreferences', { setupStep: step.id });
 
-async function advance(step: Step): Promise<void> {
+/** Says whether the step let the operator go on. */
+async function advance(step: Step): Promise<boolean> {
   await saveEdits();
+  await step.finish?.(await ask('overview'));
   const overview = await ask('overview');
-  await step.finish?.(overview);
-  await moveTo(stepsFor(overview.seat).find((other) => STEPS.indexOf(other) > STEPS.indexOf(step)));
+  if (step.lack?.(overview)) return false;
+  await moveTo(stepsFor(overview.seat).find((next) => STEPS.indexOf(next) > STEPS.indexOf(step)));
+  return true;
+}
+
+function StepForm({
+  step,
+  previous,
+  overview,
+}: {
+  step: Step;
+  previous?: Step;
+  overview: Overview;
+}) {
+  const [held, setHeld] = useState(false);
+  const lack = held && step.lack?.(overview);
+  return (
+    <Form
+      submit={step.action?.(overview) ?? 'Continue'}
+      buttons={previous && <Button onClick={() => moveTo(previous)}>Back</Button>}
+      onSubmit={async () => setHeld(!(await advance(step)))}
+    >
+      <div>
+        <h2 className="step-title" tabIndex={-1} ref={focus}>
+          {step.title}
+        </h2>
+        <p className="soft">{step.intro}</p>
+      </div>
+      {lack && <Callout tone="bad">{lack}</Callout>}
+      <step.View />
+    </Form>
+  );
 }
 
 function Wizard({ overview, stepId }: { overview: Overview; stepId: string }) {
@@ -50,20 +82,7 @@ function Wizard({ overview, stepId }: { overview: Overview; stepId: string }) {
           </button>
         ))}
       </nav>
-      <Form
-        key={step.id}
-        submit={step.action?.(overview) ?? 'Continue'}
-        buttons={at > 0 && <Button onClick={() => moveTo(steps[at - 1])}>Back</Button>}
-        onSubmit={() => advance(step)}
-      >
-        <div>
-          <h2 className="step-title" tabIndex={-1} ref={focus}>
-            {step.title}
-          </h2>
-          <p className="soft">{step.intro}</p>
-        </div>
-        <step.View />
-      </Form>
+      <StepForm key={step.id} step={step} previous={steps[at - 1]} overview={overview} />
     </div>
   );
 }

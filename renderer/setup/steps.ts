@@ -25,7 +25,12 @@ export interface Step {
   action?: (overview: Overview) => string | undefined;
   /** Runs after the step's settings are saved. It throws to keep the operator on the step. */
   finish?: (overview: Overview) => unknown;
+  /** What still keeps the operator on the step. It is shown until it is mended. */
+  lack?: (overview: Overview) => string | undefined;
 }
+
+const hasWorkingAgent = (seat?: SeatOverview) =>
+  seat?.agents.some(({ state }) => state === 'healthy');
 
 export const STEPS: Step[] = [
   {
@@ -44,7 +49,7 @@ export const STEPS: Step[] = [
     name: 'Market',
     title: 'Where you sell',
     intro:
-      'These are the hosted maxplayer market and its usual mint. Change them only for another market.',
+      'A new seat sells on the hosted maxplayer market. Change the relay only for another one.',
     View: MarketStep,
   },
   {
@@ -65,14 +70,11 @@ export const STEPS: Step[] = [
     title: 'Choose the agent that does the work',
     intro: 'Boxseat gives it one short turn in the sandbox, to see that it works.',
     View: Agents,
-    async finish() {
-      await ask('probeAgents');
-      const { seat } = await ask('overview');
-      if (seat?.agents.some(({ state }) => state === 'healthy')) return;
-      throw new Error(
-        'No agent works yet. Press Use beside one, and give it a model key if it needs one.',
-      );
-    },
+    finish: ({ seat }) => hasWorkingAgent(seat) || ask('probeAgents'),
+    lack: ({ seat }) =>
+      hasWorkingAgent(seat)
+        ? undefined
+        : 'No agent works yet. Press Use beside one, and give it a model key if it needs one.',
   },
   {
     id: 'terms',

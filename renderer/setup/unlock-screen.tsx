@@ -21,7 +21,7 @@ export default function UnlockScreen() {
           <h2>Unlock your seat</h2>
           <p className="soft">
             {status?.keychain && 'This computer’s keychain did not open it. '}
-            It takes no work until you do.
+            The seat takes no work while it is locked.
           </p>
           {status?.npub && <code className="soft">{shortened(status.npub, 12)}</code>}
         </header>

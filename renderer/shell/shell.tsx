@@ -56,7 +56,7 @@ export function Shell() {
           </Suspense>
         </ErrorBoundary>
       </main>
-      {screen !== 'missions' && screen !== 'setup' && <MissionRail />}
+      {!locked && screen !== 'missions' && screen !== 'setup' && <MissionRail />}
       <StatusBar />
       <Toaster />
     </div>

@@ -29,6 +29,9 @@ export const agentRequests = {
     },
   ),
   probeAgent: request(id, ({ node }, agentId) => node.agents.probe(agentId)),
-  probeAgents: request(nothing, ({ node }) => node.agents.start()),
+  /** A turn costs tokens, and a seat that has started proves its agents itself. */
+  probeAgents: request(nothing, (operator) =>
+    operator.overview().state === 'setup' ? operator.node.agents.start() : undefined,
+  ),
   tokensToday: request(nothing, ({ node }) => tokensUsedToday(node.store, systemClock)),
 };
