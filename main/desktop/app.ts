@@ -1,4 +1,5 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
+import { enableCompileCache } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -16,6 +17,8 @@ export interface DesktopOptions extends Pick<OperatorOptions, 'startPractice' | 
   /** Holds the built `preload` and `renderer`. */
   outDir: string;
 }
+
+const LONGEST_WAIT_FOR_PAGE_MS = 2000;
 
 function readFlags() {
   // Chromium's own switches share this command line.
@@ -46,6 +49,7 @@ export async function runDesktop(
 ): Promise<void> {
   app.setPath('userData', userDataFolder(home));
   if (!app.requestSingleInstanceLock()) return app.exit(0);
+  enableCompileCache(join(app.getPath('userData'), 'compiled'));
   declareAppScheme();
   harden();
   installMenu();
@@ -65,12 +69,16 @@ export async function runDesktop(
   const atLogin = process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin;
   if (!hidden && !atLogin) window.show();
 
-  // The seat's code is most of the app, and loads while the window's own process starts.
-  const attached = import('./attach.ts').then(({ attachSeat }) =>
-    attachSeat(window, { home, preferences, ...markets }),
-  );
+  // The seat's code is most of the app, and this process also serves the page's files. So it loads
+  // once the page has them, which its first request shows, while the page draws itself.
+  const asked = Promise.withResolvers<void>();
+  setTimeout(asked.resolve, window.current ? LONGEST_WAIT_FOR_PAGE_MS : 0);
+  const attached = asked.promise
+    .then(() => import('./attach.ts'))
+    .then(({ attachSeat }) => attachSeat(window, { home, preferences, ...markets }));
   ipcMain.handle(REQUEST_CHANNEL, async ({ senderFrame }, name: unknown, payload: unknown) => {
     if (!window.owns(senderFrame)) throw new Error('This page may not make requests.');
+    asked.resolve();
     return (await attached)(name, payload);
   });
   await attached;

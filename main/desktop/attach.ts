@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { systemClock } from '../common/clock.ts';
 import { inBursts } from '../operator/bursts.ts';
 import { type ChangeTopic, Operator, type OperatorOptions } from '../operator/operator.ts';
@@ -9,11 +10,17 @@ import { installQuit } from './quit.ts';
 import { installTray } from './tray.ts';
 import type { AppWindow } from './window.ts';
 
-const CHANGE_BURST_MS = 50;
+const CHANGE_BURST_MS = 25;
+const QUICK_OPEN_MS = 200;
 
 /** Puts a seat behind the window. Gives the function that answers the window's requests. */
-export function attachSeat(window: AppWindow, options: Omit<OperatorOptions, 'host'>) {
-  const operator = new Operator({ ...options, host: createHost(window, options.home) });
+export async function attachSeat(window: AppWindow, options: Omit<OperatorOptions, 'host'>) {
+  const windowShown = window.settled();
+  const operator = new Operator({
+    ...options,
+    windowShown,
+    host: createHost(window, options.home),
+  });
   operator.onChange(
     inBursts<ChangeTopic>(systemClock, CHANGE_BURST_MS, (topics) =>
       window.send({ type: 'changed', topics: [...new Set(topics)] }),
@@ -23,6 +30,7 @@ export function attachSeat(window: AppWindow, options: Omit<OperatorOptions, 'ho
   installNotifications(operator, window);
   installPower(operator);
   installQuit(operator);
-  void operator.open();
+  // A first answer that has the seat in it saves the window a drawing; a keychain may take longer.
+  await Promise.race([operator.open(), sleep(QUICK_OPEN_MS)]);
   return (name: unknown, payload: unknown) => answer(operator, name, payload);
 }

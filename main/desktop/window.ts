@@ -1,9 +1,14 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserWindow, nativeTheme, type Rectangle, type WebFrameMain } from 'electron';
 import { SIGNAL_CHANNEL } from '../../preload/channels.ts';
 import type { Signal } from '../../preload/contract.ts';
 import type { Route } from '../operator/route.ts';
 import { APP_ORIGIN, isAppUrl } from './app-protocol.ts';
 import { iconFile } from './icons.ts';
+
+const LONGEST_LOAD_MS = 3000;
+const FIRST_DRAW_MS = 200;
 
 /** The app's one window. Closing it destroys it and frees its memory; the seat sells on. */
 export class AppWindow {
@@ -29,6 +34,15 @@ export class AppWindow {
     const go = () => this.send({ type: 'go', route });
     if (window.webContents.isLoading()) window.webContents.once('did-finish-load', go);
     else go();
+  }
+
+  /** Resolves when a page that is loading has had time to draw, and soon even if it never does. */
+  async settled(): Promise<void> {
+    const page = this.#window?.webContents;
+    if (!page) return;
+    if (page.isLoading())
+      await Promise.race([once(page, 'did-stop-loading'), sleep(LONGEST_LOAD_MS)]);
+    await sleep(FIRST_DRAW_MS);
   }
 
   send(signal: Signal): void {

@@ -37,6 +37,8 @@ export interface OperatorOptions extends Markets {
   home: Home;
   preferences: Preferences;
   host: Host;
+  /** A start launches the sandbox and each agent, which would hold up the first window. */
+  windowShown?: Promise<unknown>;
 }
 
 type ComputerHold = 'draining' | 'low_battery';
@@ -272,6 +274,8 @@ export class Operator {
 
   async #start(seat: OpenSeat): Promise<void> {
     try {
+      await this.#options.windowShown;
+      if (this.#seat !== seat) return;
       await seat.node.start();
       if (this.#seat !== seat) return;
       this.#enter('running');
