@@ -10,6 +10,8 @@ import { breachesOf } from './invariants.ts';
 import { processesNaming, startNodeProcess } from './node-process.ts';
 
 const PRICE = 9;
+/** Each look goes through every job so far, and through the process table. */
+const interval = 200;
 
 /** A node in its real sandbox that can be killed and started again, on one home and one market. */
 export async function crashBench({ env = {}, job = [] } = {}) {
@@ -46,10 +48,10 @@ export async function crashBench({ env = {}, job = [] } = {}) {
       // Waiting cannot mend a second credit or result.
       const isLasting = (breach) => /has [2-9] /.test(breach);
       const isFinal = (breaches) => breaches.length === 0 || breaches.some(isLasting);
-      await expect.poll(bench.breaches, { message }).toSatisfy(isFinal);
+      await expect.poll(bench.breaches, { message, interval }).toSatisfy(isFinal);
       const breaches = bench.breaches();
       if (breaches.some(isLasting)) throw new Error(`${message}: ${breaches.join('; ')}`);
-      await expect.poll(bench.strays, { message }).toEqual([]);
+      await expect.poll(bench.strays, { message, interval }).toEqual([]);
     },
   };
   return bench;
@@ -65,7 +67,8 @@ export async function sweepTrade(lane: string, { stride = 1, env = {} } = {}) {
     const point = 1 + kills * stride;
     await bench.node.ask({ dieAt: point });
     await bench.post(lane);
-    await expect.poll(() => bench.wasKilled() || bench.breaches().length === 0).toBe(true);
+    const isOver = () => bench.wasKilled() || bench.breaches().length === 0;
+    await expect.poll(isOver, { interval }).toBe(true);
     // The last commit can be read a moment before the kill that follows it.
     const survived = !bench.wasKilled() && (await bench.node.ask().catch(() => undefined));
     if (!survived) await bench.restart();

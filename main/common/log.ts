@@ -31,7 +31,7 @@ export function logFile(path: string): (line: string) => void {
         renameSync(path, `${path}.1`);
       }
       appendFileSync(path, line, { mode: 0o600 });
-      size += line.length;
+      size += Buffer.byteLength(line);
     } catch {
       // A full disk must not stop the seat from saying so on its other outputs.
     }
