@@ -43,15 +43,24 @@ export async function startNodeProcess(home, { under = [], env = {} } = {}) {
   return { child, refusal, kill, ask: (message = {}) => (child.send(message, () => {}), reply()) };
 }
 
-/** The command lines of this computer's processes that hold one of these texts. */
-export function processesNaming(...texts: string[]) {
-  const commandOf = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
-    } catch {
-      return '';
-    }
-  };
-  const commands = readdirSync('/proc').filter(Number).map(commandOf);
-  return commands.filter((command) => texts.some((text) => command.includes(text)));
+function readProc(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+function descendsFrom(pid, ancestor) {
+  const parent = Number(/^PPid:\s*(\d+)/m.exec(readProc(pid, 'status'))?.[1]);
+  return parent > 0 && (parent === ancestor || descendsFrom(parent, ancestor));
+}
+
+/** The command lines of this computer's processes that hold the text, but for those under `owner`. */
+export function processesNaming(text: string, owner?: number) {
+  return readdirSync('/proc')
+    .filter(Number)
+    .map((pid) => ({ pid, command: readProc(pid, 'cmdline').replaceAll('\0', ' ') }))
+    .filter(({ pid, command }) => command.includes(text) && !descendsFrom(pid, owner))
+    .map(({ command }) => command);
 }

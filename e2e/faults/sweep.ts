@@ -31,7 +31,11 @@ export async function crashBench({ env = {}, job = [] } = {}) {
     store,
     breaches: () =>
       breachesOf({ store, seller, jobs, relay: market.server.relay, mint: market.mint.mint }),
-    strays: () => processesNaming(home.dir, agent.at(-1)),
+    // A living node keeps an empty sandbox ready for its next job.
+    strays: () => [
+      ...processesNaming(agent.at(-1)),
+      ...processesNaming(home.dir, bench.node.child.pid),
+    ],
     wasKilled: () => bench.node.child.signalCode === 'SIGKILL',
 
     async restart() {

@@ -1,5 +1,6 @@
 // The seat and the courier each send one line of JSON, and then any bytes.
 import type { Reason } from '../common/problem.ts';
+import { parseJson } from '../common/text.ts';
 import type { Filling } from './checkout.ts';
 import type { Parcel } from './send-commit.ts';
 import type { SnapshotRequest } from './snapshot.ts';
@@ -25,7 +26,7 @@ export async function* writeMessage(
   yield* bytes;
 }
 
-/** The head is undefined if the stream ends, or runs on too long, before its first line does. */
+/** The head is undefined if the first line is no JSON object, runs on too long or never ends. */
 export async function readMessage<Head>(source: AsyncIterable<Buffer>) {
   const iterator = source[Symbol.asyncIterator]();
   let start = Buffer.alloc(0);
@@ -39,8 +40,6 @@ export async function readMessage<Head>(source: AsyncIterable<Buffer>) {
     yield start.subarray(end + 1);
     yield* { [Symbol.asyncIterator]: () => iterator };
   }
-  return {
-    head: end < 0 ? undefined : (JSON.parse(start.toString('utf8', 0, end)) as Head),
-    bytes: rest(),
-  };
+  const head = parseJson(start.toString('utf8', 0, end));
+  return { head: head instanceof Object ? (head as Head) : undefined, bytes: rest() };
 }

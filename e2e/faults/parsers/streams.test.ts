@@ -1,12 +1,13 @@
 // The readers of what comes out of a job's sandbox, given spoiled bytes in pieces of any size.
 import { once } from 'node:events';
 import { Duplex, PassThrough, Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { buffer, text as textOf } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { converse } from '../../../main/agents/conversation.ts';
 import { linesOf } from '../../../main/agents/lines.ts';
 import { Transcript } from '../../../main/agents/transcript.ts';
+import { readMessage } from '../../../main/delivery/courier-messages.ts';
 import { createEgressProxy } from '../../../main/sandbox/egress.ts';
 import { Link } from '../../../main/sandbox/link.ts';
 import { spoiledJson, spoiledText } from '../../support/spoiled.ts';
@@ -31,6 +32,20 @@ test('lines come out the same however they are cut, and a long one is dropped', 
       expect(await Array.fromAsync(linesOf(inPieces(bytes, size), 8))).toEqual(
         lines.map((one) => (one.length > 8 ? undefined : one.toString())),
       );
+    }),
+  );
+});
+
+test("a courier's spoiled answer has no head or one that can be asked, and the bytes behind it", async () => {
+  const sound = '{"problem":{"code":"a","sentence":"B."}}';
+  const line = fc
+    .oneof(spoiledText(sound), spoiledJson(sound))
+    .filter((one) => !one.includes('\n'));
+  await holds(
+    fc.asyncProperty(line, pieceSize, async (spoiled, size) => {
+      const { head, bytes } = await readMessage(inPieces(Buffer.from(`${spoiled}\npack`), size));
+      expect(head === undefined || head instanceof Object).toBe(true);
+      expect(await textOf(bytes)).toBe('pack');
     }),
   );
 });
