@@ -13,6 +13,7 @@ import { timedBuyer } from './timed-buyer.ts';
 import { largeBase, nextHeartbeat, openFiles, residentMiB, storeOffers } from './workloads.ts';
 
 const REST_MS = 400;
+const CONTAINER_REST_MS = 2000;
 const UNCONFINED = { sandbox: { mode: 'none' } };
 
 async function openStall(stage) {
@@ -32,7 +33,9 @@ async function openStall(stage) {
           performance.now(),
         ];
         seat.daemon = command.start('seller', '--non-interactive');
-        return (await beat) - startedAt;
+        let beatAt;
+        void beat.then((at) => (beatAt = at));
+        return (await stage.until('its first heartbeat', () => beatAt)) - startedAt;
       },
       job: async (terms = {}) => (await buyer.hire(home.pubkey, terms)).award(),
     };
@@ -50,19 +53,25 @@ async function medianOf(rounds: number, measure, restMs = REST_MS) {
   return median(samples);
 }
 
-/** Award to result for a small job, in each mode. */
+/** Award to result for a small job. The modes take turns, and each award follows its claim at once. */
 export async function sandboxCost(stage, { image }) {
   const { seatWith } = await openStall(stage);
   const container = { mode: 'docker', engine: 'podman', image, container_delivery: true };
   const modes = { none: UNCONFINED, builtin: {}, container: { sandbox: container } };
-  const result = {};
-  for (const [name, tables] of Object.entries(modes)) {
-    const seat = seatWith(name, tables);
-    await seat.restart();
-    result[name] = await medianOf(11, seat.job, name === 'container' ? 1500 : REST_MS);
-    await seat.daemon.stop();
+  const seats = Object.entries(modes).map(([name, tables]) => ({
+    name,
+    seat: seatWith(name, tables),
+    samples: [],
+  }));
+  for (const { seat } of seats) await seat.restart();
+  for (let round = 0; round < 11; round++) {
+    for (const { name, seat, samples } of seats) {
+      samples.push(await seat.job());
+      // Long enough to put the job's sandbox away and to start the next one's.
+      await sleep(name === 'container' ? CONTAINER_REST_MS : REST_MS);
+    }
   }
-  return result;
+  return Object.fromEntries(seats.map(({ name, samples }) => [name, median(samples)]));
 }
 
 /** Each workload at its usual size and at ten times that, on a new seat. */

@@ -2,7 +2,7 @@
 #
 #   podman build -t localhost/boxseat-job:latest resources/image
 #
-# Boxseat itself needs only sh, chmod, git and Node 22 or later. Add the toolchains that your
+# Boxseat itself needs only sh, chmod, mkfifo, git and Node 22 or later. Add the toolchains that your
 # buyers need: a job cannot install system packages.
 FROM docker.io/library/node:24-bookworm-slim
 
