@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
@@ -153,7 +153,7 @@ test('paid market missions land together, and one exports as a branch', async ({
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
   }, folder);
   await ui.press('Export a branch');
-  const told = await ui.page.getByText('The work is on the branch').textContent();
-  const listing = ['-C', folder, 'ls-tree', '--name-only', /boxseat\/\w+/.exec(told)[0]];
-  expect(execFileSync('git', listing, { encoding: 'utf8' })).toBe('result.txt\n');
+  const listing = ['-C', folder, 'log', '--glob=refs/heads/boxseat', '--name-only', '--format='];
+  const exported = () => spawnSync('git', listing, { encoding: 'utf8' }).stdout;
+  await expect.poll(exported).toBe('result.txt\n');
 });

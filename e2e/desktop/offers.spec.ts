@@ -120,7 +120,13 @@ test('a long list stays small, holds still while it is read, and pages', async (
     await list.press('End');
     await expect(rows.last()).toContainText('Task 1.', { timeout: 300 });
   }).toPass();
+  const titles = rows.locator('.offer-title');
+  const inView = await titles.allTextContents();
   busy.offer('The newest', 1);
+  // Its banner shows that the window has heard of both.
+  busy.publish({ draft: { kind: 3401, tags: [], content: '' } });
+  await expect(ui.main).toContainText('could not read 1 offer');
+  await expect(titles.first()).toHaveText(inView[0]);
   await ui.press('Back to the newest');
-  await expect(rows.first()).toContainText('The newest');
+  await expect(titles).toContainText(['Unreadable offer', 'The newest', 'Task 120.']);
 });

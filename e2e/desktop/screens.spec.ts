@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { SIGNAL_CHANNEL } from '../../preload/channels.ts';
 import { inspecting, test } from './selling.fixture.ts';
 
 test('Home says whether the seat is earning, and mends it', async ({ launch, dir }) => {
@@ -86,4 +87,14 @@ test('a seat that cannot start says why on each screen, and recovers', async ({ 
   rmSync(config);
   await ui.press('Try again');
   await expect(ui.main).toContainText('Kept in the last 30 days');
+
+  // As an old notification would ask for it.
+  const signal = { type: 'go', route: { screen: 'missions', item: 'msn_000000000000' } };
+  await app.evaluate(
+    ({ BrowserWindow }, sent) => BrowserWindow.getAllWindows()[0].webContents.send(...sent),
+    [SIGNAL_CHANNEL, signal],
+  );
+  await expect(ui.mission.getByRole('alert')).toContainText('msn_000000000000');
+  await ui.press('Close the mission');
+  await expect(ui.mission).toBeHidden();
 });

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { openVenue } from '../../main/practice/venue.ts';
@@ -57,10 +57,8 @@ export function inspecting({ app, ui }, dir: string) {
         dialog.showSaveDialog = async () => ({ canceled: false, filePath });
       }, file);
       await ui.press(button);
-      await ui.page
-        .locator('.toast', { hasText: /Saved to|Exported/ })
-        .getByRole('button')
-        .click();
+      await expect.poll(() => existsSync(file)).toBe(true);
+      await expect(ui.main.getByRole('button', { name: button, exact: true })).toBeEnabled();
       return readFileSync(file, 'utf8');
     },
 

@@ -46,8 +46,10 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, venue }
     await expect(ui.page.locator('footer.status-bar')).toContainText('2,558 sats');
     await look('withdraw');
     await ui.press('Pay 1,000 sats', ui.dialog);
-    const told = await ui.page.getByText(/^Withdrew 1,000 sats/).textContent();
-    await expect.poll(balance).toBe(1558 - Number(/fee of (\d+)/.exec(told)[1]));
+    await ui.tab('Transfers');
+    await expect(rows.nth(1)).toHaveText(/Withdrawal.*Settled.*−1,000/);
+    const fee = Number(await rows.nth(1).getByRole('cell').nth(3).textContent());
+    await expect.poll(balance).toBe(1558 - fee);
   });
 
   await test.step('a token is sent, received once, and refused the second time', async () => {
@@ -55,7 +57,6 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, venue }
     await ui.submit({ Amount: '300' }, 'Make the token');
     const Token = await ui.dialog.getByLabel('Cashu token').inputValue();
     await ui.press('Close', ui.dialog);
-    await ui.tab('Transfers');
     await expect(rows.nth(1)).toHaveText(/Token sent.*Not claimed yet.*−30\d/);
     await look('transfers');
     await ui.press('Receive');

@@ -10,7 +10,9 @@ import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
 
 const since = (then: number, now: number) =>
-  then === now ? `Unchanged since the run (version ${now})` : `Changed: version ${then} then, ${now} now`;
+  then === now
+    ? `Unchanged since the run (version ${now})`
+    : `Changed: version ${then} then, ${now} now`;
 
 function Evidence({ candidate, presentScope }: LandingPreview) {
   if (!candidate) return null;

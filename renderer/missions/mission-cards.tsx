@@ -33,11 +33,12 @@ export function MissionChips({ card }: { card: MissionCard }) {
 }
 
 function origin({ kind, head: { brain_ref, runner_id, capability, gate } }: MissionCard): string {
-  const market = kind === 'market';
-  const checked = gate && [market ? 'gate' : gate.command, `exit ${gate.exit_status}`].join(' · ');
-  return [market ? 'Market job' : brain_ref, runner_id ?? capability, checked]
-    .filter(Boolean)
-    .join(' · ');
+  const exit = gate && `exit ${gate.exit_status}`;
+  const parts =
+    kind === 'market'
+      ? ['Market job', runner_id, exit && `gate ${exit}`]
+      : [brain_ref, runner_id ?? capability, gate?.command, exit];
+  return parts.filter(Boolean).join(' · ');
 }
 
 function Card({ card }: { card: MissionCard }) {
