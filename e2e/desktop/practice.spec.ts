@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { test } from './app.fixture.ts';
 
@@ -66,4 +67,15 @@ test('the window is a page with no way out', async ({ launch }) => {
   });
   expect(ui.page.url()).toBe(address);
   expect(await system.windows()).toBe(1);
+
+  const preload = join(import.meta.dirname, '../../out/preload/index.cjs');
+  const fromAnotherWindow = await app.evaluate(
+    async ({ BrowserWindow }, { preload, address }) => {
+      const other = new BrowserWindow({ show: false, webPreferences: { preload } });
+      await other.loadURL(address);
+      return other.webContents.executeJavaScript('boxseat.overview().catch(String)');
+    },
+    { preload, address },
+  );
+  expect(fromAnotherWindow).toContain('This page may not make requests.');
 });
