@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../common/problem.ts';
 import { Container } from './container.ts';
 import { fileCopier } from './container-files.ts';
@@ -7,7 +8,7 @@ import { supervise, within } from './job-process.ts';
 import { launchThrough } from './launches.ts';
 import { MB } from './limits.ts';
 import { Running } from './running.ts';
-import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
+import type { Box, BoxSpec, Command, JobProcess, SandboxContext } from './sandbox.ts';
 import type { Spare } from './spares.ts';
 import { environmentOf, newMark, portsOf } from './surroundings.ts';
 import { INSIDE } from './warden-calls.ts';
@@ -135,10 +136,23 @@ export async function openContainerBox(
   };
 }
 
-export async function startContainerSpare(engine: Engine, context: SandboxContext): Promise<Spare> {
+/** `courier` starts in it at once, and is handed to whoever asks for that same command. */
+export async function startContainerSpare(
+  courier: Command | undefined,
+  engine: Engine,
+  context: SandboxContext,
+): Promise<Spare> {
   const box = await openContainerBox({ id: 'a job' }, engine, context);
+  let waiting = courier && (await box.spawn(courier));
+  void waiting?.ended.then(() => (waiting = undefined));
+  async function spawn(command: Command): Promise<JobProcess> {
+    const started = waiting;
+    if (!started || !isDeepStrictEqual(command, courier)) return box.spawn(command);
+    waiting = undefined;
+    return started;
+  }
   return {
-    become: ({ hostDir }) => (!hostDir && box.isAlive() ? box : undefined),
+    become: ({ hostDir }) => (!hostDir && box.isAlive() ? { ...box, spawn } : undefined),
     discard: () => box.close(),
   };
 }

@@ -60,6 +60,7 @@ export function createSandbox(
   let startSpare: (() => Promise<Spare | undefined>) | undefined;
   /** What the latest agent needed to see, which the next job's will probably need too. */
   let likely: Command | undefined;
+  let courier: Command | undefined;
 
   async function openNew(spec: BoxSpec): Promise<Box> {
     if (mode === 'docker') return openContainerBox(spec, await engine(), context);
@@ -72,6 +73,7 @@ export function createSandbox(
       spawn(command) {
         const { argv, trusted, services } = command;
         if (trusted && services) likely = { argv, trusted, network: 'none', timeoutMs: 0 };
+        if (command.user === 'courier') courier = command;
         return box.spawn(command);
       },
       async close() {
@@ -96,7 +98,7 @@ export function createSandbox(
 
     expectJob(path) {
       if (mode === 'docker' && path === 'container') {
-        startSpare = async () => startContainerSpare(await engine(), context);
+        startSpare = async () => startContainerSpare(courier, await engine(), context);
       } else if (mode === 'builtin' && process.platform === 'linux') {
         startSpare = async () =>
           likely && startHostSpare(likely, await bubblewrap(context), context);

@@ -64,18 +64,27 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a spare built-in sandbox', () =
 });
 
 test.skipIf(lacks({ podman: 'podman' }))(
-  'a spare container serves one job, and goes with the seat',
+  'a spare container has its courier waiting, serves one job, and goes with the seat',
   async () => {
     const keys = { mode: 'docker', engine: 'podman', image: await testImage() };
     const { sandbox, open, home } = testSeat(keys, { env: { HOME: process.env.HOME } });
     onTestFinished(() => sandbox.close());
     const mine = ['--quiet', `--filter=label=boxseat.home=${homeId(home)}`];
     const containers = () => execFileSync('podman', ['ps', '--all', ...mine], { encoding: 'utf8' });
+    const courier = ['echo started >> ~/log; cat; cat ~/log', { user: 'courier' }];
+    const first = await open({});
+    await run(first, ...courier);
+    await run(first, 'touch earlier /tmp/earlier');
+    await first.close();
+
     sandbox.expectJob('container');
     await expect.poll(containers, { interval: 250 }).not.toBe('');
     const spare = containers();
     const box = await open({});
-    expect((await run(box, 'uname -n')).stdout).toBe(spare);
+    expect((await run(box, 'uname -n; ls . /tmp | grep earlier')).stdout).toBe(spare);
+    const isStarted = async () => (await run(box, 'cat ~/log', { user: 'courier' })).stdout;
+    await expect.poll(isStarted).toContain('started');
+    expect((await run(box, ...courier)).stdout).toBe('started\n');
     await box.close();
     await sandbox.close();
     expect(containers()).toBe('');

@@ -4,7 +4,7 @@ import type { Box, BoxSpec } from './sandbox.ts';
 /** An idle seat keeps no process for a job that may never come. */
 const KEPT_MS = 60_000;
 
-/** A box that was started ahead of its job. Nothing has run in it, and it serves one job only. */
+/** A box that was started ahead of its job. Nothing of any job has been in it, and it serves one only. */
 export interface Spare {
   /** Undefined, with nothing changed, if it does not suit this job or has died meanwhile. */
   become(spec: BoxSpec): Box | undefined;
