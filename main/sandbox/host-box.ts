@@ -56,7 +56,8 @@ export interface Confinement {
 export interface Standby extends ReturnType<typeof startWarden> {
   id: string;
   scratchDir: string;
-  suits(command: Command): Promise<boolean>;
+  /** It is alive, and is exactly the sandbox that this plan would start. */
+  suits(plan: WardenLaunch | undefined): boolean;
   end(): Promise<unknown>;
 }
 
@@ -125,21 +126,19 @@ export function openHostBox(
 
   /** Only a box's first command can have it. */
   let unclaimed = standby;
-  async function claimStandby(command: Command): Promise<Standby | undefined> {
-    const waiting = unclaimed;
-    unclaimed = undefined;
-    if (await waiting?.suits(command)) return waiting;
-    await waiting?.end();
-    return undefined;
-  }
 
   async function prepare(command: Command) {
     if (command.user === 'courier') throw new Error('Only a container has a courier.');
-    const waiting = await claimStandby(command);
+    let waiting = unclaimed;
+    unclaimed = undefined;
     const id = waiting?.id ?? newMark(home);
     const { proxied } = confinement;
     const ports = portsOf(command, context, proxied);
     const launch = await confinement.plan(command, box, id, ports);
+    if (waiting && !waiting.suits(launch.warden)) {
+      await waiting.end();
+      waiting = undefined;
+    }
     const { argv } = launch;
     const place = { homeDir, tempDir, path: launch.path, proxied };
     const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});

@@ -1,8 +1,14 @@
-import { mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { removeFolder } from '../common/folders.ts';
-import { type Confinement, makeFolders, openHostBox, startWarden } from './host-box.ts';
+import {
+  type Confinement,
+  makeFolders,
+  openHostBox,
+  type Standby,
+  startWarden,
+} from './host-box.ts';
 import { within } from './job-process.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 import type { Spare } from './spares.ts';
@@ -31,8 +37,7 @@ export async function startHostSpare(
   mkdirSync(mounted, { recursive: true, mode: 0o700 });
   const box = makeFolders({ id, hostDir: mounted }, confinement, context);
   const removeFolders = () => Promise.all([mounted, box.scratchDir].map(removeFolder));
-  const planOf = async (command: Command) => (await confinement.plan(command, box, id, [])).warden;
-  const plan = await planOf(likely).catch(() => undefined);
+  const plan = (await confinement.plan(likely, box, id, []).catch(() => undefined))?.warden;
   if (!plan) return removeFolders().then(() => undefined);
   const started = startWarden(plan, id);
   // The folder may move only once it is mounted.
@@ -45,8 +50,8 @@ export async function startHostSpare(
       if (!alive || nixDir || !hostDir || dirname(hostDir) !== home.workDir) return undefined;
       if (statSync(hostDir).dev !== statSync(mounted).dev) return undefined;
       replaceFolder(hostDir, mounted);
-      const suits = async (command: Command) =>
-        isDeepStrictEqual((await planOf(command))?.argv, plan.argv) && alive;
+      const argv = plan.argv.map((word) => (word === box.workDir ? realpathSync(hostDir) : word));
+      const suits: Standby['suits'] = (wanted) => alive && isDeepStrictEqual(wanted?.argv, argv);
       const standby = { ...started, id, scratchDir: box.scratchDir, suits, end };
       return openHostBox(spec, confinement, context, standby);
     },

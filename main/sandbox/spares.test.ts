@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { processesWith, run, testSeat } from './sandbox.fixture.ts';
+import { readProc } from './process-table.ts';
+import { finish, processesWith, run, start, testSeat } from './sandbox.fixture.ts';
 import { homeId } from './surroundings.ts';
 
 const asAgent = { trusted: true, services: {} };
@@ -35,7 +36,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a spare built-in sandbox', () =
     const { open, agent, mark, folder, waiting, sandbox, home } = await expecting();
     const hostDir = folder('first');
     const box = await open({ hostDir });
-    const first = await run(box, ['sh', agent], asAgent);
+    const ahead = waiting().find((pid) => readProc(`${pid}/comm`) === 'bwrap\n');
+    const job = await start(box, ['sh', agent], asAgent);
+    expect(waiting()).toContain(ahead);
+    const first = await finish(job);
     expect(first.stdout).toContain(`${mark}\n.: first /box/home: /tmp:`);
     expect(readdirSync(hostDir)).toEqual(['first', 'made']);
     await box.close();
