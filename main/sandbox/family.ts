@@ -88,7 +88,7 @@ export class Family {
   async end(): Promise<boolean> {
     if (process.platform === 'win32') return this.#endOnWindows();
     const giveUpAt = performance.now() + LONGEST_ENDING_MS;
-    for (let wait = 1; performance.now() < giveUpAt; wait = Math.min(wait * 2, 100)) {
+    for (let wait = 1; performance.now() < giveUpAt; wait = Math.min(wait * 1.2, 100)) {
       const living = this.living();
       if (living.length === 0) return true;
       // Frozen first: a killed parent would leave its newest children with no trail.
