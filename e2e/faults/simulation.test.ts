@@ -37,6 +37,13 @@ test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, asyn
   expect((await simulate('200')).lastDigest).toBe(lastDigest);
 });
 
+test('a claim made with the clock an hour ahead gives up its slot in time', async () => {
+  expect(await simulate('8833')).toMatchObject({
+    failures: [],
+    tally: { 'clock set': 1, 'job: never awarded': 1 },
+  });
+});
+
 test('it catches a planted double credit', { timeout: 600_000 }, async () => {
   const { failures } = await simulate('1', '20', '--plant');
   const breaches = failures.flatMap((failure) => failure.breaches).join('\n');

@@ -1,5 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { approveDestination } from '../../main/move/destination.ts';
 import { importSeat } from '../../main/move/import.ts';
+import { beginMove } from '../../main/move/move-steps.ts';
 import { codeOf, emptyHome, LOCK, newFile, passphrase } from '../../main/move/move.fixture.ts';
 import { moveSeat } from '../../main/move/move.ts';
 import { plainKeys } from '../../main/node/keys.ts';
@@ -62,6 +64,14 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a move', { timeout: 180_000 }, 
     );
     expect(relay.events({ kinds: [KIND.result] })).toHaveLength(3);
     expect(old.wallet.balance().totalSats).toBe(100);
+  });
+
+  test('a seat that is restarted while it drains still takes no new work', async () => {
+    const { node, home } = await sellingSeat();
+    beginMove(node, approveDestination(home, newFile()));
+    await node.stop();
+    const again = await started(home);
+    expect(again.seat.status().earning.code).toBe('draining');
   });
 
   test('M5: is refused while another copy of the seat is live', async () => {

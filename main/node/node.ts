@@ -5,6 +5,7 @@ import { HOSTED_MARKET, type HostedMarket, isHostedRelay } from '../config/hoste
 import type { ConfigPatch } from '../config/load.ts';
 import { lockHome } from '../config/lock.ts';
 import { effectiveDeliveryPath } from '../delivery/effective-path.ts';
+import { moveState } from '../move/move-record.ts';
 import { whyNobodyCanHire } from '../seat/status.ts';
 import { Store } from '../store/store.ts';
 import { NO_AGENT } from './agent-settings.ts';
@@ -63,6 +64,7 @@ export async function openNode(options: NodeOptions): Promise<SellerNode> {
       redact,
     });
     requireOwnStore(parts);
+    if (moveState(store)?.phase === 'draining') parts.seat.setHold('draining', true);
     return withLifecycle(parts, settings, unlock, options);
   } catch (error) {
     store?.close();

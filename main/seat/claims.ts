@@ -56,9 +56,11 @@ export class Claims {
 
   /** While we cannot hear the relay an award may be waiting there, so only the deadline counts. */
   releaseIfOverdue(trade: Trade, hearing: boolean): void {
-    const { offers, clock } = this.#desk;
+    const { offers, trades, clock } = this.#desk;
     const offer = offers.find(trade.offerId);
     if (!offer) return;
+    // The clock was ahead at the claim, which must not hold its slot for that much longer.
+    if (trade.claimedAt > clock.now()) this.#desk.record(() => trades.redateClaim(offer.id));
     const expiry = hearing ? this.#claimExpiry(offer, trade.claimedAt) : deadlineMs(offer);
     if (clock.now() < expiry) return;
     const sentence = 'No award came in time, so the claim was released.';

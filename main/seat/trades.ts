@@ -147,6 +147,11 @@ export class Trades {
     this.#store.run(sql, awardId, missionId, offerId);
   }
 
+  redateClaim(offerId: string): void {
+    const sql = 'UPDATE trades SET claimed_at = ? WHERE offer_id = ?';
+    this.#store.run(sql, this.#clock.now(), offerId);
+  }
+
   markProvisioned(offerId: string): void {
     this.#store.run('UPDATE trades SET provisioned = 1 WHERE offer_id = ?', offerId);
   }
