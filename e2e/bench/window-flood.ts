@@ -54,13 +54,13 @@ export async function flood(window, relay) {
   const [watched, browsed] = [offers('Live'), offers('Later')];
 
   await window.inPage(() => document.querySelector('[aria-keyshortcuts$="+2"]').click());
-  await window.msUntilDrawn('addressed to another seller');
+  await window.drawn('addressed to another seller');
   await window.inPage(watchPage);
   await window.command('watchBlocks');
   const sentAt = await pour(relay, watched);
-  await window.msUntilDrawn(`Live ${watched.length - 1}`);
+  await window.drawn(`Live ${watched.length - 1}`);
   await Promise.all([pour(relay, browsed), window.inPage(browse, PHASE_SECS * 1000)]);
-  await window.msUntilDrawn('No offers match');
+  await window.drawn('No offers match');
 
   const { frames, longestBlock } = await window.inPage(() => globalThis.seen);
   return {

@@ -23,16 +23,14 @@ const { home } = liveHome(join(dir, 'seat'), venue);
 const openEmpty = () => startElectron(join(dir, 'empty'), { empty: true });
 
 async function starts() {
-  const samples = { empty: [], emptyPaint: [], usable: [], paint: [] };
+  const samples = { empty: [], usable: [] };
   for (let round = 0; round <= STARTS; round++) {
     const empty = openEmpty();
-    samples.empty.push(await empty.msUntilDrawn('Empty'));
-    samples.emptyPaint.push(await empty.msUntilFirstPaint());
+    samples.empty.push(await empty.msUntilOnScreen('Empty'));
     await empty.quit();
     const ours = startElectron(home.dir);
-    samples.usable.push(await ours.msUntilDrawn('Earned today'));
-    samples.paint.push(await ours.msUntilFirstPaint());
-    await ours.msUntilDrawn(SELLING);
+    samples.usable.push(await ours.msUntilOnScreen('Earned today'));
+    await ours.drawn(SELLING);
     await ours.quit();
   }
   // The first round fills each side's caches.
@@ -47,7 +45,7 @@ async function idle() {
   await empty.quit();
 
   const ours = startElectron(home.dir);
-  await ours.msUntilDrawn(SELLING);
+  await ours.drawn(SELLING);
   await sleep(SETTLE_MS);
   const oursMiB = ours.memoryMiB();
   await ours.command('closeWindow');
@@ -64,7 +62,7 @@ async function busy() {
   storeOffers(store, timedBuyer(venue.server.relay), 100_000);
   store.close();
   const ours = startElectron(home.dir);
-  await ours.msUntilDrawn(SELLING);
+  await ours.drawn(SELLING);
   await sleep(SETTLE_MS / 2);
   const measured = await flood(ours, venue.server.relay);
   await ours.quit();

@@ -67,9 +67,11 @@ export function startElectron(dir: string, { empty = false, flags = [] } = {}) {
   return {
     command,
     inPage,
-    msUntilDrawn: async (text: string) => (await inPage(whenDrawn, text)) - startedAt,
-    msUntilFirstPaint: async () => (await inPage(whenFirstPainted)) - startedAt,
-    /** Proportional, so that a page which its processes share is counted once. */
+    drawn: (text: string) => inPage(whenDrawn, text),
+    /** A page may draw before its first frame has reached the display. */
+    msUntilOnScreen: async (text: string) =>
+      Math.max(await inPage(whenDrawn, text), await inPage(whenFirstPainted)) - startedAt,
+    /** Proportional, so that a page which its processes share is counted once. Run no other Electron. */
     memoryMiB: () => sum('smaps_rollup', (text) => /^Pss:\s+(\d+)/m.exec(text)[1] / 1024),
     cpuMs: () =>
       sum('stat', (text) => {

@@ -6,9 +6,9 @@ import { figure, median, table, verdict } from './figures.ts';
 
 const DISPLAY = ['-a', '-s', '-screen 0 1440x900x24', 'dbus-run-session'];
 
-function againstEmpty(work: string, empty: number, ours: number, unit: string, target?: number) {
+function againstEmpty(work: string, empty: number, ours: number, unit: string, target: number) {
   const ratio = ours / empty;
-  const judged = target ? `${target} times, ${verdict(ratio <= target)}` : '';
+  const judged = `${target} times, ${verdict(ratio <= target)}`;
   const both = `${figure(ours)} ${unit}, ${ratio.toFixed(2)} times an empty window's ${figure(empty)}`;
   return [work, both, judged];
 }
@@ -18,8 +18,7 @@ function withinMs(work: string, ms: number, target: number) {
 }
 
 const ROWS = {
-  starts: ({ empty, emptyPaint, usable, paint }) => [
-    againstEmpty('Start to first paint', median(emptyPaint), median(paint), 'ms'),
+  starts: ({ empty, usable }) => [
     againstEmpty("Start to Home with the seat's figures", median(empty), median(usable), 'ms', 1.5),
   ],
   idle: ({ emptyMiB, oursMiB, trayPercent }) => [

@@ -1,6 +1,8 @@
 import type { Cancel, Clock } from './clock.ts';
 
 const SLICE_MS = 8;
+// More than this between two slices means that a burst is still being read, which goes first.
+const BURST_ITEMS = 100;
 
 /** Bulk work, done in slices short enough that nothing else in the process has to wait. */
 export class Backlog<Item> {
@@ -10,6 +12,7 @@ export class Backlog<Item> {
   readonly #items = new Set<Item>();
   #emptied = Promise.withResolvers<void>();
   #cancel: Cancel | undefined;
+  #arrived = 0;
 
   /** `workOn` must not throw. Items that it does not draw from the slice stay for the next one. */
   constructor(clock: Clock, pauseMs: number, workOn: (slice: Iterable<Item>) => void) {
@@ -24,7 +27,8 @@ export class Backlog<Item> {
 
   add(item: Item): void {
     this.#items.add(item);
-    this.#schedule();
+    this.#arrived++;
+    this.#schedule(this.#pauseMs);
   }
 
   emptied(): Promise<void> {
@@ -32,8 +36,10 @@ export class Backlog<Item> {
   }
 
   workOneSlice(): void {
+    const pauseMs = this.#arrived > BURST_ITEMS ? this.#pauseMs : 0;
+    this.#arrived = 0;
     this.#workOn(this.#slice());
-    if (this.size > 0) this.#schedule();
+    if (this.size > 0) this.#schedule(pauseMs);
     else this.clear();
   }
 
@@ -45,8 +51,8 @@ export class Backlog<Item> {
     this.#emptied = Promise.withResolvers();
   }
 
-  #schedule(): void {
-    this.#cancel ??= this.#clock.after(this.#pauseMs, () => {
+  #schedule(pauseMs: number): void {
+    this.#cancel ??= this.#clock.after(pauseMs, () => {
       this.#cancel = undefined;
       this.workOneSlice();
     });
