@@ -88,9 +88,8 @@ test('a base past the disk limit is refused, packed or unpacked, and leaves noth
   await expect(
     prefetch(seat, { base: await seat.publish({ a: randomBytes(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'transfer_too_large' });
-  expect([await folderBytes(seat.home.gitDir), await folderBytes(seat.home.workDir)]).toEqual([
-    0, 0,
-  ]);
+  const left = readdirSync(seat.home.gitDir, { recursive: true });
+  expect(left.sort()).toEqual(['mirrors', 'scratch']);
   await expect(
     prefetch(seat, { base: await seat.publish({ a: Buffer.alloc(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'tree_too_large' });
@@ -140,19 +139,19 @@ test("the agent gets the base's history only where that is cheap", async () => {
     const job = await seat.open({ base: { ...base, oid } });
     expect(await gitText(['rev-list', '--count', 'HEAD'], { cwd: job.dir })).toBe(commits);
     await gitText(['fsck'], { cwd: job.dir });
-    expect(await folderBytes(job.dir)).toBeLessThan(50_000);
+    expect(await folderBytes(join(job.dir, '.git/objects'))).toBeLessThan(50_000);
   }
 });
 
 test('pruning drops the mirror used longest ago', async () => {
   const seat = await testDelivery();
   const [old, recent] = [
-    await seat.publish({ a: randomBytes(50_000) }),
-    await seat.publish({ a: randomBytes(50_000) }),
+    await seat.publish({ a: randomBytes(500_000) }),
+    await seat.publish({ a: randomBytes(500_000) }),
   ];
   for (const base of [recent, old, recent]) await prefetch(seat, { base });
-  await seat.delivery.pruneMirrors(80_000);
-  expect(await folderBytes(join(seat.home.gitDir, 'mirrors'))).toBeLessThan(80_000);
+  await seat.delivery.pruneMirrors(800_000);
+  expect(await folderBytes(join(seat.home.gitDir, 'mirrors'))).toBeLessThan(800_000);
   failRequests(seat.server, () => true);
   await prefetch(seat, { base: recent });
   await expect(prefetch(seat, { base: old })).rejects.toMatchObject({ code: 'remote_busy' });

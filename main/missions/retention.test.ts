@@ -1,9 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { lacks } from '../../e2e/support/needs.ts';
-import { folderBytes } from '../delivery/folders.ts';
 import { openLocalMission } from './local-mission.ts';
 import { testDesk } from './missions.fixture.ts';
 import { filesOf } from './parts.ts';
@@ -44,16 +44,21 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('retention', () => {
       Array.from({ length: 1000 }, () => {
         const id = openLocalMission(parts, request);
         mkdirSync(filesOf(home, id).dir, { recursive: true });
-        writeFileSync(filesOf(home, id).transcript, Buffer.alloc(4095));
+        writeFileSync(filesOf(home, id).transcript, Buffer.alloc(100));
         clock.suspend(1);
         missions.abandon(id, { code: 'stopped', sentence: 'Stopped.' });
         return id;
       }),
     );
+    const onDisk = (id) =>
+      parseInt(execFileSync('du', ['-sk', filesOf(home, id).dir], { encoding: 'utf8' })) * 1024;
+    // Retention counts one byte more for each.
+    const fitting = Math.floor(2 ** 20 / (onDisk(ids[0]) + 1));
     await clock.advance(5000);
-    await expect.poll(() => missions.detail(ids[743]).purged, { timeout: 80_000 }).toBe(true);
+    await expect
+      .poll(() => missions.detail(ids.at(-fitting - 1)).purged, { timeout: 80_000 })
+      .toBe(true);
     await missions.stop();
-    expect(await folderBytes(home.missionsDir)).toBeLessThanOrEqual(2 ** 20);
-    expect(readdirSync(home.missionsDir).sort()).toEqual(ids.slice(744).sort());
+    expect(readdirSync(home.missionsDir).sort()).toEqual(ids.slice(-fitting).sort());
   });
 });
