@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowUp } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { OfferRow } from '../../preload/contract.ts';
 import { go, useItem } from '../state/app.ts';
 import { Button } from '../ui/button.tsx';
@@ -10,7 +10,7 @@ import { buyerName, buyerRecord, isOpen, OfferChip, priceOf, reasonFor } from '.
 
 const ROW_HEIGHT = 56;
 
-function Cells({ offer }: { offer: OfferRow }) {
+const Cells = memo(function Cells({ offer }: { offer: OfferRow }) {
   return (
     <>
       <span>
@@ -33,7 +33,7 @@ function Cells({ offer }: { offer: OfferRow }) {
       </span>
     </>
   );
-}
+});
 
 interface OfferListProps {
   offers: OfferRow[];

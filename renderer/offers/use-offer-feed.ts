@@ -7,6 +7,15 @@ const PAGE = 50;
 const NEAR_END = 15;
 const TYPING_MS = 120;
 
+/** A row that has not changed stays the same object, and so is not drawn again. */
+function keepingUnchanged(known: OfferRow[], page: OfferRow[]): OfferRow[] {
+  const byId = new Map(known.map((row) => [row.id, row]));
+  return page.map((row) => {
+    const old = byId.get(row.id);
+    return old && JSON.stringify(old) === JSON.stringify(row) ? old : row;
+  });
+}
+
 /**
  * At its top the list follows the market, one page long. Once the reader has moved away it holds
  * still: the rows in view are kept current, and older pages are added below.
@@ -20,19 +29,23 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
     let rows: OfferRow[] = [];
     let complete = false;
     let tookMs = 0;
-    const page = (before?: number) =>
-      ask('offers', { search: search || undefined, verdict, before, limit: PAGE });
+    const page = (before?: number, limit = PAGE) =>
+      ask('offers', { search: search || undefined, verdict, before, limit });
 
     const load = async () => {
       const { first, last, following } = view.current;
       const top = rows[first];
       if (following || !top) {
-        rows = await page();
+        rows = keepingUnchanged(rows, await page());
         complete = rows.length < PAGE;
         return;
       }
-      const fresh = new Map((await page(top.seq + 1)).map((row) => [row.id, row]));
-      rows = rows.map((row) => fresh.get(row.id) ?? row);
+      const inView = rows.slice(first, last + 1);
+      const current = keepingUnchanged(inView, await page(top.seq + 1, inView.length));
+      const changed = new Map(
+        current.flatMap((row) => (inView.includes(row) ? [] : [[row.id, row]])),
+      );
+      if (changed.size > 0) rows = rows.map((row) => changed.get(row.id) ?? row);
       if (complete || last < rows.length - NEAR_END) return;
       const older = await page(rows.at(-1)?.seq);
       rows = [...rows, ...older];
@@ -46,10 +59,11 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
       const startedAt = performance.now();
       const answer = await load().then(
         () => ({ data: rows }),
-        (error: unknown) => ({ error: reasonOf(error) }),
+        (error: unknown) => ({ error: reasonOf(error), retry: () => watching.refresh() }),
       );
       tookMs = performance.now() - startedAt;
-      if (!stopped.aborted) setQuery({ ...answer, retry: () => watching.refresh() });
+      if (stopped.aborted) return;
+      setQuery((shown) => ('data' in answer && answer.data === shown.data ? shown : answer));
     });
     feed.current = watching;
     return () => watching.stop();
