@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openVenue } from '../../main/practice/venue.ts';
 import { Store } from '../../main/store/store.ts';
-import { liveHome } from '../support/live-home.ts';
+import { liveSeatOn } from '../support/live-home.ts';
 import { timedBuyer } from './timed-buyer.ts';
 import { flood } from './window-flood.ts';
 import { startElectron } from './window-process.ts';
@@ -19,7 +19,7 @@ const SELLING = 'open for work';
 
 const [dir, only] = process.argv.slice(2);
 const venue = await openVenue({ dir: join(dir, 'market') });
-const { home } = liveHome(join(dir, 'seat'), venue);
+const { home } = liveSeatOn(venue, join(dir, 'seat'));
 const openEmpty = () => startElectron(join(dir, 'empty'), { empty: true });
 
 async function starts() {

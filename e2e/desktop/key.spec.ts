@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { lacks } from '../support/needs.ts';
-import { seatOn, test } from './market.fixture.ts';
+import { seatOn } from '../support/live-home.ts';
+import { test } from './market.fixture.ts';
 import { windowOf } from './pages.ts';
 
 const PASSPHRASE = 'plum ladder quiet harbour';

@@ -48,7 +48,6 @@ test('Offers explains each decision, and takes the operator’s', async ({ sell,
     await expect(row(HELD)).toHaveText(/1 paid.*Paid/);
     await ui.tab('Timeline');
     await expect(ui.panel).toHaveText(/posted.*[Dd]eliver.*unsafe.*accepted it.*Paid 600/);
-    await look('offer-timeline');
     await ui.tab('Raw events');
     await ui.panel.getByText('Review verdict').click();
     await expect(ui.panel.getByText('"kind": 3408')).toBeVisible();

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { Preferences } from '../../main/operator/preferences.ts';
 import { openVenue } from '../../main/practice/venue.ts';
 import { buildOffer } from '../../main/protocol/buyer/offer.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { buildProfile } from '../../main/protocol/profile.ts';
-import { liveHome } from '../support/live-home.ts';
+import { liveSeatOn } from '../support/live-home.ts';
 import { test as base } from './app.fixture.ts';
 
 const now = () => Math.floor(Date.now() / 1000);
@@ -75,7 +76,8 @@ export const test = base.extend({
   },
   async sell({ dir, venue, launch }, provide) {
     await provide(async (settings = {}) => {
-      const { home, seller } = liveHome(join(dir, 'seat'), venue, settings);
+      const { home, pubkey: seller } = liveSeatOn(venue, join(dir, 'seat'), settings);
+      new Preferences(home).update({ notifications: false });
       const buyer = peerOn(venue, 'release-bot', venue.buyerSigner);
       const window = await launch();
       await expect(window.ui.main).toContainText('The seat is open for work');

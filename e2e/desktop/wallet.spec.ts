@@ -12,7 +12,6 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, venue }
   const rows = ui.panel.getByRole('row');
   await ui.open('Wallet');
   await expect(ui.main).toHaveText(/Nothing earned.*No paid jobs yet/);
-  await look('wallet-empty');
 
   await test.step('the ledger, its chart and its CSV', async () => {
     await hire('Speed up the thumbnail cache', { sats: 2048 });

@@ -3,20 +3,23 @@ import { createKey } from '../../main/config/key.ts';
 import { saveConfig } from '../../main/config/save.ts';
 import { mergeTables } from '../../main/config/tables.ts';
 import { Preferences } from '../../main/operator/preferences.ts';
+import type { Venue } from '../../main/practice/venue.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { testAgentArgv } from './test-agent.ts';
 
-/** A home on which the app opens as a live seat, whose market is this loopback venue. */
-export function liveHome(dir: string, venue, settings = {}) {
-  const home = homeAt(dir);
-  const { pubkey: seller } = createSigner(createKey(home));
-  const usual = {
-    ...venue.addresses,
-    profile: { name: 'Night shift' },
-    seller: { agent_command: testAgentArgv(), accept_offers_only_from: [venue.buyer.pubkey] },
-    sandbox: { allowed_hosts: [] },
-  };
+/** A key and settings for this market, which both Boxseat and maxplayer take as a home. */
+export function seatOn(market: Venue, folder: string, settings = {}) {
+  const home = homeAt(folder);
+  const { pubkey } = createSigner(createKey(home));
+  const seller = { agent_command: testAgentArgv(), accept_offers_only_from: [market.buyer.pubkey] };
+  const usual = { ...market.addresses, seller, sandbox: { allowed_hosts: [] } };
   saveConfig(home, mergeTables(usual, settings));
-  new Preferences(home).update({ market: 'live', joined: true, notifications: false });
-  return { home, seller };
+  return { home, pubkey };
+}
+
+/** The same, on which the app opens as a live seat. */
+export function liveSeatOn(market: Venue, folder: string, settings = {}) {
+  const seat = seatOn(market, folder, settings);
+  new Preferences(seat.home).update({ market: 'live', joined: true });
+  return seat;
 }
