@@ -7,9 +7,13 @@ test('a first launch shows a whole practice trade, and notifies of its award', a
   session,
 }) => {
   const { ui } = await launch();
-  await expect(ui.statusBar).toContainText('100 play sats');
   // The page's clock starts with the window. CI's machines are too uneven to fail on the figure.
-  const seconds = (await ui.page.evaluate(() => performance.now())) / 1000;
+  const seconds = await ui.statusBar.evaluate(async (bar) => {
+    while (!bar.textContent.includes('100 play sats')) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+    }
+    return performance.now() / 1000;
+  });
   process.stdout.write(`The practice trade was paid ${seconds.toFixed(1)} s after the window.\n`);
   await expect(ui.statusBar).toContainText('Practice');
   await expect(ui.statusBar).toContainText(/Delivery: host.*sandbox mode is builtin/);
