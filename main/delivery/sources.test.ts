@@ -89,7 +89,7 @@ test('a base past the disk limit is refused, packed or unpacked, and leaves noth
     prefetch(seat, { base: await seat.publish({ a: randomBytes(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'transfer_too_large' });
   const left = readdirSync(seat.home.gitDir, { recursive: true });
-  expect(left.sort()).toEqual(['mirrors', 'scratch']);
+  expect(new Set(left)).toEqual(new Set(['mirrors', 'scratch']));
   await expect(
     prefetch(seat, { base: await seat.publish({ a: Buffer.alloc(2 ** 21) }) }),
   ).rejects.toMatchObject({ code: 'tree_too_large' });
