@@ -40,7 +40,7 @@ interface OfferListProps {
   onLook: (first: number, last: number, following: boolean) => void;
 }
 
-export function OfferList({ offers, onLook }: OfferListProps) {
+export const OfferList = memo(function OfferList({ offers, onLook }: OfferListProps) {
   const selected = useItem();
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- the React compiler is not used
@@ -118,4 +118,4 @@ export function OfferList({ offers, onLook }: OfferListProps) {
       )}
     </div>
   );
-}
+});

@@ -42,7 +42,7 @@ function ApproveFirst() {
 }
 
 function Feed({ search, verdict }: { search: string; verdict?: Verdict }) {
-  const { query, look } = useOfferFeed(search, verdict);
+  const { query, answered, look } = useOfferFeed(search, verdict);
   const none =
     search || verdict ? (
       <Empty icon={SearchX} title="No offers match">
@@ -57,11 +57,7 @@ function Feed({ search, verdict }: { search: string; verdict?: Verdict }) {
     <div className="pane">
       <Loaded query={query}>
         {(offers) =>
-          offers.length > 0 ? (
-            <OfferList key={`${verdict} ${search}`} offers={offers} onLook={look} />
-          ) : (
-            none
-          )
+          offers.length > 0 ? <OfferList key={answered} offers={offers} onLook={look} /> : none
         }
       </Loaded>
     </div>

@@ -22,6 +22,8 @@ function keepingUnchanged(known: OfferRow[], page: OfferRow[]): OfferRow[] {
  */
 export function useOfferFeed(search: string, verdict: Verdict | undefined) {
   const [query, setQuery] = useState<Query<OfferRow[]>>({});
+  // Of the rows on show, which lag behind what is being typed.
+  const [answered, setAnswered] = useState('');
   const view = useRef({ first: 0, last: 0, following: true });
   const feed = useRef<Watch>(undefined);
 
@@ -63,6 +65,7 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
       );
       tookMs = performance.now() - startedAt;
       if (stopped.aborted) return;
+      setAnswered(`${verdict} ${search}`);
       setQuery((shown) => ('data' in answer && answer.data === shown.data ? shown : answer));
     });
     feed.current = watching;
@@ -75,5 +78,5 @@ export function useOfferFeed(search: string, verdict: Verdict | undefined) {
     if (!following || !wasFollowing) feed.current?.refresh();
   }, []);
 
-  return { query, look };
+  return { query, answered, look };
 }
