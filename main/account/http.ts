@@ -1,5 +1,5 @@
 import { messageOf, Problem } from '../common/problem.ts';
-import { looseJson } from '../protocol/json.ts';
+import { parseJson } from '../common/text.ts';
 
 const TIMEOUT_MS = 20_000;
 const LARGEST_REPLY_BYTES = 64 * 1024;
@@ -18,7 +18,7 @@ export async function fetchJson(
       bytes = Buffer.concat([bytes, chunk]);
       if (bytes.length > LARGEST_REPLY_BYTES) return { status, body: undefined };
     }
-    return { status, body: looseJson(bytes.toString()) };
+    return { status, body: parseJson(bytes.toString()) };
   } catch (error) {
     request.signal?.throwIfAborted();
     const cause = messageOf((error as Error).cause ?? error);

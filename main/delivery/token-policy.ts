@@ -1,6 +1,6 @@
 import type { Reason } from '../common/problem.ts';
+import { parseJson } from '../common/text.ts';
 import { deliveryRemote } from '../config/market-addresses.ts';
-import { looseJson } from '../protocol/json.ts';
 import type { DeliveryContext } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
 import { problemOf, readBody, send } from './http.ts';
@@ -22,7 +22,7 @@ async function advertisedCap(remote: Remote): Promise<number | undefined> {
     signal: AbortSignal.timeout(10_000),
   });
   if (response.statusCode !== 200) throw await problemOf(response);
-  const information = looseJson(await readBody(response, 65_536)) as RelayInformation | undefined;
+  const information = parseJson(await readBody(response, 65_536)) as RelayInformation | undefined;
   const cap = information?.limitation?.scoped_token_max_lifetime_secs;
   return typeof cap === 'number' && cap > 0 ? cap : undefined;
 }

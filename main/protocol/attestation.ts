@@ -1,5 +1,5 @@
+import { parseJson } from '../common/text.ts';
 import type { Parsed } from './job.ts';
-import { looseJson } from './json.ts';
 import { demand, parse } from './violation.ts';
 
 /** The record that declared checks passed (§9.2). It holds no time, so its bytes repeat. */
@@ -48,7 +48,7 @@ export function readAttestation(text: string): Parsed<Attestation> {
     const header = HEADER.exec(text);
     demand(header, '9.2', 'bad_attestation', 'The attestation does not begin as it must.');
     const lines = text.slice(header[0].length).split('\n').slice(0, -2);
-    const checks = lines.map((line) => looseJson(/^\S+ (.*) exit=0$/s.exec(line)?.[1] ?? ''));
+    const checks = lines.map((line) => parseJson(/^\S+ (.*) exit=0$/s.exec(line)?.[1] ?? ''));
     const attestation = { ...header.groups, checks } as Attestation;
     // Writing it back proves the numbering, the spacing and the verdict at once.
     demand(

@@ -12,11 +12,6 @@ export function firstBytes(text: string, bytes: number): string {
   return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
 }
 
-/** Undefined for anything but JSON. */
-export function looseJson(text: string): unknown {
-  return attempt(() => JSON.parse(text) as unknown);
-}
-
 /** Also undefined when a key repeats, since two readers might then see two values (V2.2). */
 export function strictJson(text: string): unknown {
   // The reviver is also called for the holder that it puts around the whole value.

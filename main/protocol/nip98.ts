@@ -1,7 +1,7 @@
+import { parseJson } from '../common/text.ts';
 import { asEvent, isGenuine, type Signer } from './events.ts';
 import { randomHex, sha256Hex } from './hashes.ts';
 import type { Parsed } from './job.ts';
-import { looseJson } from './json.ts';
 import { KIND } from './kinds.ts';
 import { optionalRow } from './rows.ts';
 import { demand, parse } from './violation.ts';
@@ -51,7 +51,7 @@ export function readHttpAuth(header: string | undefined): Parsed<HttpAuth> {
   return parse(() => {
     demand(header, 'V2.15', 'missing_auth', 'The request has no Authorization header.');
     const token = /^Nostr ([A-Za-z0-9+/]+={0,2})$/.exec(header)?.[1] ?? '';
-    const event = asEvent(looseJson(Buffer.from(token, 'base64').toString()));
+    const event = asEvent(parseJson(Buffer.from(token, 'base64').toString()));
     demand(event, 'V2.15', 'malformed_auth', 'The header holds no Nostr event.');
     demand(event.kind === KIND.httpAuth, 'V2.15', 'wrong_kind', 'The token is of another kind.');
     demand(isGenuine(event), 'V2.15', 'bad_signature', 'The token is not signed by its author.');

@@ -1,7 +1,7 @@
-import { oneLine } from '../common/text.ts';
+import { oneLine, parseJson } from '../common/text.ts';
 import type { NostrEvent } from './events.ts';
 import type { Outgoing, Parsed } from './job.ts';
-import { firstBytes, isRecord, looseJson } from './json.ts';
+import { firstBytes, isRecord } from './json.ts';
 import { KIND } from './kinds.ts';
 import { mintHost } from './mints.ts';
 import { repoIdOf } from './repos.ts';
@@ -30,7 +30,7 @@ export function defaultProfile(seat: {
 
 /** Keeps whatever else the key's profile on the relay holds, such as a picture. */
 export function buildProfile({ name, about }: Profile, existing?: NostrEvent): Outgoing {
-  const kept = looseJson(existing?.content ?? '');
+  const kept = parseJson(existing?.content ?? '');
   const content = JSON.stringify({
     ...(isRecord(kept) && kept),
     name: firstBytes(name, LONGEST_NAME),
@@ -42,7 +42,7 @@ export function buildProfile({ name, about }: Profile, existing?: NostrEvent): O
 /** A name to show, and nothing that could steer a payment or a delivery (§4.1). */
 export function readProfile(event: NostrEvent): Parsed<{ name?: string }> {
   return parse(() => {
-    const profile = event.kind === KIND.profile ? looseJson(event.content) : undefined;
+    const profile = event.kind === KIND.profile ? parseJson(event.content) : undefined;
     demand(isRecord(profile), '4.1', 'malformed_json', 'The profile is not a JSON object.');
     const names = [profile.name, profile.display_name].filter((name) => typeof name === 'string');
     return { name: names.map((name) => oneLine(name, LONGEST_NAME)).find(Boolean) };

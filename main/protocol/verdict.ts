@@ -1,11 +1,10 @@
 // The service's review of a delivery, which a buyer waits for before it pays (V2.22).
 import * as z from 'zod/mini';
 import type { Reason } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { oneLine, parseJson } from '../common/text.ts';
 import { shaped } from './body.ts';
 import type { NostrEvent } from './events.ts';
 import type { Offer, Parsed } from './job.ts';
-import { looseJson } from './json.ts';
 import { KIND } from './kinds.ts';
 import { majorVersion, Tags } from './tags.ts';
 import { demand, parse } from './violation.ts';
@@ -73,7 +72,7 @@ export function readVerdict(
     majorVersion(event);
     const tags = new Tags(event, 'v2-public', ['V2.22', 'V2.22']);
     const resultId = tags.marked('reply');
-    const verdict = shaped(verdictSchema, looseJson(event.content), 'V2.22', 'verdict');
+    const verdict = shaped(verdictSchema, parseJson(event.content), 'V2.22', 'verdict');
     const { subject } = verdict;
     const ours = tags.marked('root') === offer.id && subject.offer === offer.id;
     tags.check(ours && subject.event === resultId, 'wrong_subject', 'It judges another delivery.');

@@ -1,6 +1,7 @@
 // NIP-59 gift wraps, which carry payments, private content and private verdicts (V2.11).
 import { randomInt } from 'node:crypto';
 import * as z from 'zod/mini';
+import { parseJson } from '../common/text.ts';
 import { ENVELOPE_SCHEMA, shaped } from './body.ts';
 import { type Content, readEnvelope } from './content.ts';
 import {
@@ -13,7 +14,7 @@ import {
 } from './events.ts';
 import { sha256Hex } from './hashes.ts';
 import type { PaymentPayload, Violation } from './job.ts';
-import { isRecord, looseJson } from './json.ts';
+import { isRecord } from './json.ts';
 import { KIND } from './kinds.ts';
 import { attempt, demand, parse, unwrap } from './violation.ts';
 
@@ -80,7 +81,7 @@ function peel(signer: Signer, layer: unknown, kind: number): [NostrEvent, inner:
   );
   const text = attempt(() => signer.decrypt(layer.pubkey, layer.content));
   demand(text, 'V2.11', 'unreadable_wrap', 'A layer of the wrap does not decrypt.');
-  return [layer, looseJson(text)];
+  return [layer, parseJson(text)];
 }
 
 function open(signer: Signer, event: NostrEvent): OpenedWrap {
@@ -95,7 +96,7 @@ function open(signer: Signer, event: NostrEvent): OpenedWrap {
     'bad_rumor',
     "The message is not by the seal's author.",
   );
-  const message = rumor.kind === KIND.rumor ? looseJson(rumor.content) : undefined;
+  const message = rumor.kind === KIND.rumor ? parseJson(rumor.content) : undefined;
   if (!isRecord(message)) return { type: 'other' };
 
   if (message.schema === ENVELOPE_SCHEMA) {

@@ -1,8 +1,8 @@
 import type { Filter } from 'nostr-tools/filter';
 import type { WebSocket } from 'ws';
 import { messageOf } from '../../common/problem.ts';
+import { parseJson } from '../../common/text.ts';
 import { randomHex } from '../../protocol/hashes.ts';
-import { looseJson } from '../../protocol/json.ts';
 import type { Interceptors } from '../interceptors.ts';
 
 const PING_INTERVAL_MS = 30_000;
@@ -42,7 +42,7 @@ export class Client {
     // ws has already begun to close the socket, with the fitting code.
     socket.on('error', () => {});
     socket.on('message', (data: Buffer) => {
-      const message = looseJson(data.toString());
+      const message = parseJson(data.toString());
       if (!Array.isArray(message)) return this.send('NOTICE', 'invalid: not a JSON array');
       try {
         this.#carry('in', message, onMessage);
