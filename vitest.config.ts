@@ -1,4 +1,15 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+const TAKES_MINUTES = /real-mint|sweep-|move\/crash|packaging\/|interop\/|simulation\.test/;
+
+/** A long file that starts last keeps the run going on one core. */
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ moduleId }: TestSpecification) => (TAKES_MINUTES.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).toSorted((one, other) => rank(one) - rank(other));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -9,5 +20,6 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 25 }, requireAssertions: true },
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
   },
 });
