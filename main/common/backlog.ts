@@ -1,8 +1,6 @@
 import type { Cancel, Clock } from './clock.ts';
 
 const SLICE_MS = 8;
-// More than this between two slices means that a burst is still being read, which goes first.
-const BURST_ITEMS = 100;
 
 /** Bulk work, done in slices short enough that nothing else in the process has to wait. */
 export class Backlog<Item> {
@@ -12,7 +10,7 @@ export class Backlog<Item> {
   readonly #items = new Set<Item>();
   #emptied = Promise.withResolvers<void>();
   #cancel: Cancel | undefined;
-  #arrived = 0;
+  #isArriving = false;
 
   /** `workOn` must not throw. Items that it does not draw from the slice stay for the next one. */
   constructor(clock: Clock, pauseMs: number, workOn: (slice: Iterable<Item>) => void) {
@@ -27,7 +25,7 @@ export class Backlog<Item> {
 
   add(item: Item): void {
     this.#items.add(item);
-    this.#arrived++;
+    this.#isArriving = true;
     this.#schedule(this.#pauseMs);
   }
 
@@ -36,10 +34,8 @@ export class Backlog<Item> {
   }
 
   workOneSlice(): void {
-    const pauseMs = this.#arrived > BURST_ITEMS ? this.#pauseMs : 0;
-    this.#arrived = 0;
     this.#workOn(this.#slice());
-    if (this.size > 0) this.#schedule(pauseMs);
+    if (this.size > 0) this.#scheduleInLull(this.#pauseMs);
     else this.clear();
   }
 
@@ -51,10 +47,19 @@ export class Backlog<Item> {
     this.#emptied = Promise.withResolvers();
   }
 
-  #schedule(pauseMs: number): void {
+  #schedule(pauseMs: number, action = () => this.workOneSlice()): void {
     this.#cancel ??= this.#clock.after(pauseMs, () => {
       this.#cancel = undefined;
-      this.workOneSlice();
+      action();
+    });
+  }
+
+  /** A burst that is still being read goes first, since what matters may be right behind it. */
+  #scheduleInLull(patienceMs: number): void {
+    this.#isArriving = false;
+    this.#schedule(Math.min(patienceMs, 1), () => {
+      if (this.#isArriving && patienceMs > 1) this.#scheduleInLull(patienceMs - 1);
+      else this.workOneSlice();
     });
   }
 
