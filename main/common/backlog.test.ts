@@ -2,8 +2,7 @@ import { expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { Backlog } from './backlog.ts';
 
-function oneItemASlice(pauseMs) {
-  const clock = fakeClock();
+function oneItemASlice(pauseMs, clock = fakeClock()) {
   const slicesAt = [];
   const start = clock.now();
   const backlog = new Backlog(clock, pauseMs, ([_oneItem]) => slicesAt.push(clock.now() - start));
@@ -31,3 +30,14 @@ test.each([1, 5, 500])(
     expect(slicesAt.slice(3)).toEqual([71, 72]);
   },
 );
+
+test('late timers do not stretch the pause', async () => {
+  const clock = fakeClock();
+  const busy = { now: () => clock.now(), after: (ms, action) => clock.after(ms + 9, action) };
+  const { backlog, slicesAt } = oneItemASlice(20, busy);
+  for (let ms = 0; ms < 70; ms++) {
+    backlog.add(ms);
+    await clock.advance(1);
+  }
+  expect(slicesAt).toEqual([29, 49, 69]);
+});

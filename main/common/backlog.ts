@@ -35,7 +35,7 @@ export class Backlog<Item> {
 
   workOneSlice(): void {
     this.#workOn(this.#slice());
-    if (this.size > 0) this.#scheduleInLull(this.#pauseMs);
+    if (this.size > 0) this.#scheduleInLull();
     else this.clear();
   }
 
@@ -55,10 +55,12 @@ export class Backlog<Item> {
   }
 
   /** A burst that is still being read goes first, since what matters may be right behind it. */
-  #scheduleInLull(patienceMs: number): void {
+  #scheduleInLull(since = this.#clock.now()): void {
     this.#isArriving = false;
-    this.#schedule(Math.min(patienceMs, 1), () => {
-      if (this.#isArriving && patienceMs > 1) this.#scheduleInLull(patienceMs - 1);
+    this.#schedule(Math.min(this.#pauseMs, 1), () => {
+      // The clock may have been set back.
+      const waitedMs = Math.abs(this.#clock.now() - since);
+      if (this.#isArriving && waitedMs < this.#pauseMs) this.#scheduleInLull(since);
       else this.workOneSlice();
     });
   }
