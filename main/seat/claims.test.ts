@@ -3,6 +3,7 @@ import { eventOfKind, holdFrames } from '../../e2e/support/faults.ts';
 import { Problem } from '../common/problem.ts';
 import { buildAccept, buildAward } from '../protocol/buyer/decisions.ts';
 import { KIND } from '../protocol/kinds.ts';
+import { Offers } from './offers.ts';
 import { MINT, seatBench } from './seat.fixture.ts';
 
 const RIVAL = { id: 'ee'.repeat(32), seller: 'dd'.repeat(32) };
@@ -140,6 +141,14 @@ test('allowing a buyer claims the offer that was skipped', async () => {
   bench.config.seller.accept_offers_only_from.push(stranger.pubkey);
   bench.seat.settingsChanged();
   await bench.reaches(offer, 'claimed');
+});
+
+test('new settings bring no second look at offers for other sellers', async () => {
+  const bench = await seatBench();
+  const skipped = bench.newBuyer().post();
+  await bench.reaches(skipped, 'buyer_not_named');
+  await bench.reaches(bench.buyer.post({ target: RIVAL.seller }), 'other_seller');
+  expect(new Offers(bench.store).stillOpenIds(0, 0)).toEqual([skipped.id]);
 });
 
 test("the unpaid cap holds a buyer's next offer until they pay", async () => {

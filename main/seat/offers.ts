@@ -124,6 +124,7 @@ export class Offers {
   stillOpenIds(now: number, madeSince: number): string[] {
     const sql = `SELECT id FROM offers INDEXED BY offers_by_time
       WHERE created_at >= ? AND verdict = 'skipped' AND deadline > ?
+        AND decision ->> 'code' != 'other_seller'
       ORDER BY amount DESC, created_at, id`;
     return this.#store.all<{ id: string }>(sql, madeSince, now).map(({ id }) => id);
   }
