@@ -1,14 +1,14 @@
-import { addArchiveCommands } from './commands/archive.ts';
-import { addDemoCommand } from './commands/demo.ts';
-import { addDoctorCommand } from './commands/doctor.ts';
-import { addDriftCommand } from './commands/drift.ts';
-import { addKeyCommands } from './commands/key.ts';
-import { addLinkCommand } from './commands/link.ts';
-import { addMissionCommands } from './commands/mission.ts';
-import { createProgram, runProgram } from './commands/program.ts';
-import { addSellerCommand } from './commands/seller.ts';
-import { addWalletCommands } from './commands/wallet.ts';
-import { addWhoamiCommand } from './commands/whoami.ts';
+import { addArchiveCommands } from './cli/archive.ts';
+import { addDemoCommand } from './cli/demo.ts';
+import { addDoctorCommand } from './cli/doctor.ts';
+import { addDriftCommand } from './cli/drift.ts';
+import { addKeyCommands } from './cli/key.ts';
+import { addLinkCommand } from './cli/link.ts';
+import { addMissionCommands } from './cli/mission.ts';
+import { createProgram, runProgram } from './cli/program.ts';
+import { addSellerCommand } from './cli/seller.ts';
+import { addWalletCommands } from './cli/wallet.ts';
+import { addWhoamiCommand } from './cli/whoami.ts';
 
 const program = createProgram();
 addSellerCommand(program);

@@ -1,7 +1,7 @@
 // All that the window knows of the rest of the app. Types only: no code crosses the bridge.
-import type { ChangeTopic } from '../main/operator/operator.ts';
-import type { Reply, Requests } from '../main/operator/requests.ts';
-import type { Route } from '../main/operator/route.ts';
+import type { ChangeTopic } from '../main/node/operator/operator.ts';
+import type { Reply, Requests } from '../main/node/operator/requests.ts';
+import type { Route } from '../main/node/operator/route.ts';
 import type { REQUEST_NAMES } from './request-names.ts';
 
 export type RequestName = (typeof REQUEST_NAMES)[number];
@@ -17,19 +17,19 @@ export type Bridge = {
 } & { onSignal(listener: (signal: Signal) => void): void };
 
 export type { ChangeTopic, Reply };
-export type * from '../main/account/views.ts';
+export type * from '../main/market/account/views.ts';
 export type { AgentStatus, TranscriptEntry } from '../main/agents/agent.ts';
-export type { Reason } from '../main/common/problem.ts';
-export type { Config, SandboxMode } from '../main/config/config.ts';
-export type { CheckResult, Remedy } from '../main/doctor/report.ts';
-export type { DriftRow } from '../main/drift/row.ts';
+export type { Reason } from '../main/platform/problem.ts';
+export type { Config, SandboxMode } from '../main/home/config/config.ts';
+export type { CheckResult, Remedy } from '../main/node/doctor/report.ts';
+export type { DriftRow } from '../main/node/drift/row.ts';
 export type { Letter, Phase } from '../main/missions/letter.ts';
 export type * from '../main/missions/views.ts';
-export type { MoveView } from '../main/operator/move-run.ts';
-export type * from '../main/operator/overview.ts';
-export type { Market } from '../main/operator/preferences.ts';
-export type * from '../main/operator/route.ts';
+export type { MoveView } from '../main/node/operator/move-run.ts';
+export type * from '../main/node/operator/overview.ts';
+export type { Market } from '../main/node/operator/preferences.ts';
+export type * from '../main/node/operator/route.ts';
 export type { NostrEvent } from '../main/protocol/events.ts';
 export type { Lane, Usage } from '../main/protocol/job.ts';
-export type * from '../main/seat/views.ts';
+export type * from '../main/market/views.ts';
 export type * from '../main/wallet/views.ts';

@@ -1,6 +1,6 @@
-import type { Requests } from '../main/operator/requests.ts';
+import type { Requests } from '../main/node/operator/requests.ts';
 
-/** The functions of the bridge, in the order of the tables in main/operator/requests. */
+/** The functions of the bridge, in the order of the tables in main/node/operator/requests. */
 export const REQUEST_NAMES = [
   'overview',
   'progress',

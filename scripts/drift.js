@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { format, resolveConfig } from 'prettier';
-import { CATALOGUE } from '../main/drift/catalogue/catalogue.ts';
-import { refreshTable, TABLE_FILE } from '../main/drift/refresh.ts';
+import { CATALOGUE } from '../main/node/drift/catalogue/catalogue.ts';
+import { refreshTable, TABLE_FILE } from '../main/node/drift/refresh.ts';
 import { root } from './lib/shell.js';
 
 /** @param {string} file */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { issueProofs } from '../../main/practice/mint/issue.ts';
 import { startPracticeMint } from '../../main/practice/mint/server.ts';
-import { Store } from '../../main/store/store.ts';
+import { Store } from '../../main/home/store/store.ts';
 import { startReferenceMarket } from '../support/reference/market.ts';
 import { boxseatAt } from '../support/reference/peers.ts';
 import { script, testAgentArgv } from '../support/test-agent.ts';

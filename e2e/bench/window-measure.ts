@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openVenue } from '../../main/practice/venue.ts';
-import { Store } from '../../main/store/store.ts';
+import { Store } from '../../main/home/store/store.ts';
 import { liveSeatOn } from '../support/live-home.ts';
 import { timedBuyer } from './timed-buyer.ts';
 import { flood } from './window-flood.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { readOffer } from '../../main/protocol/offer.ts';
-import { Offers } from '../../main/seat/offers.ts';
+import { Offers } from '../../main/market/offers.ts';
 import { publicRepo } from '../support/public-repo.ts';
 
 /** A contribution's pins for a repository of 4 KB source-like files that do not compress away. */

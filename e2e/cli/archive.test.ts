@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { emptyHome, newFile, seatWith } from '../../main/move/move.fixture.ts';
-import { testMint } from '../../main/wallet/wallet.fixture.ts';
+import { emptyHome, newFile, seatWith } from '../fixtures/move.fixture.ts';
+import { testMint } from '../fixtures/wallet.fixture.ts';
 import { boxseat } from '../support/command-line.ts';
 
 const SLOW = { timeout: 240_000 };

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { npubEncode } from 'nostr-tools/nip19';
 import { describe, expect, test } from 'vitest';
-import { homeAt } from '../../main/config/home.ts';
+import { homeAt } from '../../main/home/home.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { boxseat, startBoxseat } from '../support/command-line.ts';
 import { lacks } from '../support/needs.ts';

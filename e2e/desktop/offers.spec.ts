@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { loadConfig } from '../../main/config/load.ts';
+import { loadConfig } from '../../main/home/config/load.ts';
 import { buildHeartbeat } from '../../main/protocol/heartbeat.ts';
 import { test } from './selling.fixture.ts';
 

@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, statSync } from 'node:fs';
 import { expect } from '@playwright/test';
-import { driftRows } from '../../main/drift/table.ts';
+import { driftRows } from '../../main/node/drift/table.ts';
 import { test } from './selling.fixture.ts';
 
 test('Drift opens on what drifts, and shows evidence and peers’ violations', async ({ sell }) => {

@@ -1,12 +1,12 @@
 import fs, { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readKey } from '../../main/config/key.ts';
-import { saveConfig } from '../../main/config/save.ts';
-import { backupOf, opened, seatWith } from '../../main/move/move.fixture.ts';
+import { readKey } from '../../main/home/key.ts';
+import { saveConfig } from '../../main/home/config/save.ts';
+import { backupOf, opened, seatWith } from '../fixtures/move.fixture.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
-import { testMint } from '../../main/wallet/wallet.fixture.ts';
+import { testMint } from '../fixtures/wallet.fixture.ts';
 import { eventOfKind, holdFrames } from '../support/faults.ts';
 import { lacks } from '../support/needs.ts';
 import { testMarket } from '../support/practice.ts';

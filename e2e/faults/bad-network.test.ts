@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { unixNow } from '../../main/common/clock.ts';
+import { unixNow } from '../../main/platform/clock.ts';
 import { issueProofs } from '../../main/practice/mint/issue.ts';
 import { paymentText } from '../../main/protocol/buyer/decisions.ts';
 import { KIND } from '../../main/protocol/kinds.ts';

@@ -1,4 +1,4 @@
-import type { Store } from '../../main/store/store.ts';
+import type { Store } from '../../main/home/store/store.ts';
 
 /** All that a trade or a transfer records. Cursors and heartbeat dates are not steps of one. */
 const STEPS = [

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { saveConfig } from '../../main/config/save.ts';
+import { saveConfig } from '../../main/home/config/save.ts';
 import { lacks } from '../support/needs.ts';
 import { testAgentArgv } from '../support/test-agent.ts';
 import { processesNaming } from './node-process.ts';

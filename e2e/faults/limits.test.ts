@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createLog, logFile } from '../../main/common/log.ts';
+import { createLog, logFile } from '../../main/platform/log.ts';
 import { isGenuine } from '../../main/protocol/events.ts';
 import { readDestination, tidyToken } from '../../main/wallet/pasted.ts';
 import { testKey } from '../support/practice.ts';

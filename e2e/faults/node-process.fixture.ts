@@ -1,6 +1,6 @@
 // The whole node as a process of its own, which answers each message from the test.
-import { reasonOf } from '../../main/common/problem.ts';
-import { homeAt } from '../../main/config/home.ts';
+import { reasonOf } from '../../main/platform/problem.ts';
+import { homeAt } from '../../main/home/home.ts';
 import { openNode } from '../../main/node/node.ts';
 import { creditAgain } from './invariants.ts';
 import { dieAtPoint } from './kill-points.ts';

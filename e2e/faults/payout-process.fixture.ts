@@ -1,9 +1,9 @@
 // Pays an invoice, or else the platform fee, and is killed at the nth point on the way.
 import { setTimeout as delay } from 'node:timers/promises';
-import { systemClock } from '../../main/common/clock.ts';
-import { silentLog } from '../../main/common/log.ts';
-import { noCipher } from '../../main/store/cipher.ts';
-import { Store } from '../../main/store/store.ts';
+import { systemClock } from '../../main/platform/clock.ts';
+import { silentLog } from '../../main/platform/log.ts';
+import { noCipher } from '../../main/home/store/cipher.ts';
+import { Store } from '../../main/home/store/store.ts';
 import { createWallet } from '../../main/wallet/wallet.ts';
 import { testConfig } from '../support/config.ts';
 import { dieAtPoint } from './kill-points.ts';

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { playInvoice } from '../../main/practice/mint/invoice.ts';
-import { noCipher } from '../../main/store/cipher.ts';
-import { satsAtMints, testMint, testWallet } from '../../main/wallet/wallet.fixture.ts';
+import { noCipher } from '../../main/home/store/cipher.ts';
+import { satsAtMints, testMint, testWallet } from '../fixtures/wallet.fixture.ts';
 import { startLnurlServer } from '../support/lnurl-server.ts';
 import { COMPILE_CACHE } from '../support/temp.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
-import { readKey } from '../../main/config/key.ts';
+import { readKey } from '../../main/home/key.ts';
 import { createSigner } from '../../main/protocol/events.ts';
-import { Store } from '../../main/store/store.ts';
+import { Store } from '../../main/home/store/store.ts';
 import { testMarket } from '../support/practice.ts';
 import { homeOn } from '../support/selling.ts';
 import { testAgentArgv } from '../support/test-agent.ts';

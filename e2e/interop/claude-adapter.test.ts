@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { adapterDir } from '../../main/agents/discovery.ts';
 import { installAdapter } from '../../main/agents/install.ts';
 import { PRESETS } from '../../main/agents/presets.ts';
-import { homeAt } from '../../main/config/home.ts';
+import { homeAt } from '../../main/home/home.ts';
 import { messageEvents, sendEvents, sendJson, startModelServer } from '../support/model-server.ts';
 import { lacks } from '../support/needs.ts';
 import { operatorEnv, sellingSeat } from '../support/selling.ts';

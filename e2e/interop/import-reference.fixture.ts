@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { queryCopy } from '../../main/move/reference-home.ts';
+import { queryCopy } from '../../main/home/archive/reference-home.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { dropFrames, eventOfKind } from '../support/faults.ts';

@@ -1,5 +1,5 @@
 // These run inside a loopback-only network namespace.
-import { gitText } from '../../main/delivery/git.ts';
+import { gitText } from '../../main/git/git.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { publicRepo } from '../support/public-repo.ts';

@@ -1,13 +1,13 @@
 // This runs inside a loopback-only network namespace.
 import { readFileSync } from 'node:fs';
 import { setDefaultCACertificates } from 'node:tls';
-import { readKey } from '../../main/config/key.ts';
-import { homeAt } from '../../main/config/home.ts';
-import { loadConfig } from '../../main/config/load.ts';
-import { systemClock } from '../../main/common/clock.ts';
-import { silentLog } from '../../main/common/log.ts';
-import { noCipher } from '../../main/store/cipher.ts';
-import { Store } from '../../main/store/store.ts';
+import { readKey } from '../../main/home/key.ts';
+import { homeAt } from '../../main/home/home.ts';
+import { loadConfig } from '../../main/home/config/load.ts';
+import { systemClock } from '../../main/platform/clock.ts';
+import { silentLog } from '../../main/platform/log.ts';
+import { noCipher } from '../../main/home/store/cipher.ts';
+import { Store } from '../../main/home/store/store.ts';
 import { createWallet } from '../../main/wallet/wallet.ts';
 import { startReferenceMarket } from '../support/reference/market.ts';
 import { referenceAt } from '../support/reference/peers.ts';

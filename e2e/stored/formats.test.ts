@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { readModelKey } from '../../main/agents/model-keys.ts';
-import { saveConfig } from '../../main/config/save.ts';
-import { emptyHome, opened } from '../../main/move/move.fixture.ts';
-import { FORMAT_VERSION } from '../../main/store/migrations.ts';
-import { Store } from '../../main/store/store.ts';
-import { vaultFileOf } from '../../main/vault/vault-file.ts';
+import { saveConfig } from '../../main/home/config/save.ts';
+import { emptyHome, opened } from '../fixtures/move.fixture.ts';
+import { FORMAT_VERSION } from '../../main/home/store/migrations.ts';
+import { Store } from '../../main/home/store/store.ts';
+import { vaultFileOf } from '../../main/home/vault/vault-file.ts';
 import { folderOf, MODEL_KEY, PASSPHRASE } from './stored.ts';
 
 const FORMATS = Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1);

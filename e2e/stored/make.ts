@@ -5,18 +5,18 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { setModelKey } from '../../main/agents/model-keys.ts';
-import { homeAt } from '../../main/config/home.ts';
-import { createKey } from '../../main/config/key.ts';
-import { saveConfig } from '../../main/config/save.ts';
-import { plainKeys } from '../../main/node/keys.ts';
+import { homeAt } from '../../main/home/home.ts';
+import { createKey } from '../../main/home/key.ts';
+import { saveConfig } from '../../main/home/config/save.ts';
+import { plainKeys } from '../../main/home/keys.ts';
 import { openNode } from '../../main/node/node.ts';
 import { scriptedAgentArgv } from '../../main/practice/scripted-agent.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
 import { openVenue } from '../../main/practice/venue.ts';
-import { FORMAT_VERSION } from '../../main/store/migrations.ts';
-import type { Store } from '../../main/store/store.ts';
-import { protect } from '../../main/vault/protection.ts';
-import { vaultFileOf } from '../../main/vault/vault-file.ts';
+import { FORMAT_VERSION } from '../../main/home/store/migrations.ts';
+import type { Store } from '../../main/home/store/store.ts';
+import { protect } from '../../main/home/vault/protection.ts';
+import { vaultFileOf } from '../../main/home/vault/vault-file.ts';
 import { folderOf, MODEL_KEY, PASSPHRASE } from './stored.ts';
 
 function dump(store: Store): string {

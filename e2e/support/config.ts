@@ -1,4 +1,4 @@
-import { configSchema } from '../../main/config/schema.ts';
+import { configSchema } from '../../main/home/config/schema.ts';
 
 /** A whole config from a few keys. Its relay and mint are loopback, never the public defaults. */
 export function testConfig(keys = {}) {

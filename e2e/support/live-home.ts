@@ -1,8 +1,8 @@
-import { homeAt } from '../../main/config/home.ts';
-import { createKey } from '../../main/config/key.ts';
-import { saveConfig } from '../../main/config/save.ts';
-import { mergeTables } from '../../main/config/tables.ts';
-import { Preferences } from '../../main/operator/preferences.ts';
+import { homeAt } from '../../main/home/home.ts';
+import { createKey } from '../../main/home/key.ts';
+import { saveConfig } from '../../main/home/config/save.ts';
+import { mergeTables } from '../../main/home/config/tables.ts';
+import { Preferences } from '../../main/node/operator/preferences.ts';
 import type { Venue } from '../../main/practice/venue.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { testAgentArgv } from './test-agent.ts';

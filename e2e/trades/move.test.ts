@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { approveDestination } from '../../main/move/destination.ts';
-import { importSeat } from '../../main/move/import.ts';
-import { beginMove } from '../../main/move/move-steps.ts';
-import { codeOf, emptyHome, LOCK, newFile, passphrase } from '../../main/move/move.fixture.ts';
-import { moveSeat } from '../../main/move/move.ts';
-import { plainKeys } from '../../main/node/keys.ts';
+import { approveDestination } from '../../main/home/archive/destination.ts';
+import { importSeat } from '../../main/node/move/import.ts';
+import { beginMove } from '../../main/node/move/move-steps.ts';
+import { codeOf, emptyHome, LOCK, newFile, passphrase } from '../fixtures/move.fixture.ts';
+import { moveSeat } from '../../main/node/move/move.ts';
+import { plainKeys } from '../../main/home/keys.ts';
 import { openNode } from '../../main/node/node.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
 import { scriptedAgentArgv } from '../../main/practice/scripted-agent.ts';

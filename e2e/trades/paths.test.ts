@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { declare, flakeFiles, pinnedTestImage } from '../../main/checks/checks.fixture.ts';
+import { declare, flakeFiles, pinnedTestImage } from '../fixtures/checks.fixture.ts';
 import { ATTESTATION_PATH } from '../../main/protocol/sentinel.ts';
 import { lacks } from '../support/needs.ts';
 import { podmanService } from '../support/podman-service.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { runDoctor } from '../../main/doctor/run.ts';
+import { runDoctor } from '../../main/node/doctor/run.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { lacks } from '../support/needs.ts';
 import { publicRepo } from '../support/practice.ts';

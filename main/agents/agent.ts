@@ -1,5 +1,5 @@
-import type { Cancel } from '../common/clock.ts';
-import type { Reason } from '../common/problem.ts';
+import type { Cancel } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
 import type { AgentListing, Usage } from '../protocol/job.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 

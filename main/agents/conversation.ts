@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type AnyMessage, client, RequestError, type Stream } from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
-import { parseJson } from '../common/text.ts';
+import { parseJson } from '../platform/text.ts';
 import type { JobProcess } from '../sandbox/sandbox.ts';
-import { linesOf } from './lines.ts';
+import { linesOf } from '../platform/lines.ts';
 import { modelName, tokenCount, type Tokens } from './token-meter.ts';
 import type { Transcript } from './transcript.ts';
 

@@ -11,8 +11,8 @@ import {
   startModelServer,
 } from '../../e2e/support/model-server.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { silentLog } from '../common/log.ts';
-import { Store } from '../store/store.ts';
+import { silentLog } from '../platform/log.ts';
+import { Store } from '../home/store/store.ts';
 import { CredentialProxy } from './credential-proxy.ts';
 import { ANTHROPIC, OPENAI } from './providers.ts';
 import { TokenBudget, tokensUsedToday } from './token-budget.ts';

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { messageOf, type Reason } from '../common/problem.ts';
+import { messageOf, type Reason } from '../platform/problem.ts';
 import type { ModelRoute } from './credentials.ts';
-import { linesOf } from './lines.ts';
+import { linesOf } from '../platform/lines.ts';
 import type { TokenBudget } from './token-budget.ts';
 import { ReplyMeter, TOKEN_KINDS, type Tokens } from './token-meter.ts';
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { testConfig } from '../../e2e/support/config.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { Store } from '../store/store.ts';
+import { Store } from '../home/store/store.ts';
 import { findCredentials } from './credentials.ts';
 import { hasModelKey, keyFromText, readModelKey, setModelKey } from './model-keys.ts';
 import { agentSpec } from './presets.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isProtectedUrl } from '../common/addresses.ts';
-import { Problem, type Reason } from '../common/problem.ts';
+import { isProtectedUrl } from '../platform/addresses.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
 import { keyFromText } from './model-keys.ts';
 import type { AgentSpec, Preset } from './presets.ts';
 import { ANTHROPIC, OPENAI, PROVIDERS, type Provider, withoutModelKeys } from './providers.ts';

@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import { testConfig } from '../../e2e/support/config.ts';
 import { sendJson, startModelServer } from '../../e2e/support/model-server.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { homeAt } from '../config/home.ts';
+import { homeAt } from '../home/home.ts';
 import { discoverAgents } from './discovery.ts';
 import { installAdapter } from './install.ts';
-import { findProgram } from './programs.ts';
+import { findProgram } from '../sandbox/find-program.ts';
 
 function program(path, body = '', mode = 0o755) {
   mkdirSync(dirname(path), { recursive: true });

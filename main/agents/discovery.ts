@@ -1,9 +1,9 @@
 import { basename, join } from 'node:path';
-import type { Config } from '../config/config.ts';
-import type { Home } from '../config/home.ts';
+import type { Config } from '../home/config/config.ts';
+import type { Home } from '../home/home.ts';
 import type { Environment } from './credentials.ts';
 import { type AgentSpec, agentSpec, PRESETS } from './presets.ts';
-import { findProgram } from './programs.ts';
+import { findProgram } from '../sandbox/find-program.ts';
 
 export interface FoundAgent {
   id: string;

@@ -1,6 +1,6 @@
-import { messageOf, type Reason } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
-import type { Limits } from '../config/config.ts';
+import { messageOf, type Reason } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Limits } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import type { Ending } from '../sandbox/sandbox.ts';
 import type { TurnFailure } from './agent.ts';

@@ -1,6 +1,6 @@
-import { Problem } from '../common/problem.ts';
-import type { Cipher } from '../store/cipher.ts';
-import type { Store } from '../store/store.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Cipher } from '../home/store/cipher.ts';
+import type { Store } from '../home/store/store.ts';
 
 const factOf = (agentId: string) => `model_key:${agentId}`;
 

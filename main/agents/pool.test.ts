@@ -5,7 +5,7 @@ import { sendJson, startModelServer } from '../../e2e/support/model-server.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testAgentArgv } from '../../e2e/support/test-agent.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { testPool } from './pool.fixture.ts';
+import { testPool } from '../../e2e/fixtures/agent-pool.fixture.ts';
 
 const probing = (...probe) => testAgentArgv({ probe });
 const withProbe = (...probe) => ({ seller: { agent_command: probing(...probe) } });

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Config } from '../config/config.ts';
+import type { Config } from '../home/config/config.ts';
 import { ANTHROPIC, OPENAI, type Provider } from './providers.ts';
 
 export interface Preset {

@@ -1,9 +1,9 @@
-import type { Clock } from '../common/clock.ts';
-import type { Log } from '../common/log.ts';
-import { messageOf, type Reason } from '../common/problem.ts';
-import { count } from '../common/text.ts';
-import type { Config } from '../config/config.ts';
-import type { Store } from '../store/store.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Log } from '../platform/log.ts';
+import { messageOf, type Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { Config } from '../home/config/config.ts';
+import type { Store } from '../home/store/store.ts';
 
 interface Spent {
   day: string;

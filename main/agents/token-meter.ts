@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { catch as withFallback } from 'zod/mini';
-import { parseJson } from '../common/text.ts';
+import { parseJson } from '../platform/text.ts';
 import type { Usage } from '../protocol/job.ts';
 
 export const TOKEN_KINDS = [

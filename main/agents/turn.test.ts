@@ -11,7 +11,7 @@ import {
 import { lacks } from '../../e2e/support/needs.ts';
 import { testAgentArgv } from '../../e2e/support/test-agent.ts';
 import { readProc } from '../sandbox/process-table.ts';
-import { testPool } from './pool.fixture.ts';
+import { testPool } from '../../e2e/fixtures/agent-pool.fixture.ts';
 
 const KEY = 'canary-model-key-0123456789';
 

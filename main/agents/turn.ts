@@ -1,6 +1,6 @@
-import type { Clock } from '../common/clock.ts';
-import { reasonOf } from '../common/problem.ts';
-import type { Limits } from '../config/config.ts';
+import type { Clock } from '../platform/clock.ts';
+import { reasonOf } from '../platform/problem.ts';
+import type { Limits } from '../home/config/config.ts';
 import { within } from '../sandbox/job-process.ts';
 import type { JobProcess } from '../sandbox/sandbox.ts';
 import type { Turn, TurnRequest } from './agent.ts';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { systemClock } from '../common/clock.ts';
-import { inBursts } from '../operator/bursts.ts';
-import { type ChangeTopic, Operator, type OperatorOptions } from '../operator/operator.ts';
-import { answer } from '../operator/requests.ts';
+import { systemClock } from '../platform/clock.ts';
+import { inBursts } from '../node/operator/bursts.ts';
+import { type ChangeTopic, Operator, type OperatorOptions } from '../node/operator/operator.ts';
+import { answer } from '../node/operator/requests.ts';
 import { createHost } from './host.ts';
 import { installNotifications } from './notifications.ts';
 import { installPower } from './power.ts';

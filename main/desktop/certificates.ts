@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
-import { messageOf } from '../common/problem.ts';
+import { messageOf } from '../platform/problem.ts';
 
 const VARIABLE = 'NODE_EXTRA_CA_CERTS';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
-import type { Home } from '../config/home.ts';
-import type { Host } from '../operator/host.ts';
+import type { Home } from '../home/home.ts';
+import type { Host } from '../node/operator/host.ts';
 import { keychain } from './keychain.ts';
 import { loginItem } from './login-item.ts';
 import type { AppWindow } from './window.ts';

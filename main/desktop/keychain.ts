@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Host } from '../operator/host.ts';
+import type { Host } from '../node/operator/host.ts';
 
 /** Linux's `basic_text` encrypts with a password that is the same on every computer. */
 function isPresent(): boolean {

@@ -1,7 +1,7 @@
 import { app } from 'electron';
-import type { Home } from '../config/home.ts';
-import { addAutostart, hasAutostart, removeAutostart } from '../operator/autostart.ts';
-import type { Host } from '../operator/host.ts';
+import type { Home } from '../home/home.ts';
+import { addAutostart, hasAutostart, removeAutostart } from '../node/operator/autostart.ts';
+import type { Host } from '../node/operator/host.ts';
 
 export function loginItem(home: Home): Pick<Host, 'startsAtLogin' | 'setStartsAtLogin'> {
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), '--hidden', '--home', home.dir];

@@ -1,8 +1,8 @@
 import { app, Notification } from 'electron';
-import { systemClock } from '../common/clock.ts';
-import { type Alert, alertFor, type News } from '../operator/alerts.ts';
-import { inBursts } from '../operator/bursts.ts';
-import type { Operator } from '../operator/operator.ts';
+import { systemClock } from '../platform/clock.ts';
+import { type Alert, alertFor, type News } from '../node/operator/alerts.ts';
+import { inBursts } from '../node/operator/bursts.ts';
+import type { Operator } from '../node/operator/operator.ts';
 import { iconFile } from './icons.ts';
 import type { AppWindow } from './window.ts';
 

@@ -1,7 +1,7 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
-import { every, systemClock } from '../common/clock.ts';
-import { isTooLow, readBattery } from '../operator/battery.ts';
-import type { Operator } from '../operator/operator.ts';
+import { every, systemClock } from '../platform/clock.ts';
+import { isTooLow, readBattery } from '../node/operator/battery.ts';
+import type { Operator } from '../node/operator/operator.ts';
 
 const BATTERY_CHECK_MS = 120_000;
 

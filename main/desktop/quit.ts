@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron';
-import { count } from '../common/text.ts';
-import type { Operator } from '../operator/operator.ts';
+import { count } from '../platform/text.ts';
+import type { Operator } from '../node/operator/operator.ts';
 
 const CHOICES = ['Finish, then quit', 'Quit now', 'Cancel'] as const;
 

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow } from 'electron';
-import { explain, messageOf } from '../common/problem.ts';
-import { homeAt } from '../config/home.ts';
-import type { Overview } from '../operator/overview.ts';
+import { explain, messageOf } from '../platform/problem.ts';
+import { homeAt } from '../home/home.ts';
+import type { Overview } from '../node/operator/overview.ts';
 import { type DesktopOptions, runDesktop } from './app.ts';
 
 const PATIENCE_MS = 120_000;

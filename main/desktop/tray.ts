@@ -1,6 +1,6 @@
 import { app, Menu, Tray } from 'electron';
-import type { Operator } from '../operator/operator.ts';
-import { type TrayView, trayView } from '../operator/tray-view.ts';
+import type { Operator } from '../node/operator/operator.ts';
+import { type TrayView, trayView } from '../node/operator/tray-view.ts';
 import { iconFile } from './icons.ts';
 import type { AppWindow } from './window.ts';
 

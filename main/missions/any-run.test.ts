@@ -5,8 +5,8 @@ import { expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { script } from '../../e2e/support/test-agent.ts';
 import { OPEN_PHASES } from './letter-rules.ts';
-import { testStall, WRITE } from './market.fixture.ts';
-import { commitTo, git, phasesOf, SECRET } from './missions.fixture.ts';
+import { testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
+import { commitTo, git, phasesOf, SECRET } from '../../e2e/fixtures/missions.fixture.ts';
 
 const skip = lacks({ bwrap: 'bubblewrap', git: 'git' });
 

@@ -1,4 +1,4 @@
-import type { Store } from '../store/store.ts';
+import type { Store } from '../home/store/store.ts';
 import { type Scope, sha256 } from './letter.ts';
 
 /** An offer's terms never change, so a market job's block stays at its first versions. */

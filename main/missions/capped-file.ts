@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { explainDiskError } from '../common/files.ts';
+import { explainDiskError } from '../platform/files.ts';
 
 export const LARGEST_LOG_BYTES = 16 * 1024 * 1024;
 const SLICE_BYTES = 256 * 1024;

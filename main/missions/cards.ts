@@ -1,5 +1,5 @@
 // Reads missions for the window and the CLI. It needs only a store, which may be read-only.
-import type { Store } from '../store/store.ts';
+import type { Store } from '../home/store/store.ts';
 import { type Phase, PHASES } from './letter.ts';
 import { headOf, readChain } from './letter-box.ts';
 import { OPEN_PHASES } from './letter-rules.ts';

@@ -1,6 +1,6 @@
 import { finished } from 'node:stream/promises';
-import type { Reason } from '../common/problem.ts';
-import type { Config } from '../config/config.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Config } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import type { Box, Command, Ending } from '../sandbox/sandbox.ts';
 

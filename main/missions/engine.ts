@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { refuseIf } from './letter-rules.ts';
 import type { MissionParts } from './parts.ts';
 import { Run } from './run.ts';

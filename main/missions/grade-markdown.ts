@@ -1,4 +1,4 @@
-import { count, oneLine } from '../common/text.ts';
+import { count, oneLine } from '../platform/text.ts';
 import type { Grade } from './views.ts';
 
 const MOST_FILES = 200;

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
-import { commitTo, git, testDesk } from './missions.fixture.ts';
+import { commitTo, git, testDesk } from '../../e2e/fixtures/missions.fixture.ts';
 import { filesOf } from './parts.ts';
 import { isTestPath, testsFailedOnAssertion } from './test-output.ts';
 

@@ -1,8 +1,8 @@
 // The execution grade. It reports, gates nothing, and says what it did not check.
 import { readFile } from 'node:fs/promises';
-import type { Reason } from '../common/problem.ts';
-import { count } from '../common/text.ts';
-import type { Home } from '../config/home.ts';
+import type { Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { Home } from '../home/home.ts';
 import { gradeAsMarkdown } from './grade-markdown.ts';
 import { sha256 } from './letter.ts';
 import { headOf } from './letter-box.ts';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { createLanding } from './landing.ts';
-import { testStall, WRITE } from './market.fixture.ts';
-import { commitTo, git, phasesOf, testDesk } from './missions.fixture.ts';
+import { testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
+import { commitTo, git, phasesOf, testDesk } from '../../e2e/fixtures/missions.fixture.ts';
 
 const PACKET = '# Add **two** to `a.txt`\necho two >> a.txt';
 const refusal = (code) => expect.objectContaining({ code });
@@ -145,5 +145,5 @@ test("weakness, forgeable marker: only the window's handlers import landing", ()
       /(?<!\.test|\.fixture)\.ts$/.test(file) &&
       /\/landing\.ts'/.test(readFileSync(join(main, file), 'utf8')),
   );
-  expect(importers.filter((file) => !/^(operator|desktop)\//.test(file))).toEqual([]);
+  expect(importers.filter((file) => !/^node\/operator\//.test(file))).toEqual([]);
 });

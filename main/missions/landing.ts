@@ -1,7 +1,7 @@
 // The operator's own decisions on a mission. Only the window's handler may import this module.
-import { KeyedQueue } from '../common/keyed-queue.ts';
-import { Problem, problemFrom, reasonOf } from '../common/problem.ts';
-import { branchTip, resolveLocalRepo } from '../delivery/local-repo.ts';
+import { KeyedQueue } from '../platform/keyed-queue.ts';
+import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
+import { branchTip, resolveLocalRepo } from '../git/local-repo.ts';
 import { MARKET_SCOPE, scopeOf } from './blocks.ts';
 import { type Letter, letterLine, type Scope, sha256 } from './letter.ts';
 import { fileLetter, following, headOf, readChain } from './letter-box.ts';

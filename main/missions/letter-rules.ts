@@ -1,4 +1,4 @@
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { LETTER_SCHEMA, type Letter, type Phase } from './letter.ts';
 
 /** Where a chain stands: its newest letter's id, number and phase. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { Problem } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import { CAPABILITIES, type Letter, PHASES, RECEIPT_TYPES } from './letter.ts';
 
 const text = z.string();

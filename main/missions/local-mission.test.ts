@@ -5,7 +5,7 @@ import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { script } from '../../e2e/support/test-agent.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { sha256 } from './letter.ts';
 import { openLocalMission } from './local-mission.ts';
 import {
@@ -15,7 +15,7 @@ import {
   SECRET,
   testDesk,
   transcriptText,
-} from './missions.fixture.ts';
+} from '../../e2e/fixtures/missions.fixture.ts';
 import { Narrator } from './narrator.ts';
 import { filesOf } from './parts.ts';
 import { checkEvidence } from './receipt-rules.ts';

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { publicRepo } from '../../e2e/support/practice.ts';
-import { declare, flakeFiles } from '../checks/checks.fixture.ts';
-import { DECLARATION_PATH } from '../checks/declaration.ts';
+import { declare, flakeFiles } from '../../e2e/fixtures/checks.fixture.ts';
+import { DECLARATION_PATH } from '../protocol/declaration.ts';
 import { sha256 } from './letter.ts';
-import { onBase, testStall, WRITE } from './market.fixture.ts';
-import { phasesOf } from './missions.fixture.ts';
+import { onBase, testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
+import { phasesOf } from '../../e2e/fixtures/missions.fixture.ts';
 
 const CHECK = '. ./tests/check.sh';
 const NEEDS_FIX = `test -f fixed.txt || { printf 'FAIL: test_fixed (a)\\nAssertionError: %s-marker\\n' unfixed; exit 3; }`;

@@ -3,8 +3,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { failRequests, isPush } from '../../e2e/support/faults.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { publicRepo } from '../../e2e/support/practice.ts';
-import { onBase, testStall, WRITE } from './market.fixture.ts';
-import { markedSleep, phasesOf, SECRET } from './missions.fixture.ts';
+import { onBase, testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
+import { markedSleep, phasesOf, SECRET } from '../../e2e/fixtures/missions.fixture.ts';
 
 const skip = lacks({ bwrap: 'bubblewrap', git: 'git' });
 const BINARY = { shell: "printf 'a\\0b' > logo.bin" };

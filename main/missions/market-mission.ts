@@ -1,4 +1,4 @@
-import { explain, type Reason } from '../common/problem.ts';
+import { explain, type Reason } from '../platform/problem.ts';
 import { blockIdFor, MARKET_SCOPE } from './blocks.ts';
 import { SHUTTING_DOWN } from './engine.ts';
 import { sha256 } from './letter.ts';

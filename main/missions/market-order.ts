@@ -1,6 +1,6 @@
 // What the seat asks of the mission engine for an awarded trade, and what it gets back.
-import type { Reason } from '../common/problem.ts';
-import type { Destination, Sources } from '../delivery/workspace.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Destination, Sources } from '../git/workspace.ts';
 import type { Usage } from '../protocol/job.ts';
 
 /** The terms as they were accepted. Plain JSON, recorded once and never edited. */

@@ -1,9 +1,9 @@
 // From an awarded order to a verified commit or an answer. Nothing here leaves the computer.
 import type { TurnFailure } from '../agents/agent.ts';
-import type { CheckContext, CheckSuite } from '../checks/checks.ts';
-import { Problem, problemFrom, type Reason } from '../common/problem.ts';
-import { count } from '../common/text.ts';
-import type { Snapshot, Workspace } from '../delivery/workspace.ts';
+import type { CheckContext, CheckSuite } from './checks/checks.ts';
+import { Problem, problemFrom, type Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { Snapshot, Workspace } from '../git/workspace.ts';
 import { inlineAnswerFits, inlineAnswerIn } from '../protocol/inline.ts';
 import { sha256 } from './letter.ts';
 import { refuseIf } from './letter-rules.ts';

@@ -1,4 +1,4 @@
-import { explain, problemFrom, type Reason, reasonOf } from '../common/problem.ts';
+import { explain, problemFrom, type Reason, reasonOf } from '../platform/problem.ts';
 import { readLines } from './capped-file.ts';
 import { type CardSources, listMissions, missionDetail } from './cards.ts';
 import { Engine } from './engine.ts';

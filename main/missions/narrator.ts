@@ -1,10 +1,10 @@
 // The engine's only way to write a letter.
 import { randomBytes } from 'node:crypto';
-import type { Clock } from '../common/clock.ts';
-import type { Reason } from '../common/problem.ts';
-import type { Redact } from '../common/redact.ts';
-import { oneLine } from '../common/text.ts';
-import type { Store } from '../store/store.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Redact } from '../platform/redact.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Store } from '../home/store/store.ts';
 import { type Candidate, type Letter, LETTER_SCHEMA, letterLine, type Scope } from './letter.ts';
 import { fileLetter, following, headOf } from './letter-box.ts';
 import type { MissionParts } from './parts.ts';

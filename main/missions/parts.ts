@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import type { AgentPool } from '../agents/agent.ts';
-import type { Checks } from '../checks/checks.ts';
-import type { Clock } from '../common/clock.ts';
-import type { Log } from '../common/log.ts';
-import type { Redact } from '../common/redact.ts';
-import type { Slots } from '../common/slots.ts';
-import type { Config } from '../config/config.ts';
-import type { Home } from '../config/home.ts';
-import type { Delivery } from '../delivery/delivery.ts';
+import type { Checks } from './checks/checks.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Log } from '../platform/log.ts';
+import type { Redact } from '../platform/redact.ts';
+import type { Slots } from '../platform/slots.ts';
+import type { Config } from '../home/config/config.ts';
+import type { Home } from '../home/home.ts';
+import type { Delivery } from '../git/delivery.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import type { Store } from '../store/store.ts';
+import type { Store } from '../home/store/store.ts';
 import type { TradeNote } from './views.ts';
 
 export interface MissionParts {

@@ -1,5 +1,5 @@
 // Each turn is a new session, so every prompt holds the whole task. The task always comes first.
-import { explain, type Reason } from '../common/problem.ts';
+import { explain, type Reason } from '../platform/problem.ts';
 import { ANSWER_MARKER, LONGEST_ANSWER_BYTES } from '../protocol/inline.ts';
 import type { MarketOrder } from './market-order.ts';
 

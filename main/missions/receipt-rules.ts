@@ -1,6 +1,6 @@
 import type { Candidate, Scope } from './letter.ts';
 import { isBlank, isHostPath, refuseIf } from './letter-rules.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 
 export const LONGEST_GATE_MS = 24 * 3_600_000;
 

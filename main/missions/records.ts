@@ -1,8 +1,8 @@
 // The side record: host paths, private text and progress, none of which may stand in a letter.
-import { Problem, type Reason } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import type { Usage } from '../protocol/job.ts';
-import type { Store } from '../store/store.ts';
+import type { Store } from '../home/store/store.ts';
 import type { Phase, Scope } from './letter.ts';
 import type { MarketOrder, MarketOutcome } from './market-order.ts';
 import type { MissionKind, RedProof, Runner } from './views.ts';

@@ -1,9 +1,9 @@
 // Do the mission's tests fail without its change? The gate is run again, on a tree that lacks it.
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { removeFolder } from '../common/folders.ts';
-import { Problem } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { removeFolder } from '../platform/folders.ts';
+import { Problem } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import { exitStatusOf, runConfined } from './confined-command.ts';
 import { GateLog } from './gate-log.ts';
 import { filesOf } from './parts.ts';

@@ -1,5 +1,5 @@
 // A finished mission's commit: its diff, and the same work on a branch that is ready to merge.
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { commitMessage } from '../protocol/commit.ts';
 import type { MissionParts } from './parts.ts';
 import { type MissionRecord, recordOf, savedCommit, termsOf } from './records.ts';

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { openLocalMission } from './local-mission.ts';
-import { testDesk } from './missions.fixture.ts';
+import { testDesk } from '../../e2e/fixtures/missions.fixture.ts';
 import { filesOf } from './parts.ts';
 
 const DAY_MS = 86_400_000;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Cancel } from '../common/clock.ts';
-import { removeFolder } from '../common/folders.ts';
-import { messageOf, reasonOf } from '../common/problem.ts';
-import { folderBytes } from '../delivery/folders.ts';
+import type { Cancel } from '../platform/clock.ts';
+import { removeFolder } from '../platform/folders.ts';
+import { messageOf, reasonOf } from '../platform/problem.ts';
+import { folderBytes } from '../git/folders.ts';
 import { filesOf, type MissionParts } from './parts.ts';
 import { addFacts } from './records.ts';
 

@@ -1,6 +1,6 @@
 import type { Turn } from '../agents/agent.ts';
-import type { Cancel } from '../common/clock.ts';
-import { explain, messageOf, type Reason, reasonOf } from '../common/problem.ts';
+import type { Cancel } from '../platform/clock.ts';
+import { explain, messageOf, type Reason, reasonOf } from '../platform/problem.ts';
 import type { Usage } from '../protocol/job.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { GateLog } from './gate-log.ts';

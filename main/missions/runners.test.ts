@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { homeAt } from '../config/home.ts';
-import { readToml } from '../config/toml.ts';
+import { homeAt } from '../home/home.ts';
+import { readToml } from '../home/config/toml.ts';
 import { allowedWorkspace, pinnedRunner, saveRunners, viewRunners } from './runners.ts';
 
 const FILE = `theme = "dark"

@@ -1,12 +1,12 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { stringify } from 'smol-toml';
-import { writeFileDurably } from '../common/files.ts';
-import { Problem, reasonOf } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
-import type { Home } from '../config/home.ts';
-import { isTable, mergeTables, type Table } from '../config/tables.ts';
-import { readToml } from '../config/toml.ts';
+import { writeFileDurably } from '../platform/files.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Home } from '../home/home.ts';
+import { isTable, mergeTables, type Table } from '../home/config/tables.ts';
+import { readToml } from '../home/config/toml.ts';
 import { LONGEST_GATE_MS } from './receipt-rules.ts';
 import type { Runner, RunnersView } from './views.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createRedactor } from '../common/redact.ts';
+import { createRedactor } from '../platform/redact.ts';
 import { createScrub } from './scrub.ts';
 
 const scrub = createScrub(createRedactor({ secrets: ['hunter2-hunter2'] }), ['/srv/My Code/app']);

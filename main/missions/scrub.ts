@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Redact } from '../common/redact.ts';
+import type { Redact } from '../platform/redact.ts';
 
 // A path cannot be told from the words after a space in it, so known folders go by value first.
 const PATHS = [

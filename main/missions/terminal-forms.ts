@@ -1,6 +1,6 @@
 // What the CLI prints. The JSON is a promise to scripts, so it does not follow the window's views.
-import { explain } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { explain } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import type { Letter } from './letter.ts';
 import type { Grade, MissionCard, MissionDetail, MissionPage } from './views.ts';
 

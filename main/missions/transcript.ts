@@ -1,5 +1,5 @@
 import type { TranscriptEntry } from '../agents/agent.ts';
-import type { Redact } from '../common/redact.ts';
+import type { Redact } from '../platform/redact.ts';
 import { CappedFile, readLines } from './capped-file.ts';
 import type { TranscriptSlice } from './views.ts';
 

@@ -1,7 +1,7 @@
 // What the window and the CLI see of missions. Plain JSON; times are epoch milliseconds.
 import type { TranscriptEntry } from '../agents/agent.ts';
-import type { Reason } from '../common/problem.ts';
-import type { FileChange } from '../delivery/workspace.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { FileChange } from '../git/workspace.ts';
 import type { Usage } from '../protocol/job.ts';
 import type { Candidate, Letter, Phase, Scope } from './letter.ts';
 

@@ -1,6 +1,6 @@
 import { agentSpec, listedAgentIds, PRESETS } from '../agents/presets.ts';
-import type { Reason } from '../common/problem.ts';
-import type { Config } from '../config/config.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Config } from '../home/config/config.ts';
 
 export const NO_AGENT: Reason = {
   code: 'no_agent',

@@ -1,17 +1,17 @@
-import { type Clock, sleep, systemClock } from '../common/clock.ts';
-import { createLog, logFile } from '../common/log.ts';
-import { explain, Problem, problemFrom, reasonOf } from '../common/problem.ts';
-import { HOSTED_MARKET, type HostedMarket, isHostedRelay } from '../config/hosted-market.ts';
-import type { ConfigPatch } from '../config/load.ts';
-import { lockHome } from '../config/lock.ts';
-import { effectiveDeliveryPath } from '../delivery/effective-path.ts';
-import { moveState } from '../move/move-record.ts';
-import { whyNobodyCanHire } from '../seat/status.ts';
-import { Store } from '../store/store.ts';
+import { type Clock, sleep, systemClock } from '../platform/clock.ts';
+import { createLog, logFile } from '../platform/log.ts';
+import { explain, Problem, problemFrom, reasonOf } from '../platform/problem.ts';
+import { HOSTED_MARKET, type HostedMarket, isHostedRelay } from '../home/config/hosted-market.ts';
+import type { ConfigPatch } from '../home/config/load.ts';
+import { lockHome } from '../home/lock.ts';
+import { effectiveDeliveryPath } from '../git/effective-path.ts';
+import { moveState } from '../home/archive/move-record.ts';
+import { whyNobodyCanHire } from '../market/status.ts';
+import { Store } from '../home/store/store.ts';
 import { NO_AGENT } from './agent-settings.ts';
 import { assemble, type Assembly, type Materials } from './assemble.ts';
-import { type Keys, plainKeys, redactorFor } from './keys.ts';
-import { Settings } from './settings.ts';
+import { type Keys, plainKeys, redactorFor } from '../home/keys.ts';
+import { Settings } from '../home/config/settings.ts';
 
 // Late enough that the repository is announced, and that the checks do not slow the first jobs.
 const START_CHECKS_DELAY_MS = 5000;
@@ -154,7 +154,7 @@ function withLifecycle(
 
 async function runStartChecks(parts: Assembly, signal: AbortSignal): Promise<void> {
   const cancelled = await sleep(parts.clock, START_CHECKS_DELAY_MS, signal).catch(() => true);
-  if (!cancelled) await (await import('../doctor/run.ts')).logStartChecks(parts, signal);
+  if (!cancelled) await (await import('./doctor/run.ts')).logStartChecks(parts, signal);
 }
 
 function requireWorkingAgent({ agents }: Assembly): void {

@@ -1,14 +1,14 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { systemClock } from '../common/clock.ts';
-import { silentLog } from '../common/log.ts';
-import type { Config } from '../config/config.ts';
-import { type Home, homeAt } from '../config/home.ts';
-import { HOSTED_MARKET } from '../config/hosted-market.ts';
-import { Store } from '../store/store.ts';
+import { systemClock } from '../platform/clock.ts';
+import { silentLog } from '../platform/log.ts';
+import type { Config } from '../home/config/config.ts';
+import { type Home, homeAt } from '../home/home.ts';
+import { HOSTED_MARKET } from '../home/config/hosted-market.ts';
+import { Store } from '../home/store/store.ts';
 import { assemble, type Assembly } from './assemble.ts';
-import { type Keys, redactorFor } from './keys.ts';
+import { type Keys, redactorFor } from '../home/keys.ts';
 
 /**
  * The home's agents, sandbox and remote, put together for a test beside the process that holds the

@@ -1,4 +1,4 @@
-import { git } from '../delivery/git.ts';
+import { git } from '../git/git.ts';
 
 const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
 

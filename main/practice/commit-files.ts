@@ -1,4 +1,4 @@
-import { git, gitText } from '../delivery/git.ts';
+import { git, gitText } from '../git/git.ts';
 
 export type Files = Record<string, string | Uint8Array>;
 

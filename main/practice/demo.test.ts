@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { homeAt } from '../config/home.ts';
+import { homeAt } from '../home/home.ts';
 import { openNode } from '../node/node.ts';
 import { runDemo } from './demo.ts';
 import { startPracticeMarket } from './market.ts';

@@ -1,10 +1,10 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { DemoOptions, DemoResult, DemoWire } from '../commands/demo.ts';
-import { sleep } from '../common/clock.ts';
-import { explain, Problem, problemFrom, type Reason } from '../common/problem.ts';
-import { homeAt } from '../config/home.ts';
+import type { DemoOptions, DemoResult, DemoWire } from '../cli/demo.ts';
+import { sleep } from '../platform/clock.ts';
+import { explain, Problem, problemFrom, type Reason } from '../platform/problem.ts';
+import { homeAt } from '../home/home.ts';
 import { openNode, type SellerNode } from '../node/node.ts';
 import type { Lane } from '../protocol/job.ts';
 import { type PracticeMarket, startPracticeMarket } from './market.ts';

@@ -1,4 +1,4 @@
-import type { Cancel } from '../common/clock.ts';
+import type { Cancel } from '../platform/clock.ts';
 
 /** Calls `pass` to let a value go on: never, once or more, now or later, as it is or changed. */
 export type Interceptor<Value> = (value: Value, pass: (changed?: Value) => void) => void;

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
-import { homeAt } from '../config/home.ts';
-import { createKey } from '../config/key.ts';
-import { loadConfig } from '../config/load.ts';
-import { lockHome } from '../config/lock.ts';
-import { saveConfig } from '../config/save.ts';
+import { homeAt } from '../home/home.ts';
+import { createKey } from '../home/key.ts';
+import { loadConfig } from '../home/config/load.ts';
+import { lockHome } from '../home/lock.ts';
+import { saveConfig } from '../home/config/save.ts';
 import { startPracticeMarket } from './market.ts';
 
 async function start(home = homeAt(tempDir())) {

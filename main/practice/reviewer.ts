@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { type Clock, unixNow } from '../common/clock.ts';
-import { git } from '../delivery/git.ts';
+import { type Clock, unixNow } from '../platform/clock.ts';
+import { git } from '../git/git.ts';
 import { buildVerdict, reviewMessage } from '../protocol/buyer/verdict.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
 import { isPrivate, type Job } from '../protocol/job.ts';

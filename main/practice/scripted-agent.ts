@@ -1,4 +1,4 @@
-import { helperScript, nodeRuntime } from '../common/app-files.ts';
+import { helperScript, nodeRuntime } from '../platform/app-files.ts';
 
 /** `stepMs` slows each step down, so that a person can watch the work arrive. */
 export function scriptedAgentArgv(stepMs = 0): string[] {

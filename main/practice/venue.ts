@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemClock } from '../common/clock.ts';
-import { homeAt } from '../config/home.ts';
-import { createKey, readKey } from '../config/key.ts';
+import { systemClock } from '../platform/clock.ts';
+import { homeAt } from '../home/home.ts';
+import { createKey, readKey } from '../home/key.ts';
 import { createSigner, type Signer } from '../protocol/events.ts';
 import { PracticeBuyer } from './buyer/buyer.ts';
 import type { RerunChecks } from './buyer/verification.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '../common/text.ts';
+import { parseJson } from '../platform/text.ts';
 import type { Parsed } from './job.ts';
 import { demand, parse } from './violation.ts';
 

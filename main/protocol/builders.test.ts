@@ -23,7 +23,7 @@ import {
   V2_LANES,
   valueOf,
   without,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 
 const [V1, PUBLIC, TARGETED, OPEN] = LANES;
 const USAGE = {

@@ -13,7 +13,7 @@ import { buildProfile, buildRepoAnnouncement, defaultProfile } from './profile.t
 import { buildResult } from './result.ts';
 import { writeSentinel } from './sentinel.ts';
 import { readTradeEvent, rootOfferId } from './trade-event.ts';
-import { buyer, faultOf, jobOn, seller, sign, valueOf } from './trade.fixture.ts';
+import { buyer, faultOf, jobOn, seller, sign, valueOf } from '../../e2e/fixtures/trade.fixture.ts';
 import { openWrap } from './wrap.ts';
 
 const captured = sharedJson('protocol/trade-v1.json');

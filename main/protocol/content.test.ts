@@ -21,7 +21,7 @@ import {
   sign,
   tradeOn,
   valueOf,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { readVerdict } from './verdict.ts';
 import { makeWrap, openWrap } from './wrap.ts';
 

@@ -7,7 +7,15 @@ import { sameMint } from './mints.ts';
 import { readHttpAuth, signHttpAuth } from './nip98.ts';
 import { gitBaseOf, isAllowedRepoUrl, isReviewableRepo, repoIdOf } from './repos.ts';
 import { sentinelMatches, writeSentinel } from './sentinel.ts';
-import { COMMIT, faultOf, NOW, OTHER_ID, REMOTE, signerOf, valueOf } from './trade.fixture.ts';
+import {
+  COMMIT,
+  faultOf,
+  NOW,
+  OTHER_ID,
+  REMOTE,
+  signerOf,
+  valueOf,
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { p2pkSecret } from './wallet-keys.ts';
 
 const HASH = 'aa'.repeat(32);

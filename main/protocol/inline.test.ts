@@ -1,7 +1,15 @@
 import { expect, test } from 'vitest';
 import { inlineAnswerFits, inlineAnswerIn, mayAnswerInline } from './inline.ts';
 import { buildResult } from './result.ts';
-import { CONTRIBUTION, jobOn, LANES, OTHER_ID, seller, setting, tradeOn } from './trade.fixture.ts';
+import {
+  CONTRIBUTION,
+  jobOn,
+  LANES,
+  OTHER_ID,
+  seller,
+  setting,
+  tradeOn,
+} from '../../e2e/fixtures/trade.fixture.ts';
 
 const [, PUBLIC, TARGETED] = LANES;
 const USAGE = {

@@ -13,7 +13,7 @@ import {
   tradeOn,
   valueOf,
   without,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 
 const SEAT = {
   rateSats: 7,

@@ -32,7 +32,7 @@ import {
   setting,
   sign,
   tradeOn,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { readVerdict } from './verdict.ts';
 import { makeWrap, openWrap } from './wrap.ts';
 

@@ -1,4 +1,4 @@
-import { parseJson } from '../common/text.ts';
+import { parseJson } from '../platform/text.ts';
 import { asEvent, isGenuine, type Signer } from './events.ts';
 import { randomHex, sha256Hex } from './hashes.ts';
 import type { Parsed } from './job.ts';

@@ -20,7 +20,7 @@ import {
   setting,
   valueOf,
   without,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 
 const [V1, PUBLIC, TARGETED, OPEN] = LANES;
 const JOB_TAG = '10'.repeat(32);

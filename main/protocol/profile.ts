@@ -1,4 +1,4 @@
-import { oneLine, parseJson } from '../common/text.ts';
+import { oneLine, parseJson } from '../platform/text.ts';
 import type { NostrEvent } from './events.ts';
 import type { Outgoing, Parsed } from './job.ts';
 import { firstBytes, isRecord } from './json.ts';

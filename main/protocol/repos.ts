@@ -1,4 +1,4 @@
-import { isProtectedUrl } from '../common/addresses.ts';
+import { isProtectedUrl } from '../platform/addresses.ts';
 import type { Offer } from './job.ts';
 
 // The URL parser forgives spaces, backslashes and extra slashes that git would read differently.

@@ -1,5 +1,5 @@
 // Readers for what a seller publishes.
-import { oneLine } from '../common/text.ts';
+import { oneLine } from '../platform/text.ts';
 import { checkCarried, readEnvelope } from './content.ts';
 import { mintsRequested } from './creq.ts';
 import { jobHash, sha256Hex } from './hashes.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../common/text.ts';
+import { oneLine } from '../platform/text.ts';
 import { isHex, type NostrEvent } from './events.ts';
 import { type ContentRef, isPrivate, type Lane } from './job.ts';
 import { NAMESPACE } from './kinds.ts';

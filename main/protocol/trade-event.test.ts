@@ -21,7 +21,7 @@ import {
   tradeOn,
   valueOf,
   without,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { REJECT_CODES } from './vocabulary.ts';
 import { unmetWant } from './wants.ts';
 

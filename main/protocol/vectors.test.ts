@@ -27,7 +27,7 @@ import {
   signerOf,
   tradeOn,
   valueOf,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { REJECT_CODES } from './vocabulary.ts';
 import { p2pkSecret, walletSeed } from './wallet-keys.ts';
 import { requestedAgent } from './wants.ts';

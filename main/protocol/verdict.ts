@@ -1,7 +1,7 @@
 // The service's review of a delivery, which a buyer waits for before it pays (V2.22).
 import * as z from 'zod/mini';
-import type { Reason } from '../common/problem.ts';
-import { oneLine, parseJson } from '../common/text.ts';
+import type { Reason } from '../platform/problem.ts';
+import { oneLine, parseJson } from '../platform/text.ts';
 import { shaped } from './body.ts';
 import type { NostrEvent } from './events.ts';
 import type { Offer, Parsed } from './job.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../common/problem.ts';
+import type { Reason } from '../platform/problem.ts';
 import type { AgentListing, Brief } from './job.ts';
 
 const FAMILY_OF_AGENT = new Map([

@@ -11,7 +11,7 @@ import {
   postOffer,
   seller,
   stranger,
-} from './trade.fixture.ts';
+} from '../../e2e/fixtures/trade.fixture.ts';
 import { makeWrap, openWrap } from './wrap.ts';
 
 const TARGETED = 'v2-private-targeted';

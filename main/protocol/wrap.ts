@@ -1,7 +1,7 @@
 // NIP-59 gift wraps, which carry payments, private content and private verdicts (V2.11).
 import { randomInt } from 'node:crypto';
 import * as z from 'zod/mini';
-import { parseJson } from '../common/text.ts';
+import { parseJson } from '../platform/text.ts';
 import { ENVELOPE_SCHEMA, shaped } from './body.ts';
 import { type Content, readEnvelope } from './content.ts';
 import {

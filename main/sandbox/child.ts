@@ -5,7 +5,7 @@ import { closeSync, mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Server, Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
-import { messageOf } from '../common/problem.ts';
+import { messageOf } from '../platform/problem.ts';
 import { Family, MARK_VARIABLE } from './family.ts';
 import { takePipes } from './pipes.ts';
 import { type Outcome, type RunRequest, withAddresses } from './warden-calls.ts';

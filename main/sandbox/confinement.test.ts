@@ -8,7 +8,13 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { podmanService } from '../../e2e/support/podman-service.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { KEY, processesWith as running, run, start, testSeat } from './sandbox.fixture.ts';
+import {
+  KEY,
+  processesWith as running,
+  run,
+  start,
+  testSeat,
+} from '../../e2e/fixtures/sandbox.fixture.ts';
 
 const missing = { builtin: lacks({ bwrap: 'bubblewrap' }), docker: lacks({ podman: 'podman' }) };
 const limit = (name) => ({ cause: 'limit', limit: name });
@@ -57,7 +63,7 @@ describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
     const script = `
       const [home, hostDir, config] = JSON.parse(process.argv[1]);
       const { createSandbox } = await import('./create-sandbox.ts');
-      const { systemClock: clock } = await import('../common/clock.ts');
+      const { systemClock: clock } = await import('../platform/clock.ts');
       const sandbox = createSandbox({ config: () => config, home, clock, log: console });
       const box = await sandbox.open({ id: 'lost', hostDir });
       const argv = ['sh', '-c', '(env -i sleep ${seconds} &); setsid sleep ${seconds} & read -r line'];

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../common/problem.ts';
+import { messageOf } from '../platform/problem.ts';
 import { Container } from './container.ts';
 import { fileCopier } from './container-files.ts';
 import { DiskMeter } from './disk-meter.ts';

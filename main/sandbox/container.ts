@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Problem } from '../common/problem.ts';
-import type { Limits, SandboxConfig } from '../config/config.ts';
-import type { Home } from '../config/home.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Limits, SandboxConfig } from '../home/config/config.ts';
+import type { Home } from '../home/home.ts';
 import {
   callEngine,
   confinementArgs,

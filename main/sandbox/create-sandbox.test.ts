@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
 import { confinementFor } from './create-sandbox.ts';
-import { run, testSeat } from './sandbox.fixture.ts';
+import { run, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
 import { seatbeltSettings } from './seatbelt.ts';
 import { homeId, newMark } from './surroundings.ts';
 

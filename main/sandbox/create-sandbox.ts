@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeFolder } from '../common/folders.ts';
-import { messageOf, Problem } from '../common/problem.ts';
-import type { SandboxMode } from '../config/config.ts';
+import { removeFolder } from '../platform/folders.ts';
+import { messageOf, Problem } from '../platform/problem.ts';
+import type { SandboxMode } from '../home/config/config.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { openContainerBox, startContainerSpare } from './container-box.ts';
 import { type Engine, findEngine, reapContainers } from './engine.ts';

@@ -1,6 +1,6 @@
 import { statfsSync, statSync } from 'node:fs';
 import { lstat, readdir, stat } from 'node:fs/promises';
-import type { Limits } from '../config/config.ts';
+import type { Limits } from '../home/config/config.ts';
 import { BYTES_PER_FILE, MB } from './limits.ts';
 
 const SLASH = Buffer.from('/');

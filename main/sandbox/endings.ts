@@ -1,5 +1,5 @@
-import type { Reason } from '../common/problem.ts';
-import type { Limits } from '../config/config.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Limits } from '../home/config/config.ts';
 import type { Ending, LimitName } from './sandbox.ts';
 
 const BREACHES: Record<LimitName, (amount: number) => string> = {

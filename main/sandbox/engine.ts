@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { messageOf, Problem, type Reason, reasonOf } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
-import type { SandboxConfig } from '../config/config.ts';
-import type { Home } from '../config/home.ts';
-import { appRoot } from '../common/app-files.ts';
+import { messageOf, Problem, type Reason, reasonOf } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import type { SandboxConfig } from '../home/config/config.ts';
+import type { Home } from '../home/home.ts';
+import { appRoot } from '../platform/app-files.ts';
 import { join } from 'node:path';
 import { diskCeilingBytes, ownCap, threadCeiling } from './limits.ts';
 import { readProc } from './process-table.ts';

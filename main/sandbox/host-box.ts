@@ -1,9 +1,9 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainDiskError } from '../common/files.ts';
-import { removeFolder } from '../common/folders.ts';
-import { messageOf, Problem } from '../common/problem.ts';
-import type { Limits } from '../config/config.ts';
+import { explainDiskError } from '../platform/files.ts';
+import { removeFolder } from '../platform/folders.ts';
+import { messageOf, Problem } from '../platform/problem.ts';
+import type { Limits } from '../home/config/config.ts';
 import { volunteerForOomKill } from './child.ts';
 import { DiskMeter } from './disk-meter.ts';
 import { Family, MARK_VARIABLE } from './family.ts';

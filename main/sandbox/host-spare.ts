@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { removeFolder } from '../common/folders.ts';
+import { removeFolder } from '../platform/folders.ts';
 import {
   type Confinement,
   makeFolders,

@@ -1,7 +1,7 @@
 import { PassThrough, Readable, type Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Clock, every } from '../common/clock.ts';
-import { messageOf } from '../common/problem.ts';
+import { type Clock, every } from '../platform/clock.ts';
+import { messageOf } from '../platform/problem.ts';
 import type { Command, Ending, JobProcess, LimitName } from './sandbox.ts';
 
 const LONGEST_DRAIN_MS = 5000;

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { delimiter, dirname } from 'node:path';
-import { nodeRuntime } from '../common/app-files.ts';
+import { nodeRuntime } from '../platform/app-files.ts';
 import type { Confinement } from './host-box.ts';
 import type { SandboxContext } from './sandbox.ts';
 import { pick, SYSTEM_PATH } from './surroundings.ts';

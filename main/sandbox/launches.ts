@@ -1,7 +1,7 @@
 // The two ways to start a command: through a warden in its sandbox, or as the app's own child.
 import { constants } from 'node:os';
 import { type Duplex, PassThrough } from 'node:stream';
-import { oneLine } from '../common/text.ts';
+import { oneLine } from '../platform/text.ts';
 import { Child } from './child.ts';
 import { type Launched, within } from './job-process.ts';
 import { preparePipes } from './pipes.ts';

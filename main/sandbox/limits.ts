@@ -1,5 +1,5 @@
-import { Problem } from '../common/problem.ts';
-import type { Limits } from '../config/config.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Limits } from '../home/config/config.ts';
 import { type ProcessRow, type ProcessTable, readProc } from './process-table.ts';
 import type { Command, LimitName } from './sandbox.ts';
 

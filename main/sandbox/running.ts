@@ -1,4 +1,4 @@
-import { every, systemClock } from '../common/clock.ts';
+import { every, systemClock } from '../platform/clock.ts';
 import { launchFailure, neverStarted, type Supervised } from './job-process.ts';
 import { checkCommand, WATCH_INTERVAL_MS } from './limits.ts';
 import type { Command, Ending, LimitName } from './sandbox.ts';

@@ -1,9 +1,9 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
-import type { Clock } from '../common/clock.ts';
-import type { Log } from '../common/log.ts';
-import type { Reason } from '../common/problem.ts';
-import type { Config, Limits, SandboxMode } from '../config/config.ts';
-import type { Home } from '../config/home.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Log } from '../platform/log.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Config, Limits, SandboxMode } from '../home/config/config.ts';
+import type { Home } from '../home/home.ts';
 
 export type LimitName = keyof Limits;
 

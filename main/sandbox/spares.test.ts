@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
 import { readProc } from './process-table.ts';
-import { finish, processesWith, run, start, testSeat } from './sandbox.fixture.ts';
+import { finish, processesWith, run, start, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
 import { homeId } from './surroundings.ts';
 
 const asAgent = { trusted: true, services: {} };

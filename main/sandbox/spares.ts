@@ -1,4 +1,4 @@
-import { type Cancel, systemClock } from '../common/clock.ts';
+import { type Cancel, systemClock } from '../platform/clock.ts';
 import type { Box, BoxSpec } from './sandbox.ts';
 
 /** An idle seat keeps no process for a job that may never come. */

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { Home } from '../config/home.ts';
+import type { Home } from '../home/home.ts';
 import { createEgressProxy } from './egress.ts';
 import type { Port } from './launches.ts';
 import type { Command, SandboxContext } from './sandbox.ts';

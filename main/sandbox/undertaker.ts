@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { helperScript, nodeRuntime } from '../common/app-files.ts';
+import { helperScript, nodeRuntime } from '../platform/app-files.ts';
 import { pick } from './surroundings.ts';
 
 /** A shell does the waiting, so Node starts only if the app leaves something behind. */

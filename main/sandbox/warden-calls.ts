@@ -1,4 +1,4 @@
-import type { Limits } from '../config/config.ts';
+import type { Limits } from '../home/config/config.ts';
 import type { LimitName } from './sandbox.ts';
 
 export interface RunRequest {

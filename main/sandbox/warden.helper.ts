@@ -2,7 +2,7 @@
 // end, carries their streams and connections over its own stdin and stdout, and ends them all when
 // the app goes away. It runs on whatever Node an image has, so it uses nothing newer than Node 18.
 import type { Duplex } from 'node:stream';
-import { messageOf } from '../common/problem.ts';
+import { messageOf } from '../platform/problem.ts';
 import { Child } from './child.ts';
 import { containerChores } from './container-chores.ts';
 import { signalIfAlive } from './family.ts';

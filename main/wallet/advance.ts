@@ -1,5 +1,5 @@
 // Takes a recorded transfer as far as the mint's answers allow.
-import { explain, problemFrom, type Reason, reasonOf } from '../common/problem.ts';
+import { explain, problemFrom, type Reason, reasonOf } from '../platform/problem.ts';
 import { dropAttempt, Final, requireActive } from './attempts.ts';
 import type { Context } from './context.ts';
 import { KnownMint } from './keysets.ts';

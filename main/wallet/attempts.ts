@@ -1,5 +1,5 @@
 // What swaps and melts share: leave to act, outputs recorded first, and reading a refusal.
-import { Problem, problemFrom, type Reason } from '../common/problem.ts';
+import { Problem, problemFrom, type Reason } from '../platform/problem.ts';
 import type { Context } from './context.ts';
 import type { Keyset, KnownMint } from './keysets.ts';
 import type { Refusal } from './mint-api.ts';

@@ -1,6 +1,6 @@
-import { type Cancel, every } from '../common/clock.ts';
-import { explain, reasonOf } from '../common/problem.ts';
-import { backoffMs } from '../common/retry.ts';
+import { type Cancel, every } from '../platform/clock.ts';
+import { explain, reasonOf } from '../platform/problem.ts';
+import { backoffMs } from '../platform/retry.ts';
 import { TROUBLE } from './books.ts';
 import { Chores } from './chores.ts';
 import type { Context } from './context.ts';

@@ -3,16 +3,16 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { playInvoice } from '../practice/mint/invoice.ts';
-import { Store } from '../store/store.ts';
+import { Store } from '../home/store/store.ts';
 import { openBooks } from './books.ts';
 import { checkMint } from './check-mint.ts';
 import { ledgerAsCsv } from './csv.ts';
 import { inputFee, selectProofs, totalOf } from './ecash.ts';
 import { readDestination, tidyToken } from './pasted.ts';
-import { resealWallet } from './reseal.ts';
-import { testCipher, testMint, testWallet } from './wallet.fixture.ts';
+import { resealWallet } from '../home/vault/reseal-wallet.ts';
+import { testCipher, testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 const HELD = { held: { code: 'unknown_job', sentence: 'It matches no job.' } };
 

@@ -1,9 +1,9 @@
 // Everything that can be read without the key, also from a read-only store.
-import type { Clock } from '../common/clock.ts';
-import type { Reason } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
-import type { Config } from '../config/config.ts';
-import type { Store } from '../store/store.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Config } from '../home/config/config.ts';
+import type { Store } from '../home/store/store.ts';
 import { ledgerAsCsv } from './csv.ts';
 import { configuredMints, mintsInUse } from './known-mints.ts';
 import { haltReason } from './purse.ts';

@@ -1,6 +1,6 @@
-import { systemClock } from '../common/clock.ts';
-import { Problem } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { systemClock } from '../platform/clock.ts';
+import { Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import type { MintReport } from './views.ts';
 
 const NEEDED_NUTS = {

@@ -1,4 +1,4 @@
-import type { Cancel, Clock } from '../common/clock.ts';
+import type { Cancel, Clock } from '../platform/clock.ts';
 
 export interface Chore {
   /** Resolves false, or rejects, to be run again later. */

@@ -1,7 +1,7 @@
-import type { KeyedQueue } from '../common/keyed-queue.ts';
-import type { Log } from '../common/log.ts';
-import type { Reason } from '../common/problem.ts';
-import type { Cipher } from '../store/cipher.ts';
+import type { KeyedQueue } from '../platform/keyed-queue.ts';
+import type { Log } from '../platform/log.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Cipher } from '../home/store/cipher.ts';
 import type { BooksOptions } from './books.ts';
 import type { Inbox } from './inbox.ts';
 import type { Purse } from './purse.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../common/text.ts';
+import { oneLine } from '../platform/text.ts';
 import type { LedgerRow } from './views.ts';
 
 const COLUMNS: Record<string, (row: LedgerRow) => string | number | undefined> = {

@@ -1,7 +1,7 @@
 // What an imported seat has still to learn from its mints, as the store records it.
-import type { Reason } from '../common/problem.ts';
-import type { Config } from '../config/config.ts';
-import type { Store } from '../store/store.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Config } from '../home/config/config.ts';
+import type { Store } from '../home/store/store.ts';
 import { configuredMints, rememberMint } from './known-mints.ts';
 
 const ESTATE = 'wallet.estate';

@@ -1,5 +1,5 @@
-import { Problem } from '../common/problem.ts';
-import { count, oneLine } from '../common/text.ts';
+import { Problem } from '../platform/problem.ts';
+import { count, oneLine } from '../platform/text.ts';
 import { normalizeMintUrl } from '../protocol/mints.ts';
 import { feeOwed } from './books.ts';
 import type { Context } from './context.ts';

@@ -2,10 +2,10 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { type IncomingMessage, request as plainRequest, type RequestOptions } from 'node:http';
 import { request as secureRequest } from 'node:https';
-import { classifyAddress, isProtectedUrl } from '../common/addresses.ts';
-import type { Clock } from '../common/clock.ts';
-import { Problem } from '../common/problem.ts';
-import { parseJson } from '../common/text.ts';
+import { classifyAddress, isProtectedUrl } from '../platform/addresses.ts';
+import type { Clock } from '../platform/clock.ts';
+import { Problem } from '../platform/problem.ts';
+import { parseJson } from '../platform/text.ts';
 
 const TIMEOUT_MS = 20_000;
 

@@ -1,11 +1,11 @@
-import type { Clock } from '../common/clock.ts';
-import { Listeners } from '../common/listeners.ts';
-import type { Log } from '../common/log.ts';
-import { Problem, type Reason } from '../common/problem.ts';
-import { count, oneLine } from '../common/text.ts';
+import type { Clock } from '../platform/clock.ts';
+import { Listeners } from '../platform/listeners.ts';
+import type { Log } from '../platform/log.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
+import { count, oneLine } from '../platform/text.ts';
 import { normalizeMintUrl } from '../protocol/mints.ts';
-import type { Cipher } from '../store/cipher.ts';
-import type { Store } from '../store/store.ts';
+import type { Cipher } from '../home/store/cipher.ts';
+import type { Store } from '../home/store/store.ts';
 import { FEE_OWED, feeOwed } from './books.ts';
 import { fingerprintOf, totalOf } from './ecash.ts';
 import { isInheriting } from './estate.ts';

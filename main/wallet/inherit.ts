@@ -1,5 +1,5 @@
 // Settles an imported seat with one mint. The mint's answer wins over whatever was imported.
-import { problemFrom } from '../common/problem.ts';
+import { problemFrom } from '../platform/problem.ts';
 import { advance } from './advance.ts';
 import { requireActive } from './attempts.ts';
 import type { Context } from './context.ts';

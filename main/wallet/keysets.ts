@@ -1,5 +1,5 @@
 import { getKeysetIdInt, type HasKeysetKeys, Keyset as CashuKeyset } from '@cashu/cashu-ts';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import type { Context } from './context.ts';
 import { isTrustedMint, rememberMint } from './known-mints.ts';
 import { MintApi } from './mint-api.ts';

@@ -1,6 +1,6 @@
-import type { Config } from '../config/config.ts';
+import type { Config } from '../home/config/config.ts';
 import { normalizeMintUrl } from '../protocol/mints.ts';
-import type { Store } from '../store/store.ts';
+import type { Store } from '../home/store/store.ts';
 
 export function configuredMints({ accepted_mints, extra_mints }: Config): string[] {
   return [...new Set([...accepted_mints, ...extra_mints].map(normalizeMintUrl))];

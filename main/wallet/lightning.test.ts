@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { startLnurlServer } from '../../e2e/support/lnurl-server.ts';
 import { playInvoice } from '../practice/mint/invoice.ts';
-import { testMint, testWallet } from './wallet.fixture.ts';
+import { testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 const MELT = /melt\/bolt11/;
 const lnurlOf = (url) => bech32.encode('lnurl', bech32.toWords(Buffer.from(url)), false);

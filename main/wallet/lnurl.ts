@@ -1,7 +1,7 @@
 // LNURL-pay (LUD-06), which also serves Lightning addresses and the platform fee (V2.21).
 import * as z from 'zod/mini';
-import { messageOf, Problem } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { messageOf, Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import { type Reach, requestJson } from './http.ts';
 import { type Invoice, readInvoice } from './pasted.ts';
 

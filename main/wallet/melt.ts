@@ -1,7 +1,7 @@
 // Paying a Lightning invoice (NUT-05), with change (NUT-08). Only the mint's PAID settles it.
 import type { MeltQuoteBolt11Response } from '@cashu/cashu-ts';
-import { problemFrom, type Reason } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { problemFrom, type Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import {
   Final,
   MOST_ROUNDS,

@@ -1,7 +1,7 @@
 import { JSONInt, Mint, type RequestFn } from '@cashu/cashu-ts';
 import * as z from 'zod/mini';
-import { messageOf, Problem } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { messageOf, Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import { mintHost } from '../protocol/mints.ts';
 import { type Reach, requestJson } from './http.ts';
 

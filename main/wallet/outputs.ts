@@ -1,7 +1,7 @@
 // Secrets and blinded messages from the seed (NUT-13), and proofs from the mint's signatures.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { hashToCurve, OutputData, type SerializedBlindedSignature } from '@cashu/cashu-ts';
-import { Problem } from '../common/problem.ts';
+import { Problem } from '../platform/problem.ts';
 import { walletSeed } from '../protocol/wallet-keys.ts';
 import type { Context } from './context.ts';
 import type { KnownMint } from './keysets.ts';

@@ -1,8 +1,8 @@
 // Tokens, invoices and addresses, as people paste them.
 import { bech32 } from '@scure/base';
 import { decode } from 'light-bolt11-decoder';
-import { isLoopbackUrl } from '../common/addresses.ts';
-import { Problem } from '../common/problem.ts';
+import { isLoopbackUrl } from '../platform/addresses.ts';
+import { Problem } from '../platform/problem.ts';
 
 export const LONGEST_PASTE = 500_000;
 const LONGEST_INVOICE = 8000;

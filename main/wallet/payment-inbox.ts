@@ -1,6 +1,6 @@
 // The part of the wallet that the seat's settlement uses.
-import type { Cancel } from '../common/clock.ts';
-import type { Reason } from '../common/problem.ts';
+import type { Cancel } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
 import type { PaymentPayload } from '../protocol/job.ts';
 
 export interface IncomingPayment {

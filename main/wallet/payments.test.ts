@@ -7,7 +7,7 @@ import {
   satsAtMints,
   testMint,
   testWallet,
-} from './wallet.fixture.ts';
+} from '../../e2e/fixtures/wallet.fixture.ts';
 
 const UNMATCHED = { held: { code: 'unknown_job', sentence: 'It matches no job.' } };
 const withProofs = (payment, proofs) => ({ ...payment, payload: { ...payment.payload, proofs } });

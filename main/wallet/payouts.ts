@@ -1,6 +1,6 @@
 // Quoting a Lightning payment, and recording it.
-import { Problem, problemFrom } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { Problem, problemFrom } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import { carryOut } from './advance.ts';
 import { requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';

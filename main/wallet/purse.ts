@@ -1,8 +1,8 @@
-import type { Log } from '../common/log.ts';
-import type { Reason } from '../common/problem.ts';
+import type { Log } from '../platform/log.ts';
+import type { Reason } from '../platform/problem.ts';
 import { mintHost } from '../protocol/mints.ts';
-import type { Cipher } from '../store/cipher.ts';
-import type { Store } from '../store/store.ts';
+import type { Cipher } from '../home/store/cipher.ts';
+import type { Store } from '../home/store/store.ts';
 import type { Ecash } from './ecash.ts';
 
 /** Mints refuse a request with more than a thousand inputs, and some allow fewer. */

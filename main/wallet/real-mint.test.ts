@@ -11,9 +11,9 @@ import { lacks } from '../../e2e/support/needs.ts';
 import { installRealMint, REAL_MINT_NEEDS, startRealMint } from '../../e2e/support/real-mint.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { playInvoice } from '../practice/mint/invoice.ts';
-import { noCipher } from '../store/cipher.ts';
+import { noCipher } from '../home/store/cipher.ts';
 import { checkMint } from './check-mint.ts';
-import { satsAtMints, testWallet } from './wallet.fixture.ts';
+import { satsAtMints, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 const MELT = /melt\/bolt11/;
 const FAULTS = ['no fault', 'lose-request', 'lose-reply'];
@@ -195,7 +195,7 @@ describe.skipIf(lacks(REAL_MINT_NEEDS))('at Nutshell', { timeout: 300_000 }, () 
     const seat = testWallet([mint], { cipher: noCipher });
     await seat.earn(9);
     const args = [
-      join(import.meta.dirname, 'killed.fixture.ts'),
+      join(import.meta.dirname, '../../e2e/fixtures/killed-wallet.fixture.ts'),
       seat.file,
       seat.secretKey.toString('hex'),
       mint.url,

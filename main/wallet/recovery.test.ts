@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { Mint } from '../practice/mint/mint.ts';
-import { testMint, testWallet } from './wallet.fixture.ts';
+import { testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 /** A payment of 100 sats whose swap met `fault`. */
 async function interrupted(fault, options = {}) {

@@ -1,7 +1,7 @@
 // Finding our ecash from the key alone, and noticing what another user of the key has done.
-import { Problem, reasonOf } from '../common/problem.ts';
-import { retry } from '../common/retry.ts';
-import { count } from '../common/text.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
+import { retry } from '../platform/retry.ts';
+import { count } from '../platform/text.ts';
 import type { Context } from './context.ts';
 import { totalOf } from './ecash.ts';
 import type { Keyset, KnownMint } from './keysets.ts';

@@ -1,6 +1,6 @@
 // The payments that the wallet makes by itself: the platform fee and the operator's sweep.
-import { Problem } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { Problem } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import { requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';
 import { totalOf } from './ecash.ts';

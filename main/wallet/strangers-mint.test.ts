@@ -7,10 +7,10 @@ import { tempDir } from '../../e2e/support/temp.ts';
 import { makeTls } from '../../e2e/support/tls.ts';
 import { issueProofs } from '../practice/mint/issue.ts';
 import { startPracticeMint } from '../practice/mint/server.ts';
-import { testMint, testWallet } from './wallet.fixture.ts';
+import { testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 // Tests have only loopback, so here it stands for the public internet.
-vi.mock('../common/addresses.ts', async (original) => ({
+vi.mock('../platform/addresses.ts', async (original) => ({
   ...(await original()),
   classifyAddress: () => 'public',
 }));

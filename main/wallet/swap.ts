@@ -1,8 +1,8 @@
 // Redeeming, receiving, sending and merging: each is one swap (NUT-03), settled from the mint's
 // own answer, or from its state when that answer was lost.
 import { splitAmount } from '@cashu/cashu-ts';
-import { problemFrom } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { problemFrom } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import {
   dropAttempt,
   Final,

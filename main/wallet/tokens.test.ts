@@ -1,10 +1,10 @@
 import { getEncodedToken, normalizeProofAmounts } from '@cashu/cashu-ts';
 import { expect, test } from 'vitest';
-import { silentLog } from '../common/log.ts';
+import { silentLog } from '../platform/log.ts';
 import { issueProofs } from '../practice/mint/issue.ts';
 import { pointOf } from './outputs.ts';
 import { Purse } from './purse.ts';
-import { testCipher, testMint, testWallet } from './wallet.fixture.ts';
+import { testCipher, testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 const tokenOf = (mint, proofs, unit = 'sat') =>
   getEncodedToken({ mint, unit, proofs: normalizeProofAmounts(proofs) });

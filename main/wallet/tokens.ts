@@ -5,8 +5,8 @@ import {
   getTokenMetadata,
   normalizeProofAmounts,
 } from '@cashu/cashu-ts';
-import { Problem } from '../common/problem.ts';
-import { oneLine } from '../common/text.ts';
+import { Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import { normalizeMintUrl } from '../protocol/mints.ts';
 import { carryOut } from './advance.ts';
 import { requireActive, requireSoundBooks } from './attempts.ts';

@@ -1,6 +1,6 @@
-import type { Clock } from '../common/clock.ts';
-import type { Reason } from '../common/problem.ts';
-import type { Store } from '../store/store.ts';
+import type { Clock } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Store } from '../home/store/store.ts';
 import type { Transfer, TransferKind } from './views.ts';
 
 /** What was agreed when the transfer was recorded. */

@@ -1,4 +1,4 @@
-import { reasonOf } from '../common/problem.ts';
+import { reasonOf } from '../platform/problem.ts';
 import { advance } from './advance.ts';
 import { requireActive } from './attempts.ts';
 import type { Context } from './context.ts';

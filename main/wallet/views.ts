@@ -1,5 +1,5 @@
 // What the window and the CLI see of the wallet: plain JSON, times in milliseconds.
-import type { Reason } from '../common/problem.ts';
+import type { Reason } from '../platform/problem.ts';
 
 export interface MintBalance {
   url: string;

@@ -1,5 +1,5 @@
-import { KeyedQueue } from '../common/keyed-queue.ts';
-import { Problem, reasonOf } from '../common/problem.ts';
+import { KeyedQueue } from '../platform/keyed-queue.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
 import { Background } from './background.ts';
 import { openBooks } from './books.ts';
 import type { Context, WalletOptions } from './context.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Problem } from '../common/problem.ts';
-import { count } from '../common/text.ts';
+import { Problem } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import { requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';
 import { chooseMint, coinsFor, everythingAt, requireWholeSats } from './funds.ts';

@@ -4,13 +4,13 @@ import { createServer } from 'node:http';
 import { getEncodedToken, normalizeProofAmounts } from '@cashu/cashu-ts';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { systemClock } from '../../../main/common/clock.ts';
-import { Problem } from '../../../main/common/problem.ts';
-import { listRefs } from '../../../main/delivery/http.ts';
+import { systemClock } from '../../../main/platform/clock.ts';
+import { Problem } from '../../../main/platform/problem.ts';
+import { listRefs } from '../../../main/git/http.ts';
 import { playInvoice } from '../../../main/practice/mint/invoice.ts';
 import { issueProofs } from '../../../main/practice/mint/issue.ts';
 import { findPayee } from '../../../main/wallet/lnurl.ts';
-import { testMint, testWallet } from '../../../main/wallet/wallet.fixture.ts';
+import { testMint, testWallet } from '../../fixtures/wallet.fixture.ts';
 import { spoiledJson, spoiledText } from '../../support/spoiled.ts';
 
 const holds = (property, numRuns) => fc.assert(property, { seed: 6, numRuns, endOnFailure: true });

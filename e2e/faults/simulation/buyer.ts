@@ -1,4 +1,4 @@
-import { unixNow } from '../../../main/common/clock.ts';
+import { unixNow } from '../../../main/platform/clock.ts';
 import { Inbox } from '../../../main/practice/buyer/inbox.ts';
 import { checkClaim, checkResult } from '../../../main/protocol/buyer/checks.ts';
 import * as build from '../../../main/protocol/buyer/decisions.ts';

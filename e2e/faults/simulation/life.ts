@@ -1,13 +1,13 @@
 // One run of the seat, from its start to its death: the real seat, wallet, missions and pusher.
-import { sleep } from '../../../main/common/clock.ts';
-import { Slots } from '../../../main/common/slots.ts';
-import { HOSTED_MARKET } from '../../../main/config/hosted-market.ts';
-import { Pusher } from '../../../main/delivery/push.ts';
+import { sleep } from '../../../main/platform/clock.ts';
+import { Slots } from '../../../main/platform/slots.ts';
+import { HOSTED_MARKET } from '../../../main/home/config/hosted-market.ts';
+import { Pusher } from '../../../main/git/push.ts';
 import { createMissions } from '../../../main/missions/missions.ts';
 import { sha256Hex } from '../../../main/protocol/hashes.ts';
-import { RelayConnection } from '../../../main/relay/connection.ts';
-import { createSeat } from '../../../main/seat/seat.ts';
-import { noCipher } from '../../../main/store/cipher.ts';
+import { RelayConnection } from '../../../main/market/relay/connection.ts';
+import { createSeat } from '../../../main/market/seat.ts';
+import { noCipher } from '../../../main/home/store/cipher.ts';
 import { createWallet } from '../../../main/wallet/wallet.ts';
 import { seller, sellerKey } from './cast.ts';
 import { plugged } from './substitutes/transports.ts';

@@ -2,10 +2,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { homeAt } from '../../../main/config/home.ts';
+import { homeAt } from '../../../main/home/home.ts';
 import { mintRoutes } from '../../../main/practice/mint/routes.ts';
 import { Relay } from '../../../main/practice/relay/relay.ts';
-import { Store } from '../../../main/store/store.ts';
+import { Store } from '../../../main/home/store/store.ts';
 // The wallet loads it on first use, which would take real time in the first seed only.
 import '../../../main/wallet/engine.ts';
 import { testConfig } from '../../support/config.ts';

@@ -1,7 +1,7 @@
 // The network between one run of the seat and the relay, the mint and the git host.
 import { EventEmitter } from 'node:events';
-import { sleep } from '../../../main/common/clock.ts';
-import { Problem } from '../../../main/common/problem.ts';
+import { sleep } from '../../../main/platform/clock.ts';
+import { Problem } from '../../../main/platform/problem.ts';
 
 const TIMEOUT_MS = 20_000;
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { appRoot } from '../../../main/common/app-files.ts';
+import { appRoot } from '../../../main/platform/app-files.ts';
 import { REFERENCE_PROGRAM } from './install.ts';
 import type { PeerHome, ReferenceMarket } from './market.ts';
 

@@ -4,8 +4,8 @@ import { publicRepo, testMarket } from '../../../e2e/support/practice.ts';
 import { tempDir } from '../../../e2e/support/temp.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { readTradeEvent } from '../../protocol/trade-event.ts';
-import { now } from '../git-host/git-client.fixture.ts';
-import { awarded, posted, sellerOn } from './seller.fixture.ts';
+import { now } from '../../../e2e/fixtures/git-client.fixture.ts';
+import { awarded, posted, sellerOn } from '../../../e2e/fixtures/scripted-seller.fixture.ts';
 
 const LANES = ['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open'];
 const objection = (purchase) => () => purchase().reason?.code;

@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Cancel, unixNow } from '../../common/clock.ts';
-import { writeFileDurably } from '../../common/files.ts';
-import { KeyedQueue } from '../../common/keyed-queue.ts';
-import { Listeners } from '../../common/listeners.ts';
-import { Problem, reasonOf } from '../../common/problem.ts';
-import { backoffMs } from '../../common/retry.ts';
+import { type Cancel, unixNow } from '../../platform/clock.ts';
+import { writeFileDurably } from '../../platform/files.ts';
+import { KeyedQueue } from '../../platform/keyed-queue.ts';
+import { Listeners } from '../../platform/listeners.ts';
+import { Problem, reasonOf } from '../../platform/problem.ts';
+import { backoffMs } from '../../platform/retry.ts';
 import type { NostrEvent } from '../../protocol/events.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { rootOfferId } from '../../protocol/trade-event.ts';

@@ -1,4 +1,4 @@
-import { type Clock, unixNow } from '../../common/clock.ts';
+import { type Clock, unixNow } from '../../platform/clock.ts';
 import type { NostrEvent, Signer } from '../../protocol/events.ts';
 import type { Outgoing, Party } from '../../protocol/job.ts';
 import { makeWrap } from '../../protocol/wrap.ts';

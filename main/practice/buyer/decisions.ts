@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { unixNow } from '../../common/clock.ts';
-import type { Reason } from '../../common/problem.ts';
+import { unixNow } from '../../platform/clock.ts';
+import type { Reason } from '../../platform/problem.ts';
 import { checkClaim, checkResult } from '../../protocol/buyer/checks.ts';
 import * as build from '../../protocol/buyer/decisions.ts';
 import type { NostrEvent } from '../../protocol/events.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { git, GitFailure, gitText } from '../../delivery/git.ts';
+import { git, GitFailure, gitText } from '../../git/git.ts';
 import { RESERVED_PATHS } from '../../protocol/sentinel.ts';
 import { createBareRepo } from '../git-host/bare-repo.ts';
 

@@ -1,6 +1,6 @@
-import { unixNow } from '../../common/clock.ts';
-import { Problem } from '../../common/problem.ts';
-import { git } from '../../delivery/git.ts';
+import { unixNow } from '../../platform/clock.ts';
+import { Problem } from '../../platform/problem.ts';
+import { git } from '../../git/git.ts';
 import { buildOffer, type OfferTerms } from '../../protocol/buyer/offer.ts';
 import { readEnvelope } from '../../protocol/content.ts';
 import { randomHex, sha256Hex } from '../../protocol/hashes.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../common/problem.ts';
+import type { Reason } from '../../platform/problem.ts';
 import type { NostrEvent } from '../../protocol/events.ts';
 import type { Job } from '../../protocol/job.ts';
 import type { Claim } from '../../protocol/trade.ts';

@@ -7,7 +7,7 @@ import { jobHash, sha256Hex } from '../../protocol/hashes.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { ATTESTATION_PATH, SENTINEL_PATH } from '../../protocol/sentinel.ts';
 import { readTradeEvent } from '../../protocol/trade-event.ts';
-import { awarded } from './seller.fixture.ts';
+import { awarded } from '../../../e2e/fixtures/scripted-seller.fixture.ts';
 
 const CHECK = ['grep', '-q', 'good', 'work.txt'];
 const DECLARATION = `schema = 1

@@ -1,8 +1,12 @@
 // Written apart from the seller's own check of a delivery, so that the two do not share mistakes.
 // A defect is something that would be found again. Any other trouble is thrown, and retried (§10).
 import { posix } from 'node:path';
-import { type Declaration, DECLARATION_PATH, parseDeclaration } from '../../checks/declaration.ts';
-import { Problem, type Reason } from '../../common/problem.ts';
+import {
+  type Declaration,
+  DECLARATION_PATH,
+  parseDeclaration,
+} from '../../protocol/declaration.ts';
+import { Problem, type Reason } from '../../platform/problem.ts';
 import { readAttestation, writeAttestation } from '../../protocol/attestation.ts';
 import { jobHash, sha256Hex } from '../../protocol/hashes.ts';
 import type { Job } from '../../protocol/job.ts';

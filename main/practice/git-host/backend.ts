@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { type GitOptions, gitStream } from '../../delivery/git.ts';
+import { type GitOptions, gitStream } from '../../git/git.ts';
 
 export interface BackendReply {
   status: number;

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileDurably } from '../../common/files.ts';
+import { writeFileDurably } from '../../platform/files.ts';
 
 const RECORD_FILE = 'practice.json';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { failRequests, isPush, loseReplies } from '../../../e2e/support/faults.ts';
 import { publicRepo, testKey, testServer } from '../../../e2e/support/practice.ts';
 import { signHttpAuth } from '../../protocol/nip98.ts';
-import { gitClient, now } from './git-client.fixture.ts';
+import { gitClient, now } from '../../../e2e/fixtures/git-client.fixture.ts';
 
 async function announced(options?) {
   const server = await testServer(options);

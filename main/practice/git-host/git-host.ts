@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { type Clock, unixNow } from '../../common/clock.ts';
+import { type Clock, unixNow } from '../../platform/clock.ts';
 import { isHex } from '../../protocol/events.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { jobRepoUrl, repoIdOf } from '../../protocol/repos.ts';

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { publicRepo, testKey } from '../../../e2e/support/practice.ts';
-import { gitText } from '../../delivery/git.ts';
+import { gitText } from '../../git/git.ts';
 import { buildAward } from '../../protocol/buyer/decisions.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { readProvisionReply } from '../../protocol/provisioning.ts';
-import { awarded, posted } from '../buyer/seller.fixture.ts';
-import { gitClient } from './git-client.fixture.ts';
+import { awarded, posted } from '../../../e2e/fixtures/scripted-seller.fixture.ts';
+import { gitClient } from '../../../e2e/fixtures/git-client.fixture.ts';
 
 const lane = 'v2-private-targeted';
 const deliveryRef = (digit) => `refs/heads/delivery/${digit.repeat(64)}`;

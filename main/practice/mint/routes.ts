@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { MintOperationError } from '@cashu/cashu-ts';
 import * as z from 'zod/mini';
-import { messageOf } from '../../common/problem.ts';
+import { messageOf } from '../../platform/problem.ts';
 import type { Keyset } from './keyset.ts';
 import { PlayLightning } from './lightning.ts';
 import type { Mint } from './mint.ts';

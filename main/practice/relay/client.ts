@@ -1,7 +1,7 @@
 import type { Filter } from 'nostr-tools/filter';
 import type { WebSocket } from 'ws';
-import { messageOf } from '../../common/problem.ts';
-import { parseJson } from '../../common/text.ts';
+import { messageOf } from '../../platform/problem.ts';
+import { parseJson } from '../../platform/text.ts';
 import { randomHex } from '../../protocol/hashes.ts';
 import type { Interceptors } from '../interceptors.ts';
 

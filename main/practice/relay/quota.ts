@@ -1,4 +1,4 @@
-import type { Clock } from '../../common/clock.ts';
+import type { Clock } from '../../platform/clock.ts';
 
 /** So many uses for each key in a window that opens with the first. */
 export class Quota {

@@ -1,7 +1,7 @@
 import { type Filter, matchFilters } from 'nostr-tools/filter';
 import type { WebSocket } from 'ws';
-import { type Clock, unixNow } from '../../common/clock.ts';
-import { Listeners } from '../../common/listeners.ts';
+import { type Clock, unixNow } from '../../platform/clock.ts';
+import { Listeners } from '../../platform/listeners.ts';
 import { asEvent, type NostrEvent } from '../../protocol/events.ts';
 import { Interceptors } from '../interceptors.ts';
 import { Client, type Frame } from './client.ts';

@@ -1,7 +1,0 @@
-import { chmodSync, existsSync } from 'node:fs';
-import type { Home } from '../config/home.ts';
-
-export function restrictPermissions(home: Home): void {
-  chmodSync(home.dir, 0o700);
-  if (existsSync(home.keyFile)) chmodSync(home.keyFile, 0o600);
-}

@@ -1,0 +1,45 @@
+// The seat and the courier each send one line of JSON, and then any bytes.
+import type { Reason } from '../platform/problem.ts';
+import { parseJson } from '../platform/text.ts';
+import type { Filling } from './checkout.ts';
+import type { Parcel } from './send-commit.ts';
+import type { SnapshotRequest } from './snapshot.ts';
+import type { CommitPlan } from './workspace.ts';
+
+export type Errand =
+  /** A pack follows. */
+  | ({ step: 'clone'; shallow: string | undefined } & Filling)
+  /** These two are answered with a bundle. */
+  | { step: 'snapshot'; workDir: string; start: string | undefined; request: SnapshotRequest }
+  | { step: 'commit'; base: string | undefined; tree: string; plan: CommitPlan }
+  | { step: 'push'; parcel: Parcel; authorization: string };
+
+export type Answer<Value = unknown> = { value: Value } | { problem: Reason };
+
+const LONGEST_LINE_BYTES = 8 * 1024 * 1024;
+
+export async function* writeMessage(
+  head: Errand | Answer,
+  bytes: AsyncIterable<Buffer> | Buffer[] = [],
+): AsyncGenerator<Buffer> {
+  yield Buffer.from(`${JSON.stringify(head)}\n`);
+  yield* bytes;
+}
+
+/** The head is undefined if the first line is no JSON object, runs on too long or never ends. */
+export async function readMessage<Head>(source: AsyncIterable<Buffer>) {
+  const iterator = source[Symbol.asyncIterator]();
+  let start = Buffer.alloc(0);
+  while (!start.includes('\n') && start.length < LONGEST_LINE_BYTES) {
+    const next = await iterator.next();
+    if (next.done) break;
+    start = Buffer.concat([start, next.value]);
+  }
+  const end = start.indexOf('\n');
+  async function* rest(): AsyncGenerator<Buffer> {
+    yield start.subarray(end + 1);
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  const head = parseJson(start.toString('utf8', 0, end));
+  return { head: head instanceof Object ? (head as Head) : undefined, bytes: rest() };
+}

@@ -1,0 +1,101 @@
+import type { Duplex } from 'node:stream';
+import { helperScript, nodeRuntime } from '../platform/app-files.ts';
+import { Problem, problemFrom } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import type { Limits } from '../home/config/config.ts';
+import { describeEnding } from '../sandbox/endings.ts';
+import { Link } from '../sandbox/link.ts';
+import type { Box, JobProcess } from '../sandbox/sandbox.ts';
+import { type Answer, type Errand, readMessage, writeMessage } from './courier-messages.ts';
+import { feed } from './streams.ts';
+
+const ERRAND_MS = 900_000;
+
+export interface ErrandOptions {
+  signal?: AbortSignal;
+  /** Serves the courier's git for this errand. */
+  gateway?: (connection: Duplex) => void;
+  send?: AsyncIterable<Buffer>;
+  /** Takes the bytes that follow the answer. */
+  receive?: (bytes: AsyncIterable<Buffer>) => Promise<void>;
+}
+
+interface Running {
+  job: JobProcess;
+  link: Link;
+  said: string;
+}
+
+/** The seat's end of courier.helper.ts, one errand at a time. All that it is told goes by stdin. */
+export class Courier {
+  readonly #box: Box;
+  readonly #limits: Limits;
+  #running: Running | undefined;
+  #gateway: ErrandOptions['gateway'];
+
+  constructor(box: Box, limits: Limits) {
+    this.#box = box;
+    this.#limits = limits;
+  }
+
+  async run<Value>(errand: Errand, options: ErrandOptions = {}): Promise<Value> {
+    const courier = (this.#running ??= await this.#start());
+    options.signal?.throwIfAborted();
+    const signal = AbortSignal.any([AbortSignal.timeout(ERRAND_MS), options.signal ?? []].flat());
+    const stop = () => void courier.job.stop();
+    signal.addEventListener('abort', stop);
+    this.#gateway = options.gateway;
+    const channel = courier.link.open(errand.step);
+    // Not awaited: a courier that fails early reads no more.
+    let unsent: unknown;
+    void feed(channel, writeMessage(errand, options.send)).catch((error: unknown) => {
+      unsent = error;
+      stop();
+    });
+    try {
+      const { head, bytes } = await readMessage<Answer<Value>>(channel);
+      if (unsent) throw unsent;
+      if (head && 'problem' in head) throw problemFrom(head.problem);
+      if (head) await options.receive?.(bytes);
+      if (head && !courier.link.closed) return head.value;
+      throw await this.#whyLost(courier, errand);
+    } catch (error) {
+      // It may be in the middle of the step, so the next errand gets a new one.
+      this.#running = undefined;
+      await courier.job.stop();
+      throw error;
+    } finally {
+      this.#gateway = undefined;
+      signal.removeEventListener('abort', stop);
+      channel.destroy();
+    }
+  }
+
+  async #start(): Promise<Running> {
+    const job = await this.#box.spawn({
+      argv: [nodeRuntime(), helperScript('courier')],
+      trusted: true,
+      user: 'courier',
+      network: 'none',
+      timeoutMs: Infinity,
+    });
+    const link = new Link('host', job.stdout, job.stdin, (_name, channel) =>
+      this.#gateway ? this.#gateway(channel) : channel.destroy(),
+    );
+    const running = { job, link, said: '' };
+    job.stderr.on('data', (chunk) => (running.said = `${running.said}${chunk}`.slice(-1000)));
+    // A limit that the job passes ends every process of the box.
+    void job.ended.then(() => this.#running === running && (this.#running = undefined));
+    return running;
+  }
+
+  async #whyLost(courier: Running, { step }: Errand): Promise<Problem> {
+    const { job, link } = courier;
+    const { sentence } = describeEnding(await (link.closed ? job.ended : job.stop()), this.#limits);
+    return new Problem(
+      'courier_failed',
+      `The ${step} step failed in the container. ${sentence} ${oneLine(courier.said)}`.trim(),
+      { fix: 'Check that the job image has git and Node.' },
+    );
+  }
+}

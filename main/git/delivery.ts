@@ -1,0 +1,158 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { explainDiskError } from '../platform/files.ts';
+import { removeFolder } from '../platform/folders.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Home } from '../home/home.ts';
+import { type CanaryReport, runCanary } from './canary.ts';
+import { type DeliveryContext, diskLimitBytes, type Limit, within } from './context.ts';
+import { listRefs } from './http.ts';
+import { Mirrors } from './mirrors.ts';
+import { MissionRepo } from './mission-repo.ts';
+import { openWorkspace } from './open-workspace.ts';
+import { provision, type ProvisionOrder } from './provision.ts';
+import { Pusher } from './push.ts';
+import { admitRemote } from './remote.ts';
+import { stageSources } from './stage.ts';
+import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
+import { freshToken } from './tokens.ts';
+import { type Expected, verifyCommit } from './verify.ts';
+import type { Destination, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
+
+function folderOf(parent: string, missionId: string): string {
+  if (/^[\w-]{1,100}$/.test(missionId)) return join(parent, missionId);
+  throw new Problem(
+    'mission_id_invalid',
+    'A mission id may hold only letters, digits, "_" and "-".',
+  );
+}
+
+const savedDir = (home: Home) => join(home.gitDir, 'missions');
+
+/** Needs no key or sandbox, so a command can read a mission beside a running seat. */
+export function savedRepo(home: Home, missionId: string): MissionRepo {
+  return new MissionRepo(folderOf(savedDir(home), missionId));
+}
+
+/** All of the seat's git. Creating it touches neither the disk nor the network. */
+export class Delivery {
+  readonly #context: DeliveryContext;
+  readonly #mirrors: Mirrors;
+  readonly #pusher: Pusher;
+  readonly #scratchDir: string;
+  readonly #scratchInUse = new Set<string>();
+
+  constructor(context: DeliveryContext) {
+    this.#context = context;
+    this.#mirrors = new Mirrors(context);
+    this.#pusher = new Pusher(context, this.#mirrors.dir);
+    this.#scratchDir = join(context.home.gitDir, 'scratch');
+  }
+
+  /** Fetches and checks a job's base and inputs, so that a job which cannot start is not claimed. */
+  async prefetch(sources: Sources, limit: Limit): Promise<void> {
+    if (!sources.base && !sources.inputs) return;
+    const room = { mirrors: this.#mirrors, maxBytes: diskLimitBytes(this.#context) };
+    await within(this.#context.clock, limit, (signal) =>
+      this.#inScratch((gitDir) => stageSources(gitDir, sources, { ...room, signal })),
+    );
+  }
+
+  /** Starts afresh, whatever an earlier run of this mission left. */
+  async openWorkspace(spec: WorkspaceSpec): Promise<Workspace> {
+    const { missionId } = spec;
+    await this.forget(missionId);
+    const parts = {
+      context: this.#context,
+      mirrors: this.#mirrors,
+      pusher: this.#pusher,
+      repo: this.repo(missionId),
+      workDir: folderOf(this.#context.home.workDir, missionId),
+    };
+    return openWorkspace(parts, spec).catch(async (error: unknown) => {
+      await this.forget(missionId);
+      throw explainDiskError(error, "the seat's home");
+    });
+  }
+
+  repo(missionId: string): MissionRepo {
+    return savedRepo(this.#context.home, missionId);
+  }
+
+  /** The buyer's own verification, as text for the gate's log. */
+  async verify(
+    missionId: string,
+    commit: string,
+    expected: Expected & { pushedTo?: Destination },
+  ): Promise<string> {
+    const repo = this.repo(missionId);
+    const lines = await verifyCommit(repo.gitDir, await repo.base(), commit, expected);
+    if (expected.pushedTo) {
+      if ((await this.#pusher.remoteTip(expected.pushedTo)) !== commit) {
+        throw new Problem('verify_tip_mismatch', 'The delivery branch does not hold the commit.');
+      }
+      lines.push('remote: The branch holds the commit.');
+    }
+    return `Verification of commit ${commit}\n${lines.map((line) => `ok ${line}\n`).join('')}`;
+  }
+
+  /** For a mission that resumes with its commit made. The push is from the host on either path. */
+  pushSaved(missionId: string, commit: string, to: Destination, limit: Limit): Promise<void> {
+    return this.#pusher.push({ repo: this.repo(missionId), commit, to }, limit);
+  }
+
+  provision(order: ProvisionOrder, limit: Limit): Promise<void> {
+    return provision(this.#context, order, limit);
+  }
+
+  /** Asks as a push would, and writes nothing. */
+  async checkRemote(url: string): Promise<void> {
+    const remote = await admitRemote(url, this.#context.config());
+    await listRefs(
+      remote,
+      'git-receive-pack',
+      freshToken(this.#context, remote),
+      AbortSignal.timeout(15_000),
+    );
+  }
+
+  checkTokenPolicy(): Promise<TokenPolicy> {
+    return checkTokenPolicy(this.#context);
+  }
+
+  runCanary(): Promise<CanaryReport> {
+    return this.#inScratch((gitDir) => runCanary(this.#context, gitDir));
+  }
+
+  async discardWork(missionId: string): Promise<void> {
+    await removeFolder(folderOf(this.#context.home.workDir, missionId));
+  }
+
+  async forget(missionId: string): Promise<void> {
+    await this.discardWork(missionId);
+    await removeFolder(this.repo(missionId).gitDir);
+  }
+
+  async pruneMirrors(budgetBytes: number): Promise<void> {
+    for (const name of existsSync(this.#scratchDir) ? readdirSync(this.#scratchDir) : []) {
+      if (!this.#scratchInUse.has(name)) await removeFolder(join(this.#scratchDir, name));
+    }
+    await this.#mirrors.prune(budgetBytes);
+  }
+
+  async #inScratch<T>(action: (dir: string) => Promise<T>): Promise<T> {
+    const name = randomUUID();
+    this.#scratchInUse.add(name);
+    try {
+      return await action(join(this.#scratchDir, name));
+    } finally {
+      await removeFolder(join(this.#scratchDir, name));
+      this.#scratchInUse.delete(name);
+    }
+  }
+}
+
+export function createDelivery(context: DeliveryContext): Delivery {
+  return new Delivery(context);
+}

@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { tempDir } from '../../e2e/support/temp.ts';
+import { writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
+import { git, gitText } from './git.ts';
+
+const shell = (script, options) =>
+  gitText(['run'], { ...options, config: { 'alias.run': `!${script}` } });
+
+test("R9: git gets neither the operator's variables nor their config", async () => {
+  const home = tempDir();
+  writeFiles(home, { '.gitconfig': '[user]\nname = planted' });
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('HOME', home);
+  vi.stubEnv('GIT_CONFIG_GLOBAL', join(home, '.gitconfig'));
+  vi.stubEnv('MODEL_KEY', 'planted');
+  const seen = await shell('env; git config --list');
+  expect(seen).toContain('core.hookspath');
+  expect(seen).not.toContain('planted');
+});
+
+test('the deadline ends git and its children', async () => {
+  await expect(shell('sleep 600 & wait', { timeoutMs: 100 })).rejects.toMatchObject({
+    code: 'git_timeout',
+  });
+});
+
+test('endless output is cut or refused', async () => {
+  expect(await shell('yes', { maxBytes: 4, truncate: true })).toBe('y\ny');
+  await expect(shell('yes', { maxBytes: 4 })).rejects.toMatchObject({ code: 'git_output_limit' });
+});
+
+test('a failure names no folder of this computer', async () => {
+  await expect(git(['log'], { gitDir: tempDir() })).rejects.toThrow(
+    "git log failed: fatal: not a git repository: '…'",
+  );
+});

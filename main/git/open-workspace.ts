@@ -1,0 +1,95 @@
+import { removeFolder } from '../platform/folders.ts';
+import { Problem } from '../platform/problem.ts';
+import { retry } from '../platform/retry.ts';
+import { openContainerSite } from './container-site.ts';
+import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
+import { effectiveDeliveryPath } from './effective-path.ts';
+import { openHostSite } from './host-site.ts';
+import type { Mirrors } from './mirrors.ts';
+import type { MissionRepo } from './mission-repo.ts';
+import type { Pusher } from './push.ts';
+import { admitRemote, refuseOthersJobRepo } from './remote.ts';
+import type { Site } from './site.ts';
+import { stageSources } from './stage.ts';
+import type { Workspace, WorkspaceSpec } from './workspace.ts';
+
+/** About four minutes of backoff. */
+const FETCH_TRIES = 10;
+const LARGEST_CHANGE_BYTES = 1024 * MIB;
+
+export interface WorkspaceParts {
+  context: DeliveryContext;
+  mirrors: Mirrors;
+  pusher: Pusher;
+  repo: MissionRepo;
+  workDir: string;
+}
+
+/** An agent's work would be wasted on a destination that the push must refuse. */
+async function checkDestination(
+  { config }: DeliveryContext,
+  { destination, sources }: WorkspaceSpec,
+): Promise<void> {
+  if (!destination) return;
+  try {
+    refuseOthersJobRepo(await admitRemote(destination.url, config()), sources.scope);
+  } catch (error) {
+    if (!isPassing(error)) throw error;
+  }
+}
+
+async function openSite(
+  parts: WorkspaceParts,
+  spec: WorkspaceSpec,
+  signal: AbortSignal,
+): Promise<Site> {
+  const { context, mirrors, repo } = parts;
+  const { gitDir } = repo;
+  const { path } = effectiveDeliveryPath(context.config().sandbox, process.getuid?.());
+  await checkDestination(context, spec);
+  const maxBytes = diskLimitBytes(context);
+  const stage = await retry(
+    () => stageSources(gitDir, spec.sources, { mirrors, maxBytes, signal }),
+    {
+      clock: context.clock,
+      signal,
+      shouldRetry: (error, failures) =>
+        isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES,
+    },
+  );
+  const { base, inputs, mirror } = stage;
+  repo.recordOrigin({ base, mirror });
+  const request = { base, inputs, maxBytes: Math.min(maxBytes, LARGEST_CHANGE_BYTES) };
+  const site = { spec, gitDir, stage, request, signal };
+  return path === 'container'
+    ? openContainerSite(context, site)
+    : openHostSite(context.sandbox, parts.workDir, site);
+}
+
+export async function openWorkspace(
+  parts: WorkspaceParts,
+  spec: WorkspaceSpec,
+): Promise<Workspace> {
+  const { context, pusher, repo, workDir } = parts;
+  const site = await within(context.clock, spec, (signal) => openSite(parts, spec, signal));
+  return {
+    box: site.box,
+    snapshot: () => site.snapshot(),
+    async commit(snapshot, plan) {
+      const commit = await site.commit(snapshot.tree, plan);
+      await repo.assertParents(commit);
+      return commit;
+    },
+    async push(commit, to) {
+      const { url, ref } = spec.destination ?? to;
+      if (to.url !== url || to.ref !== ref) {
+        throw new Problem(
+          'destination_changed',
+          'The delivery would go elsewhere than was agreed.',
+        );
+      }
+      await pusher.push({ repo, commit, to, carrier: site.carrier }, spec);
+    },
+    close: () => site.box.close().finally(() => removeFolder(workDir)),
+  };
+}

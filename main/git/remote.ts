@@ -1,0 +1,72 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { unescape } from 'node:querystring';
+import { classifyAddress, isProtectedUrl } from '../platform/addresses.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Config } from '../home/config/config.ts';
+import { isRelayGit } from '../protocol/repos.ts';
+
+/** A repository that we may contact. */
+export interface Remote {
+  /** Its root, as it was given: tokens name this. */
+  url: string;
+  /** Whether requests carry a NIP-98 token. */
+  signed: boolean;
+  /** The addresses that were checked, and the only ones used. Absent for the operator's own origins. */
+  addresses?: LookupAddress[];
+}
+
+export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+
+const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
+
+function marketOrigins({ relay_url, privacy }: Config): string[] {
+  const urls = [relay_url.replace(/^ws/, 'http'), privacy.git_base];
+  return urls.flatMap((url) => (url ? [new URL(url).origin] : []));
+}
+
+const refusal = (sentence: string) => new Problem('address_refused', sentence);
+
+async function publicAddresses({ hostname }: URL, resolve: Resolver): Promise<LookupAddress[]> {
+  const addresses = await resolve(hostname.replace(/^\[|\]$/g, '')).catch((cause: unknown) => {
+    throw new Problem('remote_unreachable', "The git host's name does not resolve.", { cause });
+  });
+  const inside = addresses
+    .map(({ address }) => classifyAddress(address))
+    .find((kind) => kind !== 'public');
+  if (inside)
+    throw refusal(`The repository is at a ${inside} address, not on the public internet.`);
+  return addresses;
+}
+
+/** A stranger's URL must not reach this computer or its network. Sends nothing to the host. */
+export async function admitRemote(
+  url: string,
+  config: Config,
+  resolve = systemResolver,
+): Promise<Remote> {
+  const parsed = URL.parse(url);
+  if (!parsed || parsed.username || parsed.password || /[?#\s]/.test(url)) {
+    throw refusal('A repository address must be a URL with no user name, query or fragment.');
+  }
+  const onMarket = marketOrigins(config).includes(parsed.origin);
+  const signed = onMarket || isRelayGit(url);
+  const ownRemote = config.seller.git_remote;
+  const isConfigured = onMarket || (ownRemote && new URL(ownRemote).origin === parsed.origin);
+  if (isConfigured && parsed.protocol.startsWith('http') && isProtectedUrl(parsed))
+    return { url, signed };
+  if (parsed.protocol !== 'https:') throw refusal('A repository address must begin with https://.');
+  return { url, signed, addresses: await publicAddresses(parsed, resolve) };
+}
+
+/**
+ * Our key can read the job repositories of every buyer who hired us. Another buyer must not name
+ * one of them as a base and have it delivered, nor as a destination and take its ref.
+ */
+export function refuseOthersJobRepo({ url, addresses }: Remote, scope: string): void {
+  if (addresses) return;
+  const path = unescape(new URL(url).pathname).toLowerCase();
+  const [, buyer] = /\/([0-9a-f]{64})\/+[0-9a-f]{64}(?:\.git)*(?:\/|$)/.exec(path) ?? [];
+  if (buyer && buyer !== scope)
+    throw refusal("The repository belongs to another buyer's private job.");
+}

@@ -1,0 +1,57 @@
+// Runs in the seat on the host path, and in the courier on the container path.
+import { Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
+import { type Door, doorConfig } from './gateway.ts';
+import { git, gitText } from './git.ts';
+
+export interface Parcel {
+  commit: string;
+  ref: string;
+  /**
+   * The text of our last commit on this base that reached the remote. Git leaves out the history
+   * that a remote's refs hold only if it has one of those commits itself.
+   */
+  landedBefore?: string;
+}
+
+const FINAL_REFUSAL = /hook declined|denied|quota|not allowed|invalid|symlink|submodule/i;
+
+export function refusedPush(said = 'no reply'): Problem {
+  const why = oneLine(said, 160);
+  return new Problem(
+    FINAL_REFUSAL.test(why) ? 'push_refused' : 'remote_busy',
+    `The git host did not take the push: ${why}.`,
+  );
+}
+
+/** Runs one push, and says why if the ref was refused. */
+export async function pushRefspec(
+  gitDir: string,
+  door: Door,
+  args: string[],
+  signal?: AbortSignal,
+): Promise<void> {
+  const report = await gitText(['push', '--porcelain', '--no-verify', door.url, ...args], {
+    gitDir,
+    signal,
+    config: doorConfig(door),
+    okExits: [1],
+    maxBytes: 65_536,
+  });
+  if (/^[*=+ -]\t/m.test(report)) return;
+  throw refusedPush(/^!\t.*\t(.*)$/m.exec(report)?.[1]);
+}
+
+/** An empty lease means that the ref must not exist yet. */
+export async function sendCommit(
+  gitDir: string,
+  door: Door,
+  parcel: Parcel,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { commit, ref, landedBefore } = parcel;
+  if (landedBefore) {
+    await git(['hash-object', '-w', '-t', 'commit', '--stdin'], { gitDir, input: landedBefore });
+  }
+  await pushRefspec(gitDir, door, [`--force-with-lease=${ref}:`, `${commit}:${ref}`], signal);
+}

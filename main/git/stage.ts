@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import { Problem } from '../platform/problem.ts';
+import type { InputFile } from '../protocol/job.ts';
+import { isSafePath } from '../protocol/repos.ts';
+import { MIB } from './context.ts';
+import { createGitDir } from './git-dir.ts';
+import { gitStream } from './git.ts';
+import type { Mirrors } from './mirrors.ts';
+import {
+  isRegular,
+  type Listing,
+  listTree,
+  MODE,
+  parentOf,
+  rawPath,
+  type RawPath,
+  totalsOf,
+} from './tree.ts';
+import type { Sources } from './workspace.ts';
+import { type Edit, writeCommit } from './write-commit.ts';
+
+/** What a job starts from. */
+export interface Stage {
+  base: string | undefined;
+  /** The commit to check out: the base, with any inputs on top. */
+  start: string | undefined;
+  listing: Listing;
+  inputs: RawPath[];
+  mirror: string | undefined;
+}
+
+// The sentences name no file, since they reach the log and a private job's names must not.
+const badInput = (what: string) => new Problem('input_refused', `An input file ${what}.`);
+
+function checkInputPaths(files: InputFile[], base: Listing): void {
+  if (!files.every(({ path }) => isSafePath(path))) throw badInput('has an unsafe path');
+  const paths = new Set(files.map(({ path }) => rawPath(path)));
+  if (paths.size < files.length) throw badInput('is listed twice');
+  for (const path of paths) {
+    if (base.has(path)) throw badInput('collides with the base');
+    for (let folder = parentOf(path); folder; folder = parentOf(folder)) {
+      if (paths.has(folder)) throw badInput('lies under another');
+      if ((base.get(folder)?.mode ?? MODE.folder) !== MODE.folder)
+        throw badInput('collides with the base');
+    }
+  }
+}
+
+function checkSize(bytes: number, maxBytes: number): void {
+  if (bytes <= maxBytes) return;
+  throw new Problem(
+    'tree_too_large',
+    `The job's files hold more than the ${maxBytes / MIB} MiB that a job may use.`,
+    {
+      fix: 'Raise disk_mb under [sandbox.limits] to take such jobs.',
+    },
+  );
+}
+
+/** V2.16. */
+async function checkInput(
+  gitDir: string,
+  file: InputFile,
+  carrier: Listing,
+  signal: AbortSignal,
+): Promise<Edit> {
+  const path = rawPath(file.path);
+  const entry = carrier.get(path);
+  if (!entry) throw badInput('is missing from its commit');
+  if (!isRegular(entry.mode)) throw badInput('is not a regular file');
+  if (entry.size !== file.sizeBytes) throw badInput('does not have the listed size');
+  const hash = createHash('sha256');
+  for await (const chunk of gitStream(['cat-file', 'blob', entry.oid], { gitDir, signal }))
+    hash.update(chunk);
+  if (hash.digest('hex') !== file.sha256) throw badInput('does not have the listed hash');
+  return { path, mode: entry.mode, oid: entry.oid };
+}
+
+/** Makes a git directory that holds the job's base and inputs, and checks them. */
+export async function stageSources(
+  gitDir: string,
+  { scope, base: pinned, inputs }: Sources,
+  { mirrors, maxBytes, signal }: { mirrors: Mirrors; maxBytes: number; signal: AbortSignal },
+): Promise<Stage> {
+  createGitDir(gitDir);
+  const base = pinned?.oid;
+  const source =
+    pinned?.kind === 'local'
+      ? { from: { repoDir: pinned.repoDir } }
+      : pinned && { from: { url: pinned.url }, branch: pinned.branch };
+  const mirror =
+    base && source && (await mirrors.supply({ scope, oid: base, ...source }, gitDir, signal));
+  const listing = await listTree(gitDir, base);
+  const files = inputs?.files ?? [];
+  checkSize(
+    files.reduce((sum, file) => sum + file.sizeBytes, totalsOf(listing).bytes),
+    maxBytes,
+  );
+  if (!inputs || files.length === 0) return { base, start: base, listing, inputs: [], mirror };
+
+  checkInputPaths(files, listing);
+  const edits: Edit[] = [];
+  for (const [oid, carried] of Map.groupBy(files, (file) => file.commit)) {
+    await mirrors.supply({ scope, from: { url: inputs.url }, oid }, gitDir, signal);
+    const carrier = await listTree(gitDir, oid);
+    for (const file of carried) edits.push(await checkInput(gitDir, file, carrier, signal));
+  }
+  const spec = { ref: 'refs/heads/start', parent: base, edits, message: 'Add the input files\n' };
+  const { commit: start } = await writeCommit(gitDir, spec);
+  return {
+    base,
+    start,
+    listing: await listTree(gitDir, start),
+    inputs: edits.map(({ path }) => path),
+    mirror,
+  };
+}

@@ -1,0 +1,76 @@
+import type { Reason } from '../platform/problem.ts';
+import type { InputFile } from '../protocol/job.ts';
+import type { Box } from '../sandbox/sandbox.ts';
+
+export interface DeliveryPath {
+  path: 'host' | 'container';
+  reason: Reason;
+}
+
+/** Where a mission's files come from. All of it is plain JSON. */
+export interface Sources {
+  /** Jobs with different scopes never share fetched objects: a private buyer's key, or `public`. */
+  scope: string;
+  base?:
+    | { kind: 'remote'; url: string; branch?: string; oid: string }
+    | { kind: 'local'; repoDir: string; oid: string };
+  inputs?: { url: string; files: InputFile[] };
+}
+
+export interface Destination {
+  url: string;
+  /** A full ref. It is created once and never moved. */
+  ref: string;
+}
+
+export interface FileChange {
+  path: string;
+  status: 'added' | 'modified' | 'deleted';
+  /** Both absent for a binary file. */
+  linesAdded?: number;
+  linesRemoved?: number;
+}
+
+/** The work folder at one moment, less ignored files, reserved paths and unchanged inputs. */
+export interface Snapshot {
+  tree: string;
+  /** Nothing differs from the base (or from nothing, with no base). */
+  unchanged: boolean;
+  /** The first few paths that could not be read. A tracked one stays as it was in the base. */
+  leftOut: string[];
+}
+
+/** The same plan on the same snapshot always gives the same commit id. */
+export interface CommitPlan {
+  /** The subject comes from its first line. */
+  task: string;
+  seller: string;
+  /** Unix seconds. */
+  authoredAt: number;
+  /** For the sentinel. A local mission passes the hash of its packet. */
+  jobHash: string;
+  attestation?: string;
+}
+
+/** One mission's files, on the host or inside a container. Its commits outlive it. */
+export interface Workspace {
+  readonly box: Box;
+  /** Ends the job's processes, then records its files in our own git directory. */
+  snapshot(): Promise<Snapshot>;
+  /** Builds the one commit, asserts its parents, and saves it under the mission's ref. */
+  commit(snapshot: Snapshot, plan: CommitPlan): Promise<string>;
+  /** Pushes exactly this commit. Retries until the deadline; recognises a push that did land. */
+  push(commit: string, to: Destination): Promise<void>;
+  /** Ends the box and removes the work folder. */
+  close(): Promise<void>;
+}
+
+export interface WorkspaceSpec {
+  missionId: string;
+  sources: Sources;
+  /** Absent for a local mission, which pushes nothing. */
+  destination?: Destination;
+  /** Epoch milliseconds. */
+  deadline: number;
+  signal: AbortSignal;
+}

@@ -1,0 +1,141 @@
+import { decode } from 'nostr-tools/nip19';
+import * as z from 'zod/mini';
+import { isProtectedUrl } from '../../platform/addresses.ts';
+import type { Config } from './config.ts';
+import { HOSTED_MARKET } from './hosted-market.ts';
+
+const DEFAULT_MINT = 'https://mint.minibits.cash/Bitcoin';
+const YEAR_SECS = 365 * 86_400;
+
+const flag = (fallback: boolean) => z._default(z.boolean('must be true or false'), fallback);
+const text = z.string('must be text in quotes').check(z.trim());
+const list = <Item extends z.ZodMiniType>(item: Item) =>
+  z.array(item, 'must be a list, like ["a", "b"]');
+const argv = list(z.string('must be text in quotes'));
+const table = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
+  z.prefault(z.object(shape, 'must be a table'), {} as never);
+
+function whole(least: number, most: number) {
+  const range =
+    most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`;
+  const error = `must be a whole number ${range}`;
+  const wrongType = ({ input }: { input: unknown }) =>
+    typeof input === 'string' ? `${error}, with no quotes` : error;
+  return z.int({ error: wrongType }).check(z.gte(least, error), z.lte(most, error));
+}
+
+const number = (fallback: number, least: number, most = Number.MAX_SAFE_INTEGER) =>
+  z._default(whole(least, most), fallback);
+
+const oneOf = <const Values extends string[]>(...values: Values) =>
+  z.enum(values, `must be one of ${values.join(', ')}`);
+
+/** Accepts text as people paste it, when `tidy` can make one clean value of it. */
+function pasted(tidy: (typed: string) => string | undefined, error: string) {
+  return z.pipe(z.pipe(text, z.transform(tidy)), z.string(error));
+}
+
+function url(secure: 'wss' | 'https') {
+  const plain = secure.slice(0, -1);
+  return pasted((typed) => {
+    const parsed = URL.parse(typed);
+    if (!parsed?.protocol.startsWith(plain) || !isProtectedUrl(parsed)) return undefined;
+    return parsed.username || parsed.password ? undefined : parsed.href.replace(/\/+$/, '');
+  }, `must be a ${secure}:// address with no user name (${plain}:// works on this computer only)`);
+}
+
+/** Hex or npub, in either case, with or without `nostr:`. */
+export function pubkeyFromText(typed: string): string | undefined {
+  const key = typed
+    .trim()
+    .toLowerCase()
+    .replace(/^nostr:/, '');
+  if (/^[0-9a-f]{64}$/.test(key)) return key;
+  try {
+    const decoded = decode(key);
+    return decoded.type === 'npub' && decoded.data.length === 64 ? decoded.data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const pubkey = pasted(pubkeyFromText, 'must be a public key: an npub or 64 hex digits');
+const lowercase = text.check(z.toLowerCase(), z.minLength(1, 'must not be empty'));
+const HOURS = /^([01]?\d|2[0-3]):[0-5]\d\s*[-–]\s*([01]?\d|2[0-4]):[0-5]\d$/;
+
+const seller = table({
+  agent_command: z._default(argv, []),
+  agents: z._default(list(lowercase), []),
+  rate_sats: number(100, 0),
+  git_remote: z.optional(url('https')),
+  accept_offers_only_from: z._default(list(pubkey), []),
+  blocked_buyers: z._default(list(pubkey), []),
+  accept_open_targeted: flag(false),
+  claim_open_pool: flag(false),
+  contribution_enabled: flag(true),
+  accept_free_jobs: flag(false),
+  approve_first: flag(false),
+  slots: number(3, 1, 64),
+  offer_backfill_secs: number(1200, 0, YEAR_SECS),
+  max_offer_age_secs: number(3600, 1, YEAR_SECS),
+  min_time_left_secs: number(0, 0, YEAR_SECS),
+  claim_award_timeout_secs: number(300, 1, YEAR_SECS),
+  job_timeout_secs: z.optional(whole(1, YEAR_SECS)),
+  max_unpaid_sats: number(30_000, 0),
+  max_unpaid_sats_named: number(0, 0),
+  working_hours: z.optional(text.check(z.regex(HOURS, 'must look like "09:00-17:30"'))),
+});
+
+const sandbox = table({
+  mode: z._default(oneOf('builtin', 'launcher', 'docker', 'none'), 'builtin'),
+  launcher: z._default(argv, []),
+  engine: z.optional(text),
+  image: z._default(text, 'localhost/boxseat-job:latest'),
+  runtime: z.optional(text),
+  forward_env: z._default(list(text), []),
+  allowed_hosts: z.optional(list(lowercase)),
+  container_delivery: z.optional(z.boolean('must be true or false')),
+  container_delivery_token: z._default(
+    oneOf('fresh-after-agent', 'long-lived'),
+    'fresh-after-agent',
+  ),
+  container_delivery_token_cap_secs: number(21_600, 60, YEAR_SECS),
+  limits: table({
+    memory_mb: number(4096, 64, 1_048_576),
+    processes: number(512, 16, 65_536),
+    disk_mb: number(4096, 1, 1_048_576),
+    output_mb: number(64, 1, 4096),
+  }),
+});
+
+export const configSchema = z.object({
+  relay_url: z._default(url('wss'), HOSTED_MARKET.relayUrl),
+  accepted_mints: z._default(
+    list(url('https')).check(
+      z.minLength(1, 'must name at least one mint'),
+      z.maxLength(32, 'may name at most 32 mints'),
+    ),
+    [DEFAULT_MINT],
+  ),
+  extra_mints: z._default(list(url('https')), []),
+  allow_real_mints: flag(true),
+  seller,
+  profile: table({
+    name: z.optional(text.check(z.maxLength(128, 'may be at most 128 characters'))),
+    about: z.optional(text.check(z.maxLength(512, 'may be at most 512 characters'))),
+    about_generated: flag(false),
+  }),
+  agents: z._default(
+    z.record(lowercase, z.object({ argv: argv.check(z.minLength(1, 'must not be empty')) })),
+    {},
+  ),
+  sandbox,
+  model: table({
+    max_tokens_per_job: number(5_000_000, 0),
+    max_tokens_per_day: number(50_000_000, 0),
+  }),
+  seller_heartbeat: table({ enabled: flag(true), interval_secs: number(300, 1, 86_400) }),
+  privacy: table({ service_pubkey: z.optional(pubkey), git_base: z.optional(url('https')) }),
+  wallet: table({ sweep_to: z.optional(text), sweep_above_sats: number(10_000, 1) }),
+  missions: table({ retention_days: number(14, 0, 3650), disk_budget_mb: number(10_240, 1) }),
+}) satisfies z.ZodMiniType<Config>;

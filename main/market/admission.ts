@@ -1,0 +1,192 @@
+import type { AgentStatus } from '../agents/agent.ts';
+import type { Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { SellerConfig } from '../home/config/config.ts';
+import type { FeedbackCode, Job, Offer } from '../protocol/job.ts';
+import { hasBrief } from '../protocol/offer.ts';
+import { unmetWant } from '../protocol/wants.ts';
+import type { OperatorChoice } from './offers.ts';
+
+/** Who may hire the seat. */
+export interface Door {
+  self: string;
+  terms: SellerConfig;
+  /** False when jobs would run unconfined and the operator has not accepted that. */
+  safeForStrangers: boolean;
+}
+
+/** Everything that a decision depends on. The functions are asked only when their rule is reached. */
+export interface Situation extends Door {
+  /** Unix seconds. */
+  now: number;
+  choice?: OperatorChoice;
+  /** Its buyer has already awarded it, accepted it or paid for it. */
+  taken: boolean;
+  agents: AgentStatus[];
+  capabilities: string[];
+  hold?: Reason;
+  catchingUp: boolean;
+  slotFree: boolean;
+  mintUsable: () => boolean;
+  /** Why this computer could not deliver it: its destination, or its checks environment. */
+  obstacle: () => Reason | undefined;
+  exposure: () => number;
+}
+
+export interface NoClaim {
+  verdict: 'skipped' | 'waiting';
+  reason: Reason;
+  /** What the buyer is told, if the offer is addressed to us. */
+  refusal?: FeedbackCode;
+}
+
+export type Decision = NoClaim | { verdict: 'claim'; job: Job; agent: AgentStatus };
+
+const skip = (code: string, sentence: string): NoClaim => ({
+  verdict: 'skipped',
+  reason: { code, sentence },
+});
+const wait = (code: string, sentence: string): NoClaim => ({
+  verdict: 'waiting',
+  reason: { code, sentence },
+});
+
+/** Pure: the first rule that objects decides. */
+export function decide(offer: Offer, situation: Situation): Decision {
+  const approved = situation.choice === 'approved';
+  const objection =
+    refuseAtDoor(offer, situation, approved) ??
+    refuseAsClosed(offer, situation) ??
+    (approved ? undefined : refuseOnTerms(offer, situation)) ??
+    refuseAsImpossible(offer, situation);
+  if (objection) return objection;
+  if (!hasBrief(offer)) return wait('awaiting_task', 'Its private task has not arrived yet.');
+  const agent = chooseAgent(offer, situation);
+  if ('verdict' in agent) return agent;
+  return deferral(offer, situation, approved) ?? { verdict: 'claim', job: offer, agent };
+}
+
+/** Needs only the author and the target, so it can run before an event is verified or parsed. */
+export function refuseAtDoor(
+  { buyer, target }: Pick<Offer, 'buyer' | 'target'>,
+  { self, terms, safeForStrangers }: Door,
+  approved = false,
+): NoClaim | undefined {
+  if (target !== undefined && target !== self) {
+    return skip('other_seller', 'It is addressed to another seller.');
+  }
+  if (terms.blocked_buyers.includes(buyer)) return skip('buyer_blocked', 'You blocked this buyer.');
+  if (terms.accept_offers_only_from.includes(buyer)) return undefined;
+  if (!approved && target !== undefined && !terms.accept_open_targeted) {
+    return skip(
+      'buyer_not_named',
+      'This buyer is not on your list, and you take direct offers only from those who are.',
+    );
+  }
+  if (!approved && target === undefined && !terms.claim_open_pool) {
+    return skip('open_pool_off', 'It is in the open pool, which you have not switched on.');
+  }
+  if (!safeForStrangers) {
+    return skip(
+      'unsandboxed',
+      'Jobs run without a sandbox here, so only buyers on your list are served.',
+    );
+  }
+  return undefined;
+}
+
+function refuseAsClosed(offer: Offer, { now, taken, choice }: Situation): NoClaim | undefined {
+  if (choice === 'skipped') return skip('skipped_by_you', 'You skipped it.');
+  if (taken) return skip('already_awarded', 'The buyer has already awarded it.');
+  if (offer.deadline <= now) return skip('deadline_passed', 'Its deadline has passed.');
+  return undefined;
+}
+
+/** The operator's own preferences, which an approval overrides. */
+function refuseOnTerms(offer: Offer, { now, terms }: Situation): NoClaim | undefined {
+  if (now - offer.event.created_at > terms.max_offer_age_secs) {
+    return skip(
+      'too_old',
+      `It is older than your limit of ${count(terms.max_offer_age_secs, 'second')}.`,
+    );
+  }
+  if (offer.deadline - now < terms.min_time_left_secs) {
+    return skip(
+      'too_little_time',
+      `It leaves less than the ${count(terms.min_time_left_secs, 'second')} that you require.`,
+    );
+  }
+  if (offer.isContribution && !terms.contribution_enabled) {
+    return skip(
+      'contributions_off',
+      'It changes an existing repository, and you have switched such jobs off.',
+    );
+  }
+  if (offer.free) {
+    return terms.accept_free_jobs
+      ? undefined
+      : belowRate('It is a free job, and this seat takes only paid ones.');
+  }
+  if (offer.amount < terms.rate_sats) {
+    return belowRate(
+      `It pays ${count(offer.amount, 'sat')}, below the rate of ${count(terms.rate_sats, 'sat')}.`,
+    );
+  }
+  return undefined;
+}
+
+function refuseAsImpossible(offer: Offer, situation: Situation): NoClaim | undefined {
+  if (!offer.free && offer.amount === 0) {
+    return belowRate('It pays nothing without being a free job, so it could never be settled.');
+  }
+  if (!offer.free && !situation.mintUsable()) {
+    const sentence =
+      "None of this seat's mints can carry this payment: its fee or its address rules it out.";
+    return { ...skip('mint_incompatible', sentence), refusal: 'mint_incompatible' };
+  }
+  const obstacle = situation.obstacle();
+  return obstacle && { verdict: 'skipped', reason: obstacle };
+}
+
+function belowRate(sentence: string): NoClaim {
+  return { ...skip('below_rate', sentence), refusal: 'below_rate' };
+}
+
+function chooseAgent(job: Job, { agents, capabilities }: Situation): AgentStatus | NoClaim {
+  const unmet = (agent: AgentStatus) => unmetWant(job.brief.wants, agent, capabilities);
+  const healthy = agents.filter(({ state }) => state === 'healthy');
+  const chosen = healthy.find((agent) => !unmet(agent));
+  if (chosen) return chosen;
+  // An agent's model and the sandbox's tools are known only once a probe has passed.
+  const { agent: name, family } = job.brief.wants;
+  const mightServe = agents.some(
+    (agent) =>
+      agent.state !== 'healthy' && !unmetWant({ agent: name, family, capabilities: [] }, agent, []),
+  );
+  const [mismatch] = agents.map(unmet);
+  if (mismatch && !mightServe) return { verdict: 'skipped', reason: mismatch };
+  return wait('agent_unavailable', 'No agent that could do it is working just now.');
+}
+
+function deferral(offer: Offer, situation: Situation, approved: boolean): NoClaim | undefined {
+  const { terms, hold } = situation;
+  if (hold) return { verdict: 'waiting', reason: hold };
+  if (situation.catchingUp) {
+    return wait('catching_up', 'The seat is checking whether it has already been awarded.');
+  }
+  const named = terms.accept_offers_only_from.includes(offer.buyer);
+  const cap = named ? terms.max_unpaid_sats_named : terms.max_unpaid_sats;
+  if (!approved && cap > 0 && situation.exposure() + offer.amount > cap) {
+    return wait(
+      'unpaid_cap',
+      `With it, this buyer's unpaid work would pass your cap of ${count(cap, 'sat')}.`,
+    );
+  }
+  if (!approved && terms.approve_first)
+    return wait('needs_approval', 'It waits for your approval.');
+  if (!situation.slotFree) {
+    const sentence = 'Every slot is busy. It is looked at again when one frees.';
+    return { ...wait('at_capacity', sentence), refusal: 'at_capacity' };
+  }
+  return undefined;
+}

@@ -1,0 +1,20 @@
+// What other areas show about a trade. Plain queries, so that a read-only store is enough.
+import type { Store } from '../home/store/store.ts';
+import type { JobDescription } from '../wallet/views.ts';
+import type { TradeState } from './views.ts';
+
+export function describeTrade(
+  store: Store,
+  offerId: string,
+): { state: TradeState; paidSats?: number } | undefined {
+  const sql = 'SELECT state, amount FROM trades WHERE offer_id = ?';
+  const trade = store.get<{ state: TradeState; amount: number }>(sql, offerId);
+  return trade && { state: trade.state, ...(trade.state === 'paid' && { paidSats: trade.amount }) };
+}
+
+export function describeJob(store: Store, offerId: string): JobDescription | undefined {
+  const sql = `SELECT offers.buyer, title, model_cost_usd AS cost
+    FROM trades JOIN offers ON id = offer_id WHERE offer_id = ?`;
+  const job = store.get<{ buyer: string; title: string; cost: number | null }>(sql, offerId);
+  return job && { buyer: job.buyer, title: job.title, modelCostUsd: job.cost ?? undefined };
+}

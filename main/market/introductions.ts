@@ -1,0 +1,65 @@
+import { unixNow } from '../platform/clock.ts';
+import { explain, reasonOf } from '../platform/problem.ts';
+import { retry } from '../platform/retry.ts';
+import { deliveryRemote } from '../home/config/market-addresses.ts';
+import type { Outgoing } from '../protocol/job.ts';
+import { KIND } from '../protocol/kinds.ts';
+import { buildProfile, buildRepoAnnouncement, readProfile } from '../protocol/profile.ts';
+import { isRelayGit } from '../protocol/repos.ts';
+import { PRIORITY } from './relay/pacer.ts';
+import type { Desk } from './desk.ts';
+import { listingOf, NAME_ON_RELAY } from './listing.ts';
+
+/** §4.1: merged over the profile on the relay, so a picture or a site set elsewhere is kept. */
+export function publishProfile(desk: Desk, signal: AbortSignal): Promise<void> {
+  return untilDone(desk, signal, 'Our profile is not published yet.', async () => {
+    const author = desk.signer.pubkey;
+    const found = await desk.relay.query([{ kinds: [KIND.profile], authors: [author] }]);
+    const [existing] = found
+      .filter(({ kind, pubkey }) => kind === KIND.profile && pubkey === author)
+      .sort((a, b) => b.created_at - a.created_at);
+    const read = existing && readProfile(existing);
+    if (read?.ok) desk.store.setFact(NAME_ON_RELAY, read.value.name);
+    const profile = buildProfile(listingOf(desk), existing);
+    if (profile.draft.content === existing?.content) return;
+    await publish(desk, profile, signal, (existing?.created_at ?? 0) + 1);
+  });
+}
+
+/** §4.3: on the relay's git host, the announcement is what creates our repository. */
+export function announceRepository(desk: Desk, signal: AbortSignal): Promise<void> {
+  const remote = deliveryRemote(desk.config(), desk.signer.pubkey);
+  return untilDone(desk, signal, 'The delivery remote is not ready.', async () => {
+    if (isRelayGit(remote)) {
+      await publish(desk, buildRepoAnnouncement(remote, desk.config().profile.name), signal);
+    }
+    // The relay can say OK and still fail to create it.
+    await desk.delivery.checkRemote(remote);
+  });
+}
+
+function publish(
+  desk: Desk,
+  { draft }: Outgoing,
+  signal: AbortSignal,
+  notBefore = 0,
+): Promise<void> {
+  const sign = () =>
+    desk.signer.sign({ ...draft, created_at: Math.max(unixNow(desk.clock), notBefore) });
+  return desk.publisher.publish(sign, PRIORITY.presence, signal);
+}
+
+async function untilDone(
+  desk: Desk,
+  signal: AbortSignal,
+  trouble: string,
+  step: () => Promise<void>,
+) {
+  const attempt = () => desk.relay.whenOnline(signal).then(step);
+  const shouldRetry = (error: unknown, failures: number) => {
+    if (failures === 1) desk.log.warn(`${trouble} ${explain(reasonOf(error))} Trying again.`);
+    return true;
+  };
+  // It rejects only when the signal ends it.
+  await retry(attempt, { clock: desk.clock, signal, shouldRetry }).catch(() => {});
+}

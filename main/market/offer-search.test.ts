@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { seatBench } from '../../e2e/fixtures/seat.fixture.ts';
+
+test('a search through many offers finds each match once, in order, and lets others run', async () => {
+  const { seat, store } = await seatBench();
+  store.run(`WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 5000)
+    INSERT INTO offers (id, buyer, title, amount, targeted, created_at, deadline, verdict, decision, body)
+    SELECT n, 'b', 'Task ' || n || '.', 1, 0, unixepoch(), 0, 'skipped', '{}', '{}' FROM numbers`);
+
+  let turns = 0;
+  const countTurn = () => (pending = setImmediate(() => turns++ < 100 && countTurn()));
+  let pending = setImmediate(countTurn);
+  const everyHundredth = await seat.searchOffers({ search: '00.', limit: 500 });
+  clearImmediate(pending);
+  expect(everyHundredth.map(({ id }) => Number(id))).toEqual(
+    Array.from({ length: 50 }, (_, n) => 5000 - n * 100),
+  );
+  expect(turns).toBeGreaterThan(2);
+
+  const page = await seat.searchOffers({ search: '999.', before: 4999, limit: 2 });
+  expect(page.map(({ id }) => id)).toEqual(['3999', '2999']);
+});

@@ -1,0 +1,163 @@
+import { setImmediate } from 'node:timers/promises';
+import { unixNow } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
+import type { Lane, Offer } from '../protocol/job.ts';
+import type { Desk } from './desk.ts';
+import type { Peers } from './peers.ts';
+import { OWED } from './trades.ts';
+import type {
+  BuyerRecord,
+  MarketOverview,
+  OfferDetail,
+  OfferQuery,
+  OfferRow,
+  Verdict,
+} from './views.ts';
+
+const LONGEST_PAGE = 500;
+const SEARCHED_AT_A_TIME = 1000;
+const RATE_SAMPLE = 2000;
+const COLUMNS =
+  'seq, id, buyer, lane, title, amount, targeted, created_at, deadline, verdict, decision';
+
+interface StoredOffer {
+  seq: number;
+  id: string;
+  buyer: string;
+  lane: Lane | null;
+  title: string;
+  amount: number;
+  targeted: number;
+  created_at: number;
+  deadline: number;
+  verdict: Verdict;
+  decision: string;
+}
+
+/** Reads the seat's records into what the Offers screen shows. */
+export function createOfferViews(desk: Desk, peers: Peers) {
+  const { store } = desk;
+
+  function buyerRecord(pubkey: string): BuyerRecord {
+    const { accept_offers_only_from: named, blocked_buyers: blocked } = desk.config().seller;
+    const totals = store.get<Pick<BuyerRecord, 'paidJobs' | 'unpaidJobs' | 'unpaidSats'>>(
+      `SELECT total(state = 'paid') AS paidJobs, total(state IN ${OWED}) AS unpaidJobs,
+         total(iif(state IN ${OWED}, amount, 0)) AS unpaidSats
+       FROM trades WHERE buyer = ? AND amount > 0`,
+      pubkey,
+    );
+    const unblocked = named.includes(pubkey) ? 'named' : 'stranger';
+    const standing = blocked.includes(pubkey) ? 'blocked' : unblocked;
+    return {
+      pubkey,
+      name: peers.nameOf(pubkey),
+      standing,
+      paidJobs: 0,
+      unpaidJobs: 0,
+      unpaidSats: 0,
+      ...totals,
+    };
+  }
+
+  function toRow(stored: StoredOffer, buyer: BuyerRecord): OfferRow {
+    const { id, seq, title, amount, deadline, verdict } = stored;
+    const trade = verdict === 'claimed' ? desk.trades.find(id) : undefined;
+    return {
+      id,
+      seq,
+      title,
+      amount,
+      deadline,
+      verdict,
+      buyer,
+      lane: stored.lane ?? undefined,
+      targeted: stored.targeted === 1,
+      createdAt: stored.created_at * 1000,
+      decision: JSON.parse(stored.decision) as Reason,
+      trade: trade && { state: trade.state, reason: trade.reason, missionId: trade.missionId },
+    };
+  }
+
+  function offers(query: OfferQuery, from = 0): OfferRow[] {
+    const search = query.search?.trim();
+    const matching = `AND (title LIKE :pattern ESCAPE '\\' OR id GLOB :prefix OR buyer GLOB :prefix
+      OR buyer IN (SELECT pubkey FROM profiles WHERE name LIKE :pattern ESCAPE '\\'))`;
+    const found = store.all<StoredOffer>(
+      `SELECT ${COLUMNS} FROM offers WHERE seq >= :from AND seq < :before
+       ${query.verdict ? 'AND verdict = :verdict' : ''} ${search ? matching : ''}
+       ORDER BY seq DESC LIMIT :limit`,
+      {
+        from,
+        before: query.before ?? Number.MAX_SAFE_INTEGER,
+        limit: Math.min(query.limit, LONGEST_PAGE),
+        ...(query.verdict && { verdict: query.verdict }),
+        ...(search && searchTerms(search)),
+      },
+    );
+    const buyers = new Map<string, BuyerRecord>();
+    return found.map((stored) => {
+      const buyer = buyers.get(stored.buyer) ?? buyerRecord(stored.buyer);
+      buyers.set(stored.buyer, buyer);
+      return toRow(stored, buyer);
+    });
+  }
+
+  return {
+    offers,
+
+    async searchOffers(query: OfferQuery): Promise<OfferRow[]> {
+      const sql = 'SELECT seq FROM offers WHERE seq < ? ORDER BY seq DESC LIMIT 1';
+      const found: OfferRow[] = [];
+      let before = query.before ?? Number.MAX_SAFE_INTEGER;
+      while (found.length < query.limit) {
+        const newest = store.get<{ seq: number }>(sql, before);
+        if (!newest) break;
+        const from = newest.seq - SEARCHED_AT_A_TIME;
+        found.push(...offers({ ...query, before, limit: query.limit - found.length }, from));
+        before = from;
+        await setImmediate();
+      }
+      return found;
+    },
+
+    offer(id: string): OfferDetail | undefined {
+      const stored = store.get<StoredOffer & { body: string }>(
+        'SELECT * FROM offers WHERE id = ?',
+        id,
+      );
+      if (!stored) return undefined;
+      const { event, brief } = JSON.parse(stored.body) as Pick<Offer, 'event' | 'brief'>;
+      const sql = 'SELECT at, sentence FROM timeline WHERE offer_id = ? ORDER BY rowid';
+      const posted = { at: stored.created_at * 1000, sentence: 'The buyer posted it.' };
+      return {
+        ...toRow(stored, buyerRecord(stored.buyer)),
+        brief,
+        timeline: [posted, ...store.all<typeof posted>(sql, id).map((line) => ({ ...line }))],
+        events: [event, ...desk.events.following(id)],
+      };
+    },
+
+    market(): MarketOverview {
+      const sql = `SELECT amount FROM offers WHERE created_at > ? AND lane IS NOT NULL AND amount > 0
+        ORDER BY created_at DESC LIMIT ${RATE_SAMPLE}`;
+      const rows = store.all<{ amount: number }>(sql, unixNow(desk.clock) - 86_400);
+      const prices = rows.map(({ amount }) => amount).sort((a, b) => a - b);
+      const at = (share: number) => prices[Math.floor(prices.length * share)] ?? 0;
+      const goingRate = { offers: prices.length, low: at(0.25), median: at(0.5), high: at(0.75) };
+      return { goingRate: prices.length > 0 ? goingRate : undefined, seats: peers.liveSeats() };
+    },
+
+    debtors(): BuyerRecord[] {
+      const sql = `SELECT buyer FROM trades WHERE state IN ${OWED} AND amount > 0
+        GROUP BY buyer ORDER BY total(amount) DESC LIMIT ${LONGEST_PAGE}`;
+      return store.all<{ buyer: string }>(sql).map(({ buyer }) => buyerRecord(buyer));
+    },
+  };
+}
+
+/** What the operator typed is matched literally. */
+function searchTerms(search: string) {
+  const pattern = `%${search.replace(/[\\%_]/g, '\\$&')}%`;
+  const prefix = /^[0-9a-f]{6,64}$/i.test(search) ? `${search.toLowerCase()}*` : '';
+  return { pattern, prefix };
+}

@@ -1,0 +1,65 @@
+import { unixNow } from '../platform/clock.ts';
+import { problemFrom, type Reason } from '../platform/problem.ts';
+import { deliveryRemote } from '../home/config/market-addresses.ts';
+import { claimableMints } from '../protocol/claim.ts';
+import { destinationOf } from '../protocol/destination.ts';
+import { isPrivate, type Offer, type Parsed } from '../protocol/job.ts';
+import { readTradeEvent } from '../protocol/trade-event.ts';
+import type { Situation } from './admission.ts';
+import type { Desk } from './desk.ts';
+
+const SETTLING = new Set(['award', 'accept', 'receipt']);
+
+/** Gathers the facts that admission decides on. */
+export function situationOf(
+  desk: Desk,
+  offer: Offer,
+  known: Pick<Situation, 'catchingUp' | 'slotFree'>,
+): Situation {
+  const { agents, config, wallet } = desk;
+  return {
+    ...desk.door(),
+    ...known,
+    now: unixNow(desk.clock),
+    choice: desk.offers.choiceFor(offer.id),
+    taken: desk.events.following(offer.id, offer.buyer).some((event) => {
+      const read = readTradeEvent(event, offer);
+      return read.ok && SETTLING.has(read.value.type);
+    }),
+    agents: agents.statuses(),
+    capabilities: agents.capabilities(),
+    hold: desk.holds.current,
+    mintUsable: () =>
+      claimableMints(offer, config().accepted_mints).length > 0 &&
+      !wallet.cannotCoverMintFee(offer.amount),
+    obstacle: () => obstacleTo(desk, offer),
+    exposure: () => desk.trades.exposureTo(offer.buyer),
+  };
+}
+
+export function destinationFor(desk: Desk, offer: Offer) {
+  const remote = deliveryRemote(desk.config(), desk.signer.pubkey);
+  return destinationOf(offer, { remote, gitBase: desk.party().gitBase });
+}
+
+/** For what admission has already found to be sound. */
+export function required<T>(parsed: Parsed<T>): T {
+  if (parsed.ok) return parsed.value;
+  throw problemFrom(parsed.violation);
+}
+
+function obstacleTo(desk: Desk, offer: Offer): Reason | undefined {
+  if (isPrivate(offer.lane) && !desk.party().servicePubkey) {
+    return {
+      code: 'privacy_unset',
+      sentence: "It is a private job, and this relay's service key is not known.",
+      fix: 'Set privacy.service_pubkey in config.toml.',
+    };
+  }
+  const destination = destinationFor(desk, offer);
+  if (!destination.ok) return destination.violation;
+  if (desk.trades.holdsRef(destination.value)) {
+    return { code: 'ref_taken', sentence: 'Its delivery branch already belongs to another job.' };
+  }
+  return offer.checksEnv === undefined ? undefined : desk.checks.whyUnavailable(offer.checksEnv);
+}

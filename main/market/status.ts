@@ -1,0 +1,78 @@
+import { npubEncode } from 'nostr-tools/nip19';
+import type { Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { Desk } from './desk.ts';
+import type { Heartbeat } from './heartbeat.ts';
+import { listingOf, workingAgents } from './listing.ts';
+import type { EarningCode, Listing, SeatStatus } from './views.ts';
+
+export function statusOf(desk: Desk, heartbeat: Heartbeat, started: boolean): SeatStatus {
+  const { signer, relay, slots, store, clock } = desk;
+  const listing = listingOf(desk);
+  const runningJobs = desk.trades.count('awarded');
+  const midnight = new Date(clock.now()).setHours(0, 0, 0, 0);
+  const number = (sql: string, ...values: number[]) =>
+    store.get<{ n: number }>(sql, ...values)?.n ?? 0;
+  const starting = { code: 'starting', sentence: 'The seat is starting.' } as const;
+  return {
+    pubkey: signer.pubkey,
+    npub: npubEncode(signer.pubkey),
+    earning: started
+      ? (whyNotEarning(desk, heartbeat, listing) ?? earning(listing, runningJobs))
+      : starting,
+    paused: desk.holds.has('paused'),
+    relay: { url: relay.url, state: relay.state, reason: relay.reason },
+    slots: { total: slots.total, free: slots.free },
+    runningJobs,
+    lastHeartbeatAt: heartbeat.confirmedAt,
+    listing,
+    today: {
+      jobs: number('SELECT count(*) AS n FROM trades WHERE delivered_at >= ?', midnight),
+      sats: number('SELECT total(amount) AS n FROM trades WHERE paid_at >= ?', midnight),
+    },
+    unreadableOffers: number(`SELECT count(*) AS n FROM offers WHERE verdict = 'unreadable'`),
+  };
+}
+
+export function whyNobodyCanHire({
+  admitsPool,
+  admitsTargeted,
+}: Listing): Reason<'nobody_admitted'> | undefined {
+  if (admitsPool || admitsTargeted !== 'closed') return undefined;
+  return {
+    code: 'nobody_admitted',
+    sentence: 'Nobody can hire this seat: it names no buyer, and both open routes are off.',
+    fix: 'Add a buyer to seller.accept_offers_only_from, or switch on accept_open_targeted or claim_open_pool.',
+  };
+}
+
+function whyNotEarning(
+  desk: Desk,
+  heartbeat: Heartbeat,
+  listing: Listing,
+): Reason<EarningCode> | undefined {
+  const { relay, holds, agents } = desk;
+  if (holds.current) return holds.current;
+  if (relay.state === 'connecting')
+    return { code: 'starting', sentence: 'The seat is connecting to the relay.' };
+  const trouble = relay.reason ?? heartbeat.refusal;
+  if (trouble)
+    return { ...trouble, code: trouble.code === 'not_linked' ? 'not_linked' : 'relay_down' };
+  if (workingAgents(desk).length === 0) {
+    const withdrawal = agents.statuses().find(({ reason }) => reason)?.reason;
+    if (!withdrawal && agents.statuses().length > 0) {
+      return { code: 'starting', sentence: 'The seat is testing its agent.' };
+    }
+    const sentence = `No agent is working. ${withdrawal?.sentence ?? ''}`.trim();
+    return { code: 'no_agent', sentence, fix: withdrawal?.fix };
+  }
+  return whyNobodyCanHire(listing);
+}
+
+function earning({ rateSats }: Listing, runningJobs: number): Reason<'earning'> {
+  const sentence =
+    runningJobs > 0
+      ? `The seat is working on ${count(runningJobs, 'job')}.`
+      : `The seat is open for work at ${count(rateSats, 'sat')} a job or more.`;
+  return { code: 'earning', sentence };
+}

@@ -1,0 +1,193 @@
+import { unixNow } from '../platform/clock.ts';
+import { Problem, type Reason, reasonOf } from '../platform/problem.ts';
+import { count, oneLine } from '../platform/text.ts';
+import type { MarketOrder, MarketOutcome } from '../missions/market-order.ts';
+import { sourcesOf } from '../protocol/destination.ts';
+import type { NostrEvent } from '../protocol/events.ts';
+import { jobHash } from '../protocol/hashes.ts';
+import { mayAnswerInline } from '../protocol/inline.ts';
+import { type Delivery, isPrivate, type Job } from '../protocol/job.ts';
+import { KIND } from '../protocol/kinds.ts';
+import { hasBrief } from '../protocol/offer.ts';
+import { buildResult } from '../protocol/result.ts';
+import { readTradeEvent } from '../protocol/trade-event.ts';
+import type { Desk } from './desk.ts';
+import { sendFeedback } from './feedback.ts';
+import { deadlineMs } from './offers.ts';
+import { required } from './situation.ts';
+import type { Trade } from './trades.ts';
+
+// A delivery stays payable for this long.
+const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
+
+export interface Hiring {
+  claim: NostrEvent;
+  award: NostrEvent;
+}
+
+type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
+
+/** From the award to the result: each awarded trade owns one mission. */
+export class Work {
+  readonly #desk: Desk;
+  readonly #running = new Map<string, Promise<void>>();
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+  }
+
+  /** §11.1: the only way to an agent's turn. Call inside the transaction that records the award. */
+  begin(job: Job, trade: Trade, hiring: Hiring): void {
+    const desk = this.#desk;
+    const awarded = { code: 'awarded', sentence: 'The buyer awarded it to us.' };
+    if (!desk.trades.move(job.id, 'awarded', awarded)) return;
+    const missionId = desk.missions.openMarketMission(this.#order(job, trade, hiring));
+    const awardId = hiring.award.id;
+    desk.trades.recordAward(job.id, awardId, missionId);
+    desk.outbox.withdraw(job.id, 'claim');
+    desk.outbox.withdraw(job.id, 'release');
+    sendFeedback(desk, job, 'progress note', {
+      reason: 'progress',
+      text: 'Work has begun.',
+      awardId,
+    });
+    desk.tell(job, awarded);
+    const what = isPrivate(job.lane) ? 'a private job' : oneLine(job.brief.task, 80);
+    const sentence = `Hired for ${count(job.amount, 'sat')}: ${what}`;
+    desk.notify({ kind: 'award', offerId: job.id, missionId, sentence });
+    desk.store.afterCommit(() => this.resume());
+  }
+
+  /** Takes up every awarded trade that is not already under way. */
+  resume(): void {
+    const desk = this.#desk;
+    // The new copy has the same trades, and would deliver them too.
+    if (desk.holds.has('retired')) return;
+    for (const trade of desk.trades.inState('awarded')) {
+      if (this.#running.has(trade.offerId)) continue;
+      const run = this.#run(trade)
+        .catch(desk.survive)
+        .finally(() => {
+          this.#running.delete(trade.offerId);
+          // Also when its end could not be recorded: the next try takes a slot again.
+          if (!desk.stopping.signal.aborted) desk.slots.release(trade.offerId);
+        });
+      this.#running.set(trade.offerId, run);
+    }
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all(this.#running.values());
+  }
+
+  #order(job: Job, trade: Trade, hiring: Hiring): MarketOrder {
+    const { signer, clock, config, party } = this.#desk;
+    const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
+    return {
+      offerId: job.id,
+      task: job.brief.task,
+      requestedOutput: job.brief.requestedOutput,
+      jobHash: jobHash(job),
+      seller: signer.pubkey,
+      agentId: trade.agentId,
+      awardedAt: unixNow(clock),
+      deadline: Math.min(deadlineMs(job), clock.now() + ownLimitMs),
+      sources: required(sourcesOf(job, party().gitBase)),
+      destination: trade.destination,
+      confidential: isPrivate(job.lane),
+      allowInline: mayAnswerInline(job, hiring),
+      reviewed: job.lane !== 'v1',
+    };
+  }
+
+  async #run(trade: Trade): Promise<void> {
+    const desk = this.#desk;
+    const { offerId, missionId } = trade;
+    const job = desk.offers.find(offerId);
+    if (!job || !hasBrief(job) || !missionId)
+      throw new Problem('bug', 'An awarded trade has no job.');
+    await desk.slots.take(offerId, desk.stopping.signal);
+    const outcome =
+      (await this.#provision(job, trade, missionId)) ??
+      (await desk.missions.runMarketMission(missionId));
+    desk.record(() => {
+      desk.outbox.withdraw(offerId, 'progress note');
+      if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
+      else this.#deliver(job, trade, outcome);
+    });
+  }
+
+  /** V2.15: the award is what lets us write to a private job's repository. */
+  async #provision(job: Job, trade: Trade, missionId: string): Promise<Failure | undefined> {
+    const { delivery, missions, stopping, party, trades } = this.#desk;
+    if (!isPrivate(job.lane) || trade.provisioned) return undefined;
+    try {
+      const limits = { deadline: deadlineMs(job), signal: stopping.signal };
+      const repository = { gitBase: party().gitBase ?? '', offer: job };
+      await delivery.provision({ ...repository, ...this.#hiringOf(job, trade) }, limits);
+    } catch (error) {
+      stopping.signal.throwIfAborted();
+      const reason = reasonOf(error);
+      missions.abandon(missionId, reason);
+      return { kind: 'failed', code: 'delivery_failed', reason };
+    }
+    trades.markProvisioned(job.id);
+    return undefined;
+  }
+
+  #hiringOf(job: Job, { awardId = '' }: Trade): Hiring {
+    const { events, signer } = this.#desk;
+    const offerId = job.id;
+    const award = events.find(awardId, { offerId, kind: KIND.award, author: job.buyer });
+    const read = award && required(readTradeEvent(award, job));
+    const claimId = read?.type === 'award' ? read.claimId : '';
+    const claim = events.find(claimId, { offerId, kind: KIND.claim, author: signer.pubkey });
+    if (!award || !claim) throw new Problem('bug', 'An awarded trade has lost its award.');
+    return { claim, award };
+  }
+
+  #deliver(job: Job, trade: Trade, outcome: Exclude<MarketOutcome, Failure>): void {
+    const desk = this.#desk;
+    const { url: repo, branch } = trade.destination;
+    const delivery: Delivery =
+      outcome.kind === 'pushed'
+        ? { kind: 'git', repo, branch, commit: outcome.commit }
+        : { kind: 'inline', text: outcome.text };
+    const reason = deliveredReason(outcome);
+    if (!desk.trades.move(job.id, 'delivered', reason)) return;
+    const { costUsd } = outcome.usage;
+    if (costUsd !== undefined) desk.trades.recordModelCost(job.id, costUsd);
+    const { awardId = '', creq, agentId } = trade;
+    const details = { awardId, creq, delivery, usage: outcome.usage, agentName: agentId };
+    const expiresAt = desk.clock.now() + RESULT_LIFETIME_MS;
+    desk.outbox.queue(job.id, 'result', buildResult(desk.party(), job, details), expiresAt);
+    desk.tell(job, reason);
+  }
+
+  #fail(job: Job, { awardId, missionId }: Trade, { code, detail, reason }: Failure): void {
+    const desk = this.#desk;
+    if (!desk.trades.move(job.id, 'failed', reason)) return;
+    sendFeedback(desk, job, 'failure report', {
+      reason: code,
+      text: reason.sentence,
+      detail,
+      awardId,
+    });
+    desk.tell(job, reason);
+    const sentence = isPrivate(job.lane)
+      ? 'A private job failed.'
+      : `A job failed. ${reason.sentence}`;
+    desk.notify({ kind: 'failure', offerId: job.id, missionId, sentence });
+  }
+}
+
+function deliveredReason(outcome: Exclude<MarketOutcome, Failure>): Reason {
+  if (outcome.kind === 'answered')
+    return { code: 'delivered', sentence: 'Delivered as an inline answer.' };
+  const delivered = `Delivered as commit ${outcome.commit.slice(0, 12)}.`;
+  const risks = outcome.reviewRisks.map(({ sentence }) => sentence).join(' ');
+  return {
+    code: 'delivered',
+    sentence: risks ? `${delivered} Review may hold the payment. ${risks}` : delivered,
+  };
+}

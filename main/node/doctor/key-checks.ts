@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { npubEncode } from 'nostr-tools/nip19';
+import type { Assembly } from '../assemble.ts';
+import { vaultFileOf } from '../../home/vault/vault-file.ts';
+import { type Check, type Finding, pass, warn } from './check.ts';
+
+/** Epoch milliseconds, recorded when a backup has been written and read back. */
+export const BACKED_UP_AT = 'backed-up-at';
+
+export function keyChecks(node: Assembly): Check[] {
+  return [
+    { id: 'key', run: () => checkKey(node), remedy: 'back_up', provenAtStart: true },
+    { id: 'backup', run: () => checkBackup(node), remedy: 'back_up' },
+  ];
+}
+
+function checkKey({ home, signer, isPractice }: Assembly): Finding {
+  if (isPractice || !existsSync(home.keyFile))
+    return pass(`The seat is ${npubEncode(signer.pubkey)}.`);
+  return warn({
+    sentence: 'The key is a plain file, which any program that you run can read.',
+    fix: existsSync(vaultFileOf(home))
+      ? 'After a backup, remove the plain file in Settings or with "boxseat key remove-plain".'
+      : 'Protect it with a passphrase in Settings, or with "boxseat key protect".',
+  });
+}
+
+function checkBackup({ store, isPractice }: Assembly): Finding {
+  if (isPractice) return pass('Play money needs no backup.');
+  const at = store.fact<number>(BACKED_UP_AT);
+  if (at) return pass(`Last backed up on ${new Date(at).toISOString().slice(0, 10)}.`);
+  return warn({
+    sentence: 'The seat has no backup. If this disk is lost, so is its balance.',
+    fix: 'Back it up in Settings, or run "boxseat export FILE".',
+  });
+}

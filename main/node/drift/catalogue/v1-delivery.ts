@@ -1,0 +1,112 @@
+import { type Entry, referenceV1 } from './entry.ts';
+
+export const V1_DELIVERY: Entry[] = [
+  {
+    clause: '8.1',
+    title: 'Delivery commit',
+    spec: "The delivery is a snapshot of the work folder without ignored files, never the agent's commit. Its only parent is the pinned base, or it has none.",
+    build:
+      'Builds the commit in its own git directory and asserts its parents before the push. The practice buyer asserts them again.',
+    reference: referenceV1('Its buyer checks only descent, and only on contributions.'),
+    rules: ['snapshot', 'parent-count', 'buyer-parents'],
+    sources: [
+      'git/snapshot.ts#takeSnapshot',
+      'git/verify.ts#verifyCommit',
+      'practice/buyer/verification.ts#findDefect',
+    ],
+  },
+  {
+    clause: '8.2',
+    title: 'Sentinel',
+    spec: 'Every delivery holds the sentinel file, with no conversation in it. A delivery without it is refused.',
+    build: "Writes the job's hash, the mode and two counts, even where the path is ignored.",
+    reference: referenceV1('Its buyer looks for it on from-scratch jobs only.'),
+    rules: ['sentinel-bytes', 'delivered-sentinel', 'buyer-sentinel'],
+    sources: ['protocol/sentinel.ts#writeSentinel', 'git/verify.ts#verifyCommit'],
+  },
+  {
+    clause: '9.1',
+    title: 'Declared checks',
+    spec: 'Checks are declared in the base commit alone, and any defect fails closed. Prepare steps may use the network and commands may not. One timeout covers them all.',
+    build:
+      'Reads the declaration before any agent turn, and runs it confined, in the declared environment.',
+    reference: referenceV1('Validates the file and provisions, but runs no step.'),
+    rules: ['declaration', 'checks-before-work', 'network', 'one-timeout'],
+    sources: ['protocol/declaration.ts#parseDeclaration', 'missions/checks/suite.ts#createSuite'],
+  },
+  {
+    clause: '9.2',
+    title: 'Attestation',
+    spec: 'A checked delivery holds an attestation whose bytes follow from the tree and the checks. The buyer verifies it.',
+    build: 'Attests only a pass. The practice buyer compares it with the tree and the declaration.',
+    reference: referenceV1('Neither writes nor reads one.'),
+    rules: ['attestation-bytes', 'attestation', 'checked-trade', 'buyer-attestation'],
+    sources: [
+      'protocol/attestation.ts#writeAttestation',
+      'missions/checks/suite.ts#createSuite',
+      'practice/buyer/verification.ts#findDefect',
+    ],
+  },
+  {
+    clause: '9.3',
+    title: 'Check outcomes',
+    spec: 'The wait status says pass, fail or indeterminate. An indeterminate run is retried, and is never grounds for a reject.',
+    build: 'Only an ordinary non-zero exit is a failure, which the agent gets a chance to mend.',
+    deviation:
+      'An indeterminate run, a provisioning failure included, is tried three times at most and then reported as execution_failed. A job has a deadline, and the buyer frees its funds only when told of a failure.',
+    reference: referenceV1('Ends the job at the first provisioning failure.'),
+    rules: ['outcome', 'repair-then-deliver', 'buyer-outcome'],
+    sources: ['missions/checks/suite.ts#judge', 'missions/checks/suite.ts#MOST_ATTEMPTS'],
+  },
+  {
+    clause: '10',
+    title: 'Verification failures',
+    spec: 'A buyer publishes a lasting failure as a reject with one of eight codes, and retries a passing one.',
+    build: 'The practice buyer does so. The seat refuses any other code.',
+    reference: referenceV1(
+      'Defines the codes and never sends them: a refused delivery just goes unpaid.',
+    ),
+    rules: ['eight-codes', 'buyer-reject'],
+    sources: ['practice/buyer/verification.ts#findDefect', 'protocol/vocabulary.ts#REJECT_CODES'],
+    covers: ['10.1'],
+  },
+  {
+    clause: '11.1',
+    title: 'Work follows the award',
+    spec: 'No agent runs before the award.',
+    build: 'Starts one mission on the award, and none on a claim or an accept.',
+    reference: referenceV1('Follows it.'),
+    rules: ['award-first'],
+    sources: ['market/buyer-events.ts#BuyerEvents', 'market/work.ts#Work'],
+  },
+  {
+    clause: '11.2',
+    title: 'One award',
+    spec: 'A buyer awards an offer once, stores the award first, and resends the same bytes.',
+    build: 'The practice buyer does so, across restarts too.',
+    reference: referenceV1('Awards an offer once.'),
+    rules: ['one-award'],
+    sources: ['practice/buyer/decisions.ts#decideAward'],
+  },
+  {
+    clause: '11.3-11.6',
+    title: 'Paying',
+    spec: "A buyer pays only for a commit that it read from the remote, by the claim's author, validly signed, within its budget and above the mint's fee.",
+    build: 'The practice buyer checks each of these before it pays.',
+    reference: referenceV1('Has a budget for each job, but no total.'),
+    rules: ['seller-signature', 'buyer-pays'],
+    sources: ['protocol/buyer/checks.ts#checkResult', 'practice/buyer/decisions.ts#decidePayment'],
+    covers: ['11.3', '11.4', '11.5', '11.6'],
+  },
+  {
+    clause: '12',
+    title: 'Reserved paths',
+    spec: 'The sentinel and attestation paths belong to the protocol. A base that declares checks and holds either is refused.',
+    build: "Refuses such a base, and never delivers an agent's file at either path.",
+    reference: referenceV1(
+      'Its seller fails the job as env_unprovisionable. Its buyer sends no reject.',
+    ),
+    rules: ['reserved-base', 'reserved-in-delivery', 'buyer-reserved'],
+    sources: ['protocol/sentinel.ts#RESERVED_PATHS', 'missions/checks/pinned.ts#readPinnedChecks'],
+  },
+];

@@ -1,0 +1,127 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tempDir } from '../../../e2e/support/temp.ts';
+import { refreshTable, TABLE_FILE } from './refresh.ts';
+
+// Built from parts, so that this file itself holds no tag and no stray citation.
+const tag = (side, rule = 'root', clause = '8.1') => `[${clause} ${rule} ${side}]`;
+const SECTION = '\u00a7';
+const BOTH = { [`${tag('accepts')} one`]: 'passed', [`${tag('refuses')} two`]: 'passed' };
+const ENTRY = {
+  clause: '8.1',
+  title: 'T',
+  spec: 'S',
+  build: 'B',
+  rules: ['root'],
+  sources: ['a.ts#read'],
+};
+
+function checkout({ shared = true } = {}) {
+  const root = join(tempDir(), 'main');
+  mkdirSync(join(root, 'resources/drift'), { recursive: true });
+  if (shared) mkdirSync(join(root, '../shared'));
+  const write = (text) => writeFileSync(join(root, 'main/a.ts'), text);
+  write('// read() is below\nexport function readAll() {}\nexport async function read() {}\n');
+  const run = (results, { entry, ...options } = {}) => {
+    const assertionResults = Object.entries(results ?? {}).map(([fullName, status]) => ({
+      fullName,
+      status,
+    }));
+    const report = results && {
+      testResults: [{ name: join(root, 'main/a.test.ts'), assertionResults }],
+    };
+    return refreshTable({
+      root,
+      catalogue: [{ ...ENTRY, ...entry }],
+      report,
+      check: false,
+      inCi: true,
+      ...options,
+    });
+  };
+  return { run, write, row: () => JSON.parse(readFileSync(join(root, TABLE_FILE), 'utf8'))[0] };
+}
+
+test('a clause conforms when each rule has a passing test on both sides', () => {
+  const { run, row } = checkout();
+  expect(run({ ...BOTH, untagged: 'failed' })).toEqual({ faults: [], notes: [] });
+  expect(row()).toMatchObject({
+    status: 'conforms',
+    sources: [{ file: 'main/a.ts', symbol: 'read', line: 3 }],
+    rules: [
+      {
+        name: 'root',
+        tests: [{ side: 'accepts', title: 'one', file: 'main/a.test.ts' }, { side: 'refuses' }],
+      },
+    ],
+  });
+  run(
+    { [`${tag('accepts')} ${tag('refuses')} both`]: 'passed' },
+    { entry: { deviation: 'Because.' } },
+  );
+  expect(row()).toMatchObject({ status: 'deviates', deviation: 'Because.' });
+});
+
+test.each([
+  [{ [tag('accepts')]: 'passed' }, 'root: no test refuses'],
+  [{ ...BOTH, [tag('refuses')]: 'failed' }, 'root: a test that refuses failed'],
+  [{ ...BOTH, [tag('accepts')]: 'skipped' }, 'root: a test that accepts was skipped'],
+  [{ ...BOTH, [tag('accepts')]: 'todo' }, 'root: a test that accepts was skipped'],
+  [{ ...BOTH, [tag('refuses', 'new')]: 'passed' }, 'new: no test accepts'],
+])('gap %# leaves even a deliberate deviation unverified', (results, gap) => {
+  const { run, row } = checkout();
+  run(results, { entry: { deviation: 'Because.' } });
+  expect(row()).toMatchObject({ status: 'unverified', gaps: [gap] });
+});
+
+test('the check passes in any order of tests, and fails on a new result or a moved line', () => {
+  const { run, write, row } = checkout();
+  const check = (results) => run(results, { check: true }).faults;
+  const stale = [expect.stringContaining('is stale at 8.1')];
+  expect(check(BOTH)).toEqual(stale);
+  run(BOTH);
+  expect(check(Object.fromEntries(Object.entries(BOTH).reverse()))).toEqual([]);
+  expect(check({ ...BOTH, [`${tag('refuses')} two`]: 'failed' })).toEqual(stale);
+  write('const read = 1;\n');
+  expect(check(BOTH)).toEqual(stale);
+  expect(row().sources[0].line).toBe(3);
+  run(undefined);
+  expect(row()).toMatchObject({ status: 'conforms', sources: [{ line: 1 }] });
+});
+
+test('an unknown tag, citation or symbol is a fault, and the table stays as it was', () => {
+  const { run, write, row } = checkout();
+  run(BOTH);
+  write(`// ${SECTION}8.1, ${SECTION}8.\n// ${SECTION}8.10 and ${['V2', 99].join('.')}\n`);
+  expect(run({ [tag('accepts', 'root', '3.3')]: 'passed' }).faults).toEqual([
+    'main/a.test.ts: a test is tagged 3.3, which is not a clause.',
+    'Clause 8.1 names read, which main/a.ts does not declare.',
+    'main/a.ts:2 cites 8.10, which is not a clause.',
+    expect.stringMatching(/^main\/a.ts:2 cites V2\.99,/),
+  ]);
+  expect(row().status).toBe('conforms');
+});
+
+test.each([
+  [{ shared: true, inCi: false }, 'a program is missing'],
+  [{ shared: false, inCi: true }, '../shared is absent'],
+])('with %o a skipped test is told, and hides nothing else', ({ shared, inCi }, cause) => {
+  const { run } = checkout({ shared });
+  run(BOTH);
+  const skipping = { ...BOTH, [`${tag('accepts')} one`]: 'skipped' };
+  expect(run(skipping, { check: true, inCi })).toEqual({
+    faults: [],
+    notes: [expect.stringContaining(cause)],
+  });
+  const failing = { ...skipping, [`${tag('refuses')} two`]: 'failed' };
+  expect(run(failing, { check: true, inCi }).faults).toHaveLength(1);
+});
+
+test('in CI, with the test data present, a skipped test makes the table stale', () => {
+  const { run } = checkout();
+  run(BOTH);
+  expect(
+    run({ ...BOTH, [`${tag('accepts')} one`]: 'skipped' }, { check: true }).faults,
+  ).toHaveLength(1);
+});

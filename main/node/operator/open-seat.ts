@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { explain } from '../../platform/problem.ts';
+import { type Home, homeAt } from '../../home/home.ts';
+import { type HostedMarket, isHostedRelay } from '../../home/config/hosted-market.ts';
+import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import type { Keys } from '../../home/keys.ts';
+import { openNode, type SellerNode } from '../node.ts';
+import type { Lane } from '../../protocol/job.ts';
+import { MoveRun } from './move-run.ts';
+import type { SeatOverview } from './overview.ts';
+import type { Market } from './preferences.ts';
+
+/** As much of the practice market as the app uses. */
+export interface Practice {
+  nodeOptions: { practice: { agentArgv: string[] } };
+  /** What is left out comes from the sample task. Gives the offer's id. */
+  postTask(task: {
+    task?: string;
+    sats?: number;
+    lane?: Lane;
+    contribution?: boolean;
+  }): Promise<string>;
+  hasTraded(): boolean;
+  close(): Promise<void>;
+}
+
+export interface Markets {
+  startPractice: (home: Home) => Promise<Practice>;
+  hosted?: HostedMarket;
+}
+
+export interface OpenSeat {
+  node: SellerNode;
+  move: MoveRun;
+  practice?: Practice;
+}
+
+/** Play money has a home of its own, so that it never mixes with real. */
+export function homeOf(market: Market, liveHome: Home): Home {
+  return market === 'live' ? liveHome : homeAt(join(liveHome.dir, 'practice'));
+}
+
+/** `changed` hears of what the store does not record. */
+export async function openSeat(
+  { market, home, keys, changed }: { market: Market; home: Home; keys?: Keys; changed: () => void },
+  markets: Markets,
+): Promise<OpenSeat> {
+  const practice = market === 'practice' ? await markets.startPractice(home) : undefined;
+  try {
+    const node = await openNode({ home, keys, hosted: markets.hosted, ...practice?.nodeOptions });
+    const move = new MoveRun(node, changed);
+    if (keys) move.nameArchive(keys);
+    return { node, move, practice };
+  } catch (error) {
+    await practice?.close();
+    throw error;
+  }
+}
+
+export async function closeSeat({ node, move, practice }: OpenSeat): Promise<void> {
+  try {
+    await move.interrupt();
+    await node.stop();
+  } finally {
+    await practice?.close();
+  }
+}
+
+export function describeSeat({ node, move, practice }: OpenSeat): SeatOverview {
+  const { seller, relay_url } = node.config();
+  const status = node.seat.status();
+  const balance = node.wallet.balance();
+  const missionCounts = node.missions.list({ limit: 1 }).counts;
+  const local = node.missions.list({ kind: 'local', phases: ['executing', 'gate'], limit: 1 });
+  const scriptedArgv = practice?.nodeOptions.practice.agentArgv;
+  return {
+    status,
+    balanceSats: balance.totalSats,
+    walletNeedsLook:
+      balance.heldSats > 0 || !!(balance.halted ?? balance.feeTrouble ?? balance.sweepTrouble),
+    deliveryPath: node.deliveryPath,
+    sandboxMode: node.sandbox.mode,
+    agents: node.agents.statuses(),
+    scripted: seller.agents.length === 0 && seller.agent_command.join() === scriptedArgv?.join(),
+    hosted: isHostedRelay(relay_url, node.hosted),
+    missionCounts,
+    busy: status.runningJobs + local.total,
+    backedUpAt: node.store.fact<number>(BACKED_UP_AT),
+    move: move.view,
+    warnings: [
+      ...node.warnings,
+      ...(node.practiceFallback ? [explain(node.practiceFallback)] : []),
+    ],
+  };
+}

@@ -1,0 +1,93 @@
+import { Problem } from '../../platform/problem.ts';
+import { oneLine } from '../../platform/text.ts';
+import { isHostAllowed, whyUnreachable } from '../egress.ts';
+import { callEngine, type Engine } from '../engine.ts';
+import { hasDigest, registryOf } from './argv.ts';
+import type { CheckContext } from '../../missions/checks/checks.ts';
+import { runEngine } from './engine-process.ts';
+import { type Parts, provisionProblem, succeeded } from './environment.ts';
+
+const EACH_DIGEST = '--format={{range .RepoDigests}}{{println .}}{{end}}';
+
+/** How many jobs use each image that was pulled for them. */
+const usersOfPulled = new Map<string, number>();
+
+/** A declared image on the engine. One that had to be pulled goes again with its last job. */
+export class DeclaredImage {
+  /** As the engine knows it. */
+  name: string;
+  readonly #declared: string;
+  readonly #engine: Engine;
+  readonly #parts: Parts;
+  #borrowed = false;
+
+  constructor(declared: string, engine: Engine, parts: Parts) {
+    this.name = this.#declared = declared;
+    this.#engine = engine;
+    this.#parts = parts;
+  }
+
+  async provide(context: CheckContext): Promise<void> {
+    const { qualified } = registryOf(this.#declared);
+    let digests = await this.#inspect();
+    if (digests === undefined) {
+      // A short name would send the engine through the operator's own list of registries.
+      this.name = qualified;
+      await this.#pull(context);
+      this.#borrow();
+      digests = await this.#inspect();
+    } else if (usersOfPulled.has(qualified)) {
+      this.#borrow();
+    }
+    if (digests !== undefined && hasDigest(this.#declared, digests)) return;
+    const sentence = `The engine's copy of ${oneLine(this.#declared)} has another digest.`;
+    throw new Problem('digest_mismatch', sentence);
+  }
+
+  async release(): Promise<void> {
+    if (!this.#borrowed) return;
+    this.#borrowed = false;
+    const { qualified } = registryOf(this.#declared);
+    const others = (usersOfPulled.get(qualified) ?? 1) - 1;
+    if (others > 0) return void usersOfPulled.set(qualified, others);
+    usersOfPulled.delete(qualified);
+    // It stays if the operator has begun to use it.
+    await callEngine(this.#engine, ['rmi', qualified]).catch(() => {});
+  }
+
+  #borrow(): void {
+    if (this.#borrowed) return;
+    this.#borrowed = true;
+    const { qualified } = registryOf(this.#declared);
+    usersOfPulled.set(qualified, (usersOfPulled.get(qualified) ?? 0) + 1);
+  }
+
+  #inspect(): Promise<string | undefined> {
+    const args = ['image', 'inspect', EACH_DIGEST, this.name];
+    return callEngine(this.#engine, args).catch(() => undefined);
+  }
+
+  async #pull({ deadline, signal, onOutput }: CheckContext): Promise<void> {
+    const parts = this.#parts;
+    const { host } = registryOf(this.#declared);
+    const why = await whyNotContact(host, parts);
+    if (why) {
+      const sentence = `The image is not on this computer, and its registry ${oneLine(host)} is ${why}.`;
+      throw new Problem('env_unresolvable', sentence);
+    }
+    const step = { argv: ['pull', this.name], timeoutMs: deadline - parts.clock.now(), signal };
+    const result = await runEngine(this.#engine, step, parts, onOutput);
+    if (succeeded(result)) return;
+    throw provisionProblem('provision_command_failed', 'The pull failed.', result, parts);
+  }
+}
+
+/** A registry that a stranger names is under the same rule as any address that a job asks for. */
+async function whyNotContact(host: string, { config, network }: Parts) {
+  if (!isHostAllowed(host, 443, config().sandbox.allowed_hosts)) {
+    return 'not among the allowed hosts';
+  }
+  const addresses = await network.resolve(host).catch(() => []);
+  if (addresses.length === 0) return 'unknown';
+  return addresses.map((address) => whyUnreachable(address, network.ownRanges())).find(Boolean);
+}
