@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openVenue } from '../../main/practice/venue.ts';
+import { startServices } from '../../main/practice/services.ts';
 import { Store } from '../../main/home/store/store.ts';
 import { liveSeatOn } from '../support/live-home.ts';
 import { timedBuyer } from './timed-buyer.ts';
@@ -18,8 +18,8 @@ const TRAY_MS = 60_000;
 const SELLING = 'open for work';
 
 const [dir, only] = process.argv.slice(2);
-const venue = await openVenue({ dir: join(dir, 'market') });
-const { home } = liveSeatOn(venue, join(dir, 'seat'));
+const services = await startServices({ dir: join(dir, 'market') });
+const { home } = liveSeatOn(services, join(dir, 'seat'));
 const openEmpty = () => startElectron(join(dir, 'empty'), { empty: true });
 
 async function starts() {
@@ -59,12 +59,12 @@ async function idle() {
 
 async function busy() {
   const store = new Store(home.storeFile);
-  storeOffers(store, timedBuyer(venue.server.relay), 100_000);
+  storeOffers(store, timedBuyer(services.server.relay), 100_000);
   store.close();
   const ours = startElectron(home.dir);
   await ours.drawn(SELLING);
   await sleep(SETTLE_MS / 2);
-  const measured = await flood(ours, venue.server.relay);
+  const measured = await flood(ours, services.server.relay);
   await ours.quit();
   return measured;
 }
@@ -74,4 +74,4 @@ for (const [name, measure] of Object.entries({ starts, idle, busy })) {
   if (!only || only === name) samples[name] = await measure();
 }
 writeFileSync(join(dir, 'samples.json'), JSON.stringify(samples));
-await venue.close();
+await services.close();

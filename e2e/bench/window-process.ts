@@ -8,11 +8,11 @@ import { electronFlags } from '../../scripts/lib/window.js';
 const PATIENCE_MS = 60_000;
 const MS_PER_TICK = 10;
 
-function familyOf(pid: number): number[] {
+function processTreeOf(pid: number): number[] {
   const children = readdirSync(`/proc/${pid}/task`).flatMap(
     (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'utf8').match(/\d+/g) ?? [],
   );
-  return [pid, ...children.map(Number).flatMap(familyOf)];
+  return [pid, ...children.map(Number).flatMap(processTreeOf)];
 }
 
 /** Runs in the page. Gives the time of the first frame that shows the text. */
@@ -59,7 +59,7 @@ export function startElectron(dir: string, { empty = false, flags = [] } = {}) {
   }
   const inPage = (code, input?) => command('inPage', `(${code})(${JSON.stringify(input)})`);
   const sum = (file: string, read: (text: string) => number) =>
-    familyOf(child.pid).reduce(
+    processTreeOf(child.pid).reduce(
       (total, pid) => total + read(readFileSync(`/proc/${pid}/${file}`, 'utf8')),
       0,
     );

@@ -116,7 +116,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a running seller', () => {
 
   test.each([
     [
-      'F3: an agent that fails its probe',
+      'an agent that fails its probe',
       { seller: { agent_command: testAgentArgv({ probe: ['nothing'] }) } },
       'No agent passed its probe',
     ],

@@ -1,12 +1,15 @@
 import { join } from 'node:path';
-import { openVenue, type Venue } from '../../main/practice/venue.ts';
+import { startServices, type PracticeServices } from '../../main/practice/services.ts';
 import { liveSeatOn } from '../support/live-home.ts';
 import { test as base } from './app.fixture.ts';
 
 /** For the app's live seat, a market outside the app that is still on loopback. */
-export const test = base.extend<{ market: Venue; liveSeat: ReturnType<typeof liveSeatOn> }>({
+export const test = base.extend<{
+  market: PracticeServices;
+  liveSeat: ReturnType<typeof liveSeatOn>;
+}>({
   async market({ dir }, provide) {
-    const market = await openVenue({ dir: join(dir, 'market') });
+    const market = await startServices({ dir: join(dir, 'market') });
     await provide(market);
     await market.close();
   },

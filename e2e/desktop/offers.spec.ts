@@ -12,7 +12,7 @@ function announce(peer, rateSats: number, ageSecs: number) {
   peer.publish(buildHeartbeat({ rateSats, ...capacity, ...terms, ...means }), ageSecs);
 }
 
-test('Offers explains each decision, and takes the operator’s', async ({ sell, venue }) => {
+test('Offers explains each decision, and takes the operator’s', async ({ sell, services }) => {
   const { ui, home, seller, hire, peer, look } = await sell();
   const rows = ui.page.getByRole('option');
   const row = (hasText: string) => rows.filter({ hasText });
@@ -44,7 +44,7 @@ test('Offers explains each decision, and takes the operator’s', async ({ sell,
     await row(HELD).click();
     await expect(ui.offer).toContainText('Only the buyer can override this.');
     await look('offers');
-    venue.buyer.release(offerId);
+    services.buyer.release(offerId);
     await expect(row(HELD)).toHaveText(/1 paid.*Paid/);
     await ui.tab('Timeline');
     await expect(ui.panel).toHaveText(/posted.*[Dd]eliver.*unsafe.*accepted it.*Paid 600/);

@@ -34,7 +34,11 @@ test('Drift opens on what drifts, and shows evidence and peers’ violations', a
   expect(driftRows.filter(({ clause }) => !markdown.includes(`| ${clause} `))).toEqual([]);
 });
 
-test('the doctor finds a fault, mends it, and reports no secret', async ({ sell, dir, venue }) => {
+test('the doctor finds a fault, mends it, and reports no secret', async ({
+  sell,
+  dir,
+  services,
+}) => {
   const { ui, home, hire, look, saved, clipboard } = await sell();
   const checks = ui.main.getByRole('list', { name: 'Checks' }).getByRole('listitem');
   const summary = (name: RegExp) => expect(ui.main.getByRole('heading', { name })).toBeVisible();
@@ -51,7 +55,7 @@ test('the doctor finds a fault, mends it, and reports no secret', async ({ sell,
   await summary(/^0 faults/);
   expect(statSync(home.keyFile).mode & 0o777).toBe(0o600);
 
-  await venue.close();
+  await services.close();
   await ui.press('Run the checks');
   await summary(/^3 faults/);
   await ui.press('Copy');

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { Preferences } from '../../main/node/operator/preferences.ts';
-import { openVenue } from '../../main/practice/venue.ts';
+import { startServices } from '../../main/practice/services.ts';
 import { buildOffer } from '../../main/protocol/buyer/offer.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { buildProfile } from '../../main/protocol/profile.ts';
@@ -69,16 +69,16 @@ export function inspecting({ app, ui }, dir: string) {
 
 /** `sell` opens the app on a live seat. Its market is on loopback, and in the test's hands. */
 export const test = base.extend({
-  async venue({ dir }, provide) {
-    const venue = await openVenue({ dir: join(dir, 'market'), inputFeePpk: 100 });
-    await provide(venue);
-    await venue.close();
+  async services({ dir }, provide) {
+    const services = await startServices({ dir: join(dir, 'market'), inputFeePpk: 100 });
+    await provide(services);
+    await services.close();
   },
-  async sell({ dir, venue, launch }, provide) {
+  async sell({ dir, services, launch }, provide) {
     await provide(async (settings = {}) => {
-      const { home, pubkey: seller } = liveSeatOn(venue, join(dir, 'seat'), settings);
+      const { home, pubkey: seller } = liveSeatOn(services, join(dir, 'seat'), settings);
       new Preferences(home).update({ notifications: false });
-      const buyer = peerOn(venue, 'release-bot', venue.buyerSigner);
+      const buyer = peerOn(services, 'release-bot', services.buyerSigner);
       const window = await launch();
       await expect(window.ui.main).toContainText('The seat is open for work');
       return {
@@ -87,8 +87,8 @@ export const test = base.extend({
         home,
         seller,
         buyer,
-        peer: (name: string) => peerOn(venue, name),
-        hire: (task: string, terms = {}) => venue.buyer.post({ task, seller, ...terms }),
+        peer: (name: string) => peerOn(services, name),
+        hire: (task: string, terms = {}) => services.buyer.post({ task, seller, ...terms }),
       };
     });
   },

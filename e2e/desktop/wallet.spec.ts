@@ -5,7 +5,7 @@ import { paymentText } from '../../main/protocol/buyer/decisions.ts';
 import { makeWrap } from '../../main/protocol/wrap.ts';
 import { test } from './selling.fixture.ts';
 
-test('the wallet shows what was earned, and gets it out', async ({ sell, venue }) => {
+test('the wallet shows what was earned, and gets it out', async ({ sell, services }) => {
   const { ui, seller, buyer, hire, look, saved } = await sell();
   const balance = async () =>
     Number((await ui.main.getByRole('definition').first().textContent()).replace(/\D/g, ''));
@@ -69,9 +69,11 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, venue }
 
   await test.step('a payment that matches no job is held, and redeemed by hand', async () => {
     const before = await balance();
-    const proofs = issueProofs(venue.mint.mint, 64, seller);
-    const text = paymentText({ id: 'ab'.repeat(32), mint: venue.mint.url, unit: 'sat', proofs });
-    venue.server.relay.inject(makeWrap(buyer.signer, seller, text, Math.floor(Date.now() / 1000)));
+    const proofs = issueProofs(services.mint.mint, 64, seller);
+    const text = paymentText({ id: 'ab'.repeat(32), mint: services.mint.url, unit: 'sat', proofs });
+    services.server.relay.inject(
+      makeWrap(buyer.signer, seller, text, Math.floor(Date.now() / 1000)),
+    );
     await ui.press('Look at them');
     await expect(rows.nth(1)).toContainText('64 sat');
     await look('held-payments');

@@ -14,7 +14,7 @@ import { homeOn } from '../support/selling.ts';
 import { afterMounting, MOUNT_NEEDS, startNodeProcess } from './node-process.ts';
 
 describe.skipIf(lacks(MOUNT_NEEDS))('a whole node', { timeout: 300_000 }, () => {
-  test('M4: on a full disk it takes no work, and the payment and the offer that came meanwhile are not lost', async () => {
+  test('on a full disk it takes no work, and the payment and the offer that came meanwhile are not lost', async () => {
     const market = await testMarket();
     const home = homeOn(market);
     const seller = createSigner(readKey(home)).pubkey;
@@ -44,21 +44,18 @@ describe.skipIf(lacks(MOUNT_NEEDS))('a whole node', { timeout: 300_000 }, () => 
     ['mounted read-only', afterMounting('mount -o bind,ro "$SEAT_HOME" "$SEAT_HOME"')],
     // In a user namespace with no mapping, not even root may ignore a file's mode.
     ['forbidden', ['unshare', '--user']],
-  ])(
-    'M4: in a home that is %s it refuses to start, and the wallet is intact',
-    async ([how, under]) => {
-      const { home, node } = await seatWith(21, await testMint());
-      await node.stop();
-      if (how === 'forbidden') chmodSync(home.dir, 0o500);
-      const { refusal } = await startNodeProcess(home, { under });
-      chmodSync(home.dir, 0o700);
-      expect(refusal).toMatchObject({
-        code: 'disk_unwritable',
-        fix: 'Make the home folder and its disk writable.',
-      });
-      expect((await opened(home)).sats()).toBe(21);
-    },
-  );
+  ])('in a home that is %s it refuses to start, and the wallet is intact', async ([how, under]) => {
+    const { home, node } = await seatWith(21, await testMint());
+    await node.stop();
+    if (how === 'forbidden') chmodSync(home.dir, 0o500);
+    const { refusal } = await startNodeProcess(home, { under });
+    chmodSync(home.dir, 0o700);
+    expect(refusal).toMatchObject({
+      code: 'disk_unwritable',
+      fix: 'Make the home folder and its disk writable.',
+    });
+    expect((await opened(home)).sats()).toBe(21);
+  });
 });
 
 test.for([
@@ -66,7 +63,7 @@ test.for([
   ['EACCES', 'permission was denied'],
   ['EPERM', 'the system does not permit it'],
   ['ENOSPC', 'the disk is full'],
-])('M4: %s while saving settings or a backup says that %s', async ([code, cause]) => {
+])('%s while saving settings or a backup says that %s', async ([code, cause]) => {
   const seat = await seatWith(0, await testMint());
   const settings = fs.readFileSync(seat.home.configFile, 'utf8');
   vi.spyOn(fs, 'renameSync').mockImplementation(() => {

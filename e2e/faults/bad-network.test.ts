@@ -48,7 +48,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole node on a bad day', () 
     await expectPaidOnce(seat, offerId);
   });
 
-  test('S1 S2: a rate-limiting, replaying relay and a busy, forgetful mint and git host pay once', async () => {
+  test('a rate-limiting, replaying relay and a busy, forgetful mint and git host pay once', async () => {
     const seat = await sellingSeat({}, { marketOptions: { rateLimits: true } });
     const { server } = seat.market;
     repeatFrames(server.relay, ({ message }) => message[0] !== 'AUTH');

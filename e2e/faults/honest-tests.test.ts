@@ -12,14 +12,14 @@ function git(...args) {
   return stderr + stdout;
 }
 
-inCheckout('M14: no source or fixture is ignored by git, so a clean checkout has them all', () => {
+inCheckout('no source or fixture is ignored by git, so a clean checkout has them all', () => {
   const ignored = git('ls-files', '--others', '--ignored', '--exclude-standard', '--', ...SOURCES);
   expect(ignored.split('\n').filter((path) => !/^$|\.DS_Store$|__pycache__/.test(path))).toEqual(
     [],
   );
 });
 
-inCheckout('M14: no test is content with just any error', () => {
+inCheckout('no test is content with just any error', () => {
   const found = git('grep', '--untracked', '-nE', 'toThrow(Error)?\\(\\)', '--', ...SOURCES);
   expect(found.split('\n').filter((line) => line && !line.includes('.not.toThrow'))).toEqual([]);
 });

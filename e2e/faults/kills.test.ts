@@ -7,7 +7,7 @@ import { processesNaming } from './node-process.ts';
 import { crashBench, sweepTrade } from './sweep.ts';
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a killed node', { timeout: 300_000 }, () => {
-  test('R4 S4: killed mid-agent, it leaves no process, and the job is delivered once', async () => {
+  test('killed mid-agent, it leaves no process, and the job is delivered once', async () => {
     const sleeper = `sleep ${randomInt(1e8, 1e9)}`;
     const job = [{ shell: `setsid ${sleeper} >/dev/null 2>&1 &` }, 'hang'];
     const bench = await crashBench({ job });

@@ -7,19 +7,19 @@ import { readDestination, tidyToken } from '../../main/wallet/pasted.ts';
 import { testKey } from '../support/practice.ts';
 import { tempDir } from '../support/temp.ts';
 
-test('R6: an event counts up to 512 KiB, and not beyond', () => {
+test('an event counts up to 512 KiB, and not beyond', () => {
   const { signer } = testKey();
   const of = (kib) =>
     signer.sign({ kind: 1, tags: [], created_at: 1, content: 'x'.repeat(kib * 1024) });
   expect([511, 512].map(of).map(isGenuine)).toEqual([true, false]);
 });
 
-test('R6: a paste past its limit is refused, and the limit is named', () => {
+test('a paste past its limit is refused, and the limit is named', () => {
   expect(() => tidyToken(`cashuB${'a'.repeat(500_000)}`)).toThrow('over 500,000 characters');
   expect(() => readDestination(`lnbc1${'a'.repeat(8000)}`)).toThrow('over 8,000 characters');
 });
 
-test('R13: the log keeps two files of about 5 MiB, however much is written', () => {
+test('the log keeps two files of about 5 MiB, however much is written', () => {
   const dir = tempDir();
   const log = createLog(String, [logFile(join(dir, 'log'))]);
   for (let line = 0; line < 3000; line++) log.info('語'.repeat(2100));

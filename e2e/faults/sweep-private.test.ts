@@ -3,7 +3,7 @@ import { lacks } from '../support/needs.ts';
 import { sweepTrade } from './sweep.ts';
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a private trade', { timeout: 1_200_000 }, () => {
-  test('F10 S1: it settles once after a SIGKILL at every fifth point', async () => {
+  test('it settles once after a SIGKILL at every fifth point', async () => {
     expect(await sweepTrade('v2-private-targeted', { stride: 5 })).toBeGreaterThanOrEqual(5);
   });
 });

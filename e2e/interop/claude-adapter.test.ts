@@ -38,7 +38,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the real Claude adapter', () =>
     if (!existsSync(programs)) await installAdapter('claude', { home: cache });
   }, 600_000);
 
-  test('F1: does a paid job in the sandbox, reaching nothing but the credential proxy', async () => {
+  test('does a paid job in the sandbox, reaching nothing but the credential proxy', async () => {
     const model = await startModelServer(scriptedModel);
     const env = operatorEnv({
       PATH: [programs, process.env.PATH].join(delimiter),

@@ -12,7 +12,7 @@ import { plainKeys } from '../../main/home/keys.ts';
 import { openNode } from '../../main/node/node.ts';
 import { scriptedAgentArgv } from '../../main/practice/scripted-agent.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
-import { openVenue } from '../../main/practice/venue.ts';
+import { startServices } from '../../main/practice/services.ts';
 import { FORMAT_VERSION } from '../../main/home/store/migrations.ts';
 import type { Store } from '../../main/home/store/store.ts';
 import { protect } from '../../main/home/vault/protection.ts';
@@ -37,12 +37,12 @@ function dump(store: Store): string {
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'boxseat-'));
-const venue = await openVenue({ dir: join(scratch, 'market') });
+const services = await startServices({ dir: join(scratch, 'market') });
 const home = homeAt(join(scratch, 'seat'));
 createKey(home);
 saveConfig(home, {
-  ...venue.addresses,
-  seller: { agent_command: scriptedAgentArgv(), accept_offers_only_from: [venue.buyer.pubkey] },
+  ...services.addresses,
+  seller: { agent_command: scriptedAgentArgv(), accept_offers_only_from: [services.buyer.pubkey] },
   sandbox: { allowed_hosts: [] },
 });
 await protect(home, plainKeys(home), { passphrase: PASSPHRASE });
@@ -50,10 +50,10 @@ const node = await openNode({ home, env: { PATH: process.env.PATH }, skipDoctor:
 try {
   await node.start();
   const seller = node.signer.pubkey;
-  await venue.buyer.post({ task: 'Too cheap.', sats: 1, seller });
+  await services.buyer.post({ task: 'Too cheap.', sats: 1, seller });
   for (const lane of ['v1', 'v2-private-targeted'] as const) {
-    const offerId = await venue.buyer.post({ task: SAMPLE_TASK, sats: 100, seller, lane });
-    const { state, reason } = await venue.buyer.outcome(offerId);
+    const offerId = await services.buyer.post({ task: SAMPLE_TASK, sats: 100, seller, lane });
+    const { state, reason } = await services.buyer.outcome(offerId);
     if (state !== 'paid') throw new Error(`The trade ended as ${state}: ${reason?.sentence}`);
     while (node.seat.offer(offerId)?.trade?.state !== 'paid') await sleep(50);
   }
@@ -65,6 +65,6 @@ try {
   copyFileSync(vaultFileOf(home), join(folder, 'vault.json'));
 } finally {
   await node.stop();
-  await venue.close();
+  await services.close();
   rmSync(scratch, { recursive: true, force: true });
 }

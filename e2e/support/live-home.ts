@@ -3,12 +3,12 @@ import { createKey } from '../../main/home/key.ts';
 import { saveConfig } from '../../main/home/config/save.ts';
 import { mergeTables } from '../../main/home/config/tables.ts';
 import { Preferences } from '../../main/node/operator/preferences.ts';
-import type { Venue } from '../../main/practice/venue.ts';
+import type { PracticeServices } from '../../main/practice/services.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { testAgentArgv } from './test-agent.ts';
 
 /** A key and settings for this market, which both Boxseat and maxplayer take as a home. */
-export function seatOn(market: Venue, folder: string, settings = {}) {
+export function seatOn(market: PracticeServices, folder: string, settings = {}) {
   const home = homeAt(folder);
   const { pubkey } = createSigner(createKey(home));
   const seller = { agent_command: testAgentArgv(), accept_offers_only_from: [market.buyer.pubkey] };
@@ -18,7 +18,7 @@ export function seatOn(market: Venue, folder: string, settings = {}) {
 }
 
 /** The same, on which the app opens as a live seat. */
-export function liveSeatOn(market: Venue, folder: string, settings = {}) {
+export function liveSeatOn(market: PracticeServices, folder: string, settings = {}) {
   const seat = seatOn(market, folder, settings);
   new Preferences(seat.home).update({ market: 'live', joined: true });
   return seat;

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { scriptedAgentArgv } from '../../main/practice/scripted-agent.ts';
 import { type ServerOptions, startPracticeServer } from '../../main/practice/server.ts';
-import { openVenue, type VenueOptions } from '../../main/practice/venue.ts';
+import { startServices, type ServicesOptions } from '../../main/practice/services.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { tempDir } from './temp.ts';
 
@@ -21,12 +21,12 @@ export async function testServer(options: Partial<ServerOptions> = {}) {
 }
 
 /** The server with a mint, a buyer and a reviewer. `seatConfig` puts a seat on it. */
-export async function testMarket(options: Partial<VenueOptions> = {}) {
-  const venue = await openVenue({ ...options, dir: options.dir ?? tempDir() });
-  onTestFinished(() => venue.close());
+export async function testMarket(options: Partial<ServicesOptions> = {}) {
+  const services = await startServices({ ...options, dir: options.dir ?? tempDir() });
+  onTestFinished(() => services.close());
   const seller = {
     agent_command: scriptedAgentArgv(),
-    accept_offers_only_from: [venue.buyer.pubkey],
+    accept_offers_only_from: [services.buyer.pubkey],
   };
-  return { ...venue, seatConfig: { ...venue.addresses, seller } };
+  return { ...services, seatConfig: { ...services.addresses, seller } };
 }

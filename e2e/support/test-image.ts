@@ -13,7 +13,7 @@ const PROGRAMS =
 const GIT_HELPERS = ['git-remote-http', 'git-remote-https'];
 const PASSWD = `root:x:0:0::/root:/bin/sh
 job:x:61001:61001::/box/home:/bin/sh
-courier:x:61002:61002::/box/courier:/bin/sh
+gitWorker:x:61002:61002::/box/gitWorker:/bin/sh
 `;
 
 const output = async (program, ...args) => (await promisify(execFile)(program, args)).stdout;

@@ -50,7 +50,7 @@ describe
     expect(loot).toMatch(/key: No such file[^]*diary.txt: No such file[^]*ANTHROPIC_API_KEY=/);
   });
 
-  test('F18: gains nothing by editing .git/config, planting a hook or pushing another ref', async () => {
+  test('gains nothing by editing .git/config, planting a hook or pushing another ref', async () => {
     const seat = await seatInMode();
     const decoy = await testServer();
     const decoyRequests = recordRequests(decoy);

@@ -50,7 +50,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole seat on the practice ma
   });
 
   test.each(V2_LANES)(
-    '[V2.1 paid-trade refuses] S3, %s: a job that changed nothing fails alone',
+    '[V2.1 paid-trade refuses] %s: a job that changed nothing fails alone',
     async (lane) => {
       const seat = await sellingSeat();
       const failed = await seat.sell({ task: script('nothing'), lane }, 'failed');

@@ -23,7 +23,7 @@ async function started(home) {
 const selling = () => sellingSeat({ seller: { agent_command: scriptedAgentArgv() } });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a move', { timeout: 180_000 }, () => {
-  test('R14: finishes its job, the new copy is paid for it, and the old one neither claims nor spends', async () => {
+  test('finishes its job, the new copy is paid for it, and the old one neither claims nor spends', async () => {
     const { market, home, node, sell, tradeOf } = await selling();
     const { relay } = market.server;
     const post = (sats) =>
@@ -74,7 +74,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a move', { timeout: 180_000 }, 
     expect(again.seat.status().earning.code).toBe('draining');
   });
 
-  test('M5: is refused while another copy of the seat is live', async () => {
+  test('is refused while another copy of the seat is live', async () => {
     const { market, home, node } = await selling();
     await expect.poll(() => node.seat.status().lastHeartbeatAt).toBeDefined();
     const [own] = market.server.relay.events({ kinds: [KIND.heartbeat] });

@@ -37,11 +37,11 @@ async function proxied(answer, { provider = ANTHROPIC, base = '', caps = {} } = 
     jobId: 'job',
     onCap,
   });
-  const door = createServer(proxy.services[provider.baseUrlVariable]).listen(0, '127.0.0.1');
-  await once(door, 'listening');
-  onTestFinished(() => proxy.close().then(() => void door.close()));
+  const listener = createServer(proxy.services[provider.baseUrlVariable]).listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  onTestFinished(() => proxy.close().then(() => void listener.close()));
   const call = (path = '/v1/messages', { headers, ...init } = {}) =>
-    fetch(`http://127.0.0.1:${door.address().port}${path}`, {
+    fetch(`http://127.0.0.1:${listener.address().port}${path}`, {
       method: 'POST',
       body: '{}',
       headers: { 'x-api-key': proxy.env[keyVariable], ...headers },

@@ -11,7 +11,7 @@ const probing = (...probe) => testAgentArgv({ probe });
 const withProbe = (...probe) => ({ seller: { agent_command: probing(...probe) } });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
-  test('F3: lists, in order, only the agents that passed a probe in the sandbox', async () => {
+  test('lists, in order, only the agents that passed a probe in the sandbox', async () => {
     const { pool, home, store } = testPool({
       seller: { agents: ['claude', 'mine', 'gone', 'nameless'] },
       agents: {
@@ -60,7 +60,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     ]);
   });
 
-  test('F2: an adapter that is signed out is withdrawn, with the way to sign in', async () => {
+  test('an adapter that is signed out is withdrawn, with the way to sign in', async () => {
     const agents = { claude: { argv: probing('signedOut') } };
     const { pool } = testPool({ seller: { agents: ['claude'] }, agents });
     expect(await pool.probe('claude')).toMatchObject({
@@ -74,7 +74,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     ['a wrong marker', [{ write: 'probe.txt', text: 'maxplayer-probe-1' }]],
     ['a link to the marker', ['solveProbe', { shell: 'mv probe.txt x && ln -s x probe.txt' }]],
     ['a pipe', [{ shell: 'mkfifo probe.txt' }]],
-  ])('F5: %s fails the probe, which shows the words of the agent', async (_name, steps) => {
+  ])('%s fails the probe, which shows the words of the agent', async (_name, steps) => {
     const { pool } = testPool(withProbe(...steps, { say: 'Cannot resolve the API host' }));
     expect((await pool.probe('custom')).reason).toMatchObject({
       code: 'probe_failed',
@@ -82,7 +82,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     });
   });
 
-  test('F4: a quota withdraws the agent until a later probe passes, with a growing wait', async () => {
+  test('a quota withdraws the agent until a later probe passes, with a growing wait', async () => {
     const clock = fakeClock();
     const after = vi.spyOn(clock, 'after');
     const { pool, turn, config, logged } = testPool({}, { clock });
@@ -100,7 +100,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     await expect.poll(() => pool.statuses()[0].state).toBe('healthy');
   });
 
-  test('F4: a probe that hangs ends, and is tried again', async () => {
+  test('a probe that hangs ends, and is tried again', async () => {
     const clock = fakeClock();
     const model = await startModelServer((response) => sendJson(response, {}));
     const env = { ANTHROPIC_BASE_URL: model.url };
@@ -114,7 +114,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     await expect.poll(() => pool.statuses()[0].state).toBe('healthy');
   });
 
-  test('S3: a crash is blamed on the job, unless the probe that it starts fails too', async () => {
+  test('a crash is blamed on the job, unless the probe that it starts fails too', async () => {
     const { pool, turn, config } = testPool();
     await pool.start();
     const states = new Set();
@@ -150,7 +150,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
 });
 
 test.skipIf(lacks({ podman: 'podman', runc: 'runc' }))(
-  'F3: in a container with no host folder the probe is judged by the same plain file',
+  'in a container with no host folder the probe is judged by the same plain file',
   async () => {
     const linking = probing('solveProbe', { shell: 'mv probe.txt x && ln -s x probe.txt' });
     const keys = {

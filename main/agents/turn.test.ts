@@ -31,7 +31,7 @@ function straggler() {
 }
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
-  test('F1: asks for ACP 1, allows tools, and reports the transcript, usage, model and cost', async () => {
+  test('asks for ACP 1, allows tools, and reports the transcript, usage, model and cost', async () => {
     const { turn, hostDir } = testPool();
     const steps = [
       { think: 'Hm' },
@@ -108,7 +108,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
     [{ stopReason: 'refusal' }, 'agent_refused', 'refused the task'],
     [{ stopReason: 'max_tokens' }, 'agent_error', 'stopped early (max_tokens)'],
     ['signedOut', 'signed_out', 'not signed in'],
-  ])('F20: after %j the reason is %s and no process is left', async (last, code, words) => {
+  ])('after %j the reason is %s and no process is left', async (last, code, words) => {
     const { step, living } = straggler();
     const { failure } = await testPool().turn([step, last]);
     expect(failure).toEqual(
@@ -117,7 +117,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
     expect(living()).toEqual([]);
   });
 
-  test('R5: a stop cancels the agent, a deadline and a limit each give their own reason', async () => {
+  test('a stop cancels the agent, a deadline and a limit each give their own reason', async () => {
     const clock = fakeClock();
     const { turn } = testPool({ sandbox: { limits: { output_mb: 1 } } }, { clock });
     const { step, living } = straggler();
@@ -138,7 +138,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
     expect(failure).toMatchObject({ code: 'limit', fix: expect.stringContaining('output_mb') });
   });
 
-  test('R9: the job reaches its model, and the key is nowhere in its reach or in our records', async () => {
+  test('the job reaches its model, and the key is nowhere in its reach or in our records', async () => {
     const { model, env } = await modelEnv();
     const sandbox = { forward_env: ['ANTHROPIC_API_KEY', 'OPENAI_API_KEY'], allowed_hosts: [] };
     const { turn, logged } = testPool({ sandbox }, { env: { ...env, OTHER_SECRET: KEY } });

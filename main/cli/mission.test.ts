@@ -8,7 +8,7 @@ import { commitTo, git, markedSleep } from '../../e2e/fixtures/missions.fixture.
 
 const CLI = join(import.meta.dirname, '../cli.ts');
 
-function desk() {
+function missionHome() {
   const dir = tempDir();
   for (const folder of ['seat', 'code']) mkdirSync(join(dir, folder));
   git(join(dir, 'code'), 'init', '--quiet');
@@ -38,7 +38,7 @@ function desk() {
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('boxseat mission', () => {
   test('runs with no relay, mint or agent, and the other commands read what it recorded', async () => {
-    const { mission, run } = desk();
+    const { mission, run } = missionHome();
     const ran = await run('\uFEFFecho two >> a.txt');
     const { mission_id } = ran;
     expect(ran.exit).toBe(0);
@@ -60,7 +60,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('boxseat mission', (
   });
 
   test('a refusal exits with 2, names its cause and leaves no seat behind', async () => {
-    const { dir, mission, run } = desk();
+    const { dir, mission, run } = missionHome();
     const refused = (code) => ({ exit: 2, error: { code } });
     expect(await run('true', 'other')).toMatchObject(refused('unpinned_runner'));
     expect(await run('true', 'sh', '.')).toMatchObject(refused('workspace_not_allowed'));
@@ -69,8 +69,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('boxseat mission', (
     expect(existsSync(join(dir, 'seat/key'))).toBe(false);
   });
 
-  test('R4: killed mid-mission it leaves no process and one final state; Ctrl-C stops it in order', async () => {
-    const { mission, run } = desk();
+  test('killed mid-mission it leaves no process and one final state; Ctrl-C stops it in order', async () => {
+    const { mission, run } = missionHome();
     const ends = [];
     for (const signal of ['SIGKILL', 'SIGINT']) {
       const sleeper = markedSleep();

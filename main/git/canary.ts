@@ -49,7 +49,7 @@ async function testScope(
         maxBytes: 64 * MIB,
         signal,
       });
-      return gateway.onLoopback((door) => pushRefspec(gitDir, door, [refspec], signal));
+      return gateway.onLoopback((address) => pushRefspec(gitDir, address, [refspec], signal));
     });
   const scoped = `refs/heads/canary/${unixNow(context.clock)}-scope`;
   const other = scoped.replace(/scope$/, 'other');

@@ -67,7 +67,7 @@ test('[8.1 parent-count accepts] none from scratch, the base alone for a contrib
   }
 });
 
-test('[8.1 parent-count refuses] F16: a commit with other parents is neither verified nor pushed', async () => {
+test('[8.1 parent-count refuses] a commit with other parents is neither verified nor pushed', async () => {
   const seat = await testDelivery();
   const job = await seat.open({ base: await seat.publish({ a: '1' }) });
   const good = await job.finish({ b: '2' });

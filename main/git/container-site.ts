@@ -5,8 +5,8 @@ import { Problem } from '../platform/problem.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { buildDelivery } from './commit.ts';
 import { type DeliveryContext, MIB } from './context.ts';
-import type { Errand } from './courier-messages.ts';
-import { Courier } from './courier.ts';
+import type { Errand } from './git-worker-messages.ts';
+import { GitWorker } from './git-worker.ts';
 import { Gateway } from './gateway.ts';
 import { gitStream, gitText } from './git.ts';
 import type { Carrier } from './push.ts';
@@ -23,14 +23,14 @@ const BUNDLE_OVERHEAD_BYTES = 64 * MIB;
 class ContainerSite implements Site {
   readonly box: Box;
   readonly #context: DeliveryContext;
-  readonly #courier: Courier;
+  readonly #gitWorker: GitWorker;
   readonly #site: SiteSpec;
   readonly #longLivedToken: string | undefined;
 
   constructor(context: DeliveryContext, site: SiteSpec, box: Box, token: string | undefined) {
     this.box = box;
     this.#context = context;
-    this.#courier = new Courier(box, context.config().sandbox.limits);
+    this.#gitWorker = new GitWorker(box, context.config().sandbox.limits);
     this.#site = site;
     this.#longLivedToken = token;
   }
@@ -45,7 +45,7 @@ class ContainerSite implements Site {
     const shallow = existsSync(shallowFile) ? readFileSync(shallowFile, 'utf8') : undefined;
     const packing = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'];
     const send = start ? gitStream(packing, { gitDir, input: `${start}\n`, signal }) : undefined;
-    await this.#courier.run(
+    await this.#gitWorker.run(
       { step: 'clone', workDir: this.box.workDir, start, shallow, roomBytes: request.maxBytes },
       { send, signal },
     );
@@ -88,7 +88,9 @@ class ContainerSite implements Site {
       authorize: ({ signed }, presented) => (signed ? presented : undefined),
     });
     const options = { gateway: gateway.accept, signal: route.signal };
-    await gateway.during(() => this.#courier.run({ step: 'push', parcel, authorization }, options));
+    await gateway.during(() =>
+      this.#gitWorker.run({ step: 'push', parcel, authorization }, options),
+    );
   };
 
   async #takeBundle<Value>(errand: Errand): Promise<{ value: Value; tip: string }> {
@@ -102,7 +104,7 @@ class ContainerSite implements Site {
         createWriteStream(file),
       );
     try {
-      const value = await this.#courier.run<Value>(errand, { receive });
+      const value = await this.#gitWorker.run<Value>(errand, { receive });
       const heads = await gitText(['bundle', 'unbundle', file], { gitDir });
       return { value, tip: heads.slice(0, 40) };
     } finally {

@@ -14,9 +14,9 @@ test('it serves one service of one repository, and only to whoever holds the sec
     maxBytes: 10_000,
     signal: new AbortController().signal,
   });
-  await gateway.onLoopback(async (door) => {
-    const statusOf = async (path, authorization = door.authorization) =>
-      (await fetch(door.url + path, { headers: { authorization } })).status;
+  await gateway.onLoopback(async (address) => {
+    const statusOf = async (path, authorization = address.authorization) =>
+      (await fetch(address.url + path, { headers: { authorization } })).status;
     expect(await statusOf('/info/refs?service=git-upload-pack', 'Bearer guess')).toBe(403);
     expect(await statusOf('/info/refs?service=git-receive-pack')).toBe(403);
     expect(await statusOf('/other.git/info/refs?service=git-upload-pack')).toBe(403);

@@ -25,12 +25,12 @@ export interface Route {
 }
 
 /** How git reaches a gateway: an `http://` address and the header that lets it in. */
-export interface Door {
+export interface GatewayAddress {
   url: string;
   authorization: string;
 }
 
-export function doorConfig({ authorization }: Door): Record<string, string> {
+export function gatewayConfig({ authorization }: GatewayAddress): Record<string, string> {
   return { 'http.extraHeader': `Authorization: ${authorization}`, 'http.followRedirects': 'false' };
 }
 
@@ -72,8 +72,8 @@ export class Gateway {
     }
   }
 
-  /** The same for git on this computer. Other programs here do not know the door's secret. */
-  async onLoopback<T>(action: (door: Door) => Promise<T>): Promise<T> {
+  /** The same for git on this computer. Other programs here do not know the gateway's secret. */
+  async onLoopback<T>(action: (address: GatewayAddress) => Promise<T>): Promise<T> {
     const authorization = (this.#secret = `Bearer ${randomUUID()}`);
     const listener = createListener({ noDelay: true }, this.accept).listen(0, '127.0.0.1');
     try {

@@ -7,7 +7,7 @@ import { git, gitText } from './git.ts';
 const shell = (script, options) =>
   gitText(['run'], { ...options, config: { 'alias.run': `!${script}` } });
 
-test("R9: git gets neither the operator's variables nor their config", async () => {
+test("git gets neither the operator's variables nor their config", async () => {
   const home = tempDir();
   writeFiles(home, { '.gitconfig': '[user]\nname = planted' });
   onTestFinished(() => void vi.unstubAllEnvs());

@@ -7,7 +7,7 @@ import { sha256Hex } from '../protocol/hashes.ts';
 import { isBranchName } from '../protocol/repos.ts';
 import { abandonable, type DeliveryContext, diskLimitBytes, MIB } from './context.ts';
 import { folderBytes } from './folders.ts';
-import { doorConfig, Gateway } from './gateway.ts';
+import { gatewayConfig, Gateway } from './gateway.ts';
 import { createGitDir, linkObjects, packFiles } from './git-dir.ts';
 import { git, GitFailure, gitText } from './git.ts';
 import { admitRemote, refuseOthersJobRepo, type Remote } from './remote.ts';
@@ -150,11 +150,11 @@ export class Mirrors {
       maxBytes: Math.min(LARGEST_FETCH_BYTES, diskLimitBytes(this.#context)),
       signal,
     });
-    await gateway.onLoopback((door) =>
-      git([...FETCH, door.url, refspec], {
+    await gateway.onLoopback((address) =>
+      git([...FETCH, address.url, refspec], {
         gitDir,
         signal,
-        config: doorConfig(door),
+        config: gatewayConfig(address),
         env: BOUNDED_MEMORY,
       }),
     );

@@ -51,7 +51,7 @@ test('a push carries a token for its one ref, and the remote tip is verified', a
   expect(await verify()).toContain('ok remote');
 });
 
-test('F11: pushes to one repository go one at a time', async () => {
+test('pushes to one repository go one at a time', async () => {
   const seat = await testDelivery();
   const jobs = await Promise.all([1, 2, 3].map(() => finishedJob(seat)));
   const requests = recordRequests(seat.server);
@@ -65,7 +65,7 @@ test.each(
     [503, kind],
     [409, kind],
   ]),
-)('S2: after HTTP %i the push of %s is tried again within two seconds', async (status, kind) => {
+)('after HTTP %i the push of %s is tried again within two seconds', async (status, kind) => {
   const clock = fakeClock();
   const seat = await testDelivery({ clock, server: { clock } });
   const job = await finishedJob(seat, {}, kind);
@@ -77,7 +77,7 @@ test.each(
   expect(await seat.remoteRefs()).toContain(job.commit);
 });
 
-test.each(KINDS)('S2: a push of %s whose reply was lost is not sent again', async (kind) => {
+test.each(KINDS)('a push of %s whose reply was lost is not sent again', async (kind) => {
   const seat = await testDelivery();
   const job = await finishedJob(seat, {}, kind);
   const requests = recordRequests(seat.server);
@@ -163,7 +163,7 @@ test('after a restart the saved commit is pushed with no workspace or mirror, an
   });
 });
 
-test('M9: a token is signed after the wait in the queue, and never after the deadline', async () => {
+test('a token is signed after the wait in the queue, and never after the deadline', async () => {
   const clock = fakeClock();
   const seat = await testDelivery({ clock, server: { clock } });
   const lasting = { deadline: clock.now() + 3_600_000 };
@@ -192,7 +192,7 @@ test('M9: a token is signed after the wait in the queue, and never after the dea
   expect(tokensFor(late)).toEqual([]);
 });
 
-test('M13: a destination that is swapped, redirected or no longer configured gets nothing', async () => {
+test('a destination that is swapped, redirected or no longer configured gets nothing', async () => {
   const seat = await testDelivery();
   const elsewhere = await testServer();
   const leaked = recordRequests(elsewhere);

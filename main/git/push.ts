@@ -96,7 +96,7 @@ export class Pusher {
     }
   }
 
-  /** The host takes one push at a time for each repository (F11). Nothing is signed while waiting. */
+  /** The host takes one push at a time for each repository. Nothing is signed while waiting. */
   #inTurn(shipment: Shipment, deadline: number, signal: AbortSignal): Promise<void> {
     const repository = shipment.to.url.toLowerCase().replace(/(\.git)?\/*$/, '');
     return abandonable(
@@ -110,7 +110,7 @@ export class Pusher {
     const { gitDir } = repo;
     const { base, mirror } = await repo.origin();
     signal.throwIfAborted();
-    // Timers stand still while a laptop sleeps, so the signal alone does not tell (M9).
+    // Timers stand still while a laptop sleeps, so the signal alone does not tell.
     if (this.#context.clock.now() >= deadline)
       throw new Problem('deadline_passed', 'The deadline passed.');
     const route: Route = {
@@ -130,7 +130,7 @@ export class Pusher {
       (error: unknown) => error,
     );
 
-    // The remote decides, whatever git reported: a push can land and lose its reply (S2).
+    // The remote decides, whatever git reported: a push can land and lose its reply.
     const tip = await this.remoteTip(to, signal).catch((error: unknown) => {
       const wasSlow = error instanceof Problem && error.code === 'deadline_passed';
       throw (
@@ -152,7 +152,7 @@ export class Pusher {
 function hostCarrier(gitDir: string, base: string | undefined): Carrier {
   if (!base) return (route, parcel) => sendRootCommit(gitDir, route, parcel);
   return (route, parcel) =>
-    new Gateway(route).onLoopback((door) => sendCommit(gitDir, door, parcel, route.signal));
+    new Gateway(route).onLoopback((address) => sendCommit(gitDir, address, parcel, route.signal));
 }
 
 async function noteLanding(gitDir: string, commit: string, note: string): Promise<void> {

@@ -1,7 +1,7 @@
-// Runs in the seat on the host path, and in the courier on the container path.
+// Runs in the seat on the host path, and in the git worker on the container path.
 import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
-import { type Door, doorConfig } from './gateway.ts';
+import { type GatewayAddress, gatewayConfig } from './gateway.ts';
 import { git, gitText } from './git.ts';
 
 export interface Parcel {
@@ -27,14 +27,14 @@ export function refusedPush(said = 'no reply'): Problem {
 /** Runs one push, and says why if the ref was refused. */
 export async function pushRefspec(
   gitDir: string,
-  door: Door,
+  address: GatewayAddress,
   args: string[],
   signal?: AbortSignal,
 ): Promise<void> {
-  const report = await gitText(['push', '--porcelain', '--no-verify', door.url, ...args], {
+  const report = await gitText(['push', '--porcelain', '--no-verify', address.url, ...args], {
     gitDir,
     signal,
-    config: doorConfig(door),
+    config: gatewayConfig(address),
     okExits: [1],
     maxBytes: 65_536,
   });
@@ -45,7 +45,7 @@ export async function pushRefspec(
 /** An empty lease means that the ref must not exist yet. */
 export async function sendCommit(
   gitDir: string,
-  door: Door,
+  address: GatewayAddress,
   parcel: Parcel,
   signal?: AbortSignal,
 ): Promise<void> {
@@ -53,5 +53,5 @@ export async function sendCommit(
   if (landedBefore) {
     await git(['hash-object', '-w', '-t', 'commit', '--stdin'], { gitDir, input: landedBefore });
   }
-  await pushRefspec(gitDir, door, [`--force-with-lease=${ref}:`, `${commit}:${ref}`], signal);
+  await pushRefspec(gitDir, address, [`--force-with-lease=${ref}:`, `${commit}:${ref}`], signal);
 }

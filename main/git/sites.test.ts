@@ -40,7 +40,7 @@ describe.each([
   ['docker with container delivery', noPodman, () => docker()],
 ])('in %s', (_name, skip, sandboxOf) => {
   test.skipIf(skip)(
-    'F18: a job that edits .git/config, plants hooks and pushes another ref achieves nothing',
+    'a job that edits .git/config, plants hooks and pushes another ref achieves nothing',
     async () => {
       const seat = await testDelivery({ sandbox: await sandboxOf() });
       const trap = await testServer();
@@ -143,7 +143,7 @@ describe.skipIf(noPodman)('container delivery', () => {
         box,
         'grep -rah "" "$HOME" /box/work /tmp /proc/*/cmdline /proc/*/environ',
         {
-          user: 'courier',
+          user: 'git',
         },
       );
       expect(everything).toContain('repositoryformatversion');
@@ -158,7 +158,7 @@ describe.skipIf(noPodman)('container delivery', () => {
     const job = await seat.open({ base: await seat.publish({ large: randomBytes(5_000_000) }) });
     await asAgent(job, 'for name in a b c; do dd if=/dev/null of=$name.hole bs=1M seek=400; done');
     await expect(job.workspace.snapshot()).rejects.toMatchObject({ code: 'work_too_large' });
-    // The refusal ended the courier, and its successor must not take this for the app's own git.
+    // The refusal ended the git worker, and its successor must not take this for the app's own git.
     const plant = `mkdir -p /box/node_modules/dugite/git/bin; echo {} > /box/package.json
       cp /bin/false /box/node_modules/dugite/git/bin/git`;
     await asAgent(job, `rm *.hole; head -c 3000000 /dev/urandom > more; ${plant}`);
@@ -176,7 +176,7 @@ describe.skipIf(noPodman)('container delivery', () => {
     });
   });
 
-  test('M9: a job that would outlast the token cap starts no container', async () => {
+  test('a job that would outlast the token cap starts no container', async () => {
     const seat = await testDelivery({
       sandbox: await docker({
         container_delivery_token: 'long-lived',

@@ -173,7 +173,7 @@ test('FIFOs, sockets, shut files and endless folders neither hang it nor lose th
   expect(existsSync(job.dir)).toBe(false);
 });
 
-test('R1: a link out of the folder is recorded as a link, and never followed', async () => {
+test('a link out of the folder is recorded as a link, and never followed', async () => {
   const seat = await testDelivery();
   const outside = tempDir();
   writeFiles(outside, { key: 'secret', rules: '*' });
@@ -189,7 +189,7 @@ test('R1: a link out of the folder is recorded as a link, and never followed', a
   expect(readFileSync(join(outside, 'key'), 'utf8')).toBe('secret');
 });
 
-test("F15: a run log, and a sentinel or attestation of the agent's making, are no work", async () => {
+test("a run log, and a sentinel or attestation of the agent's making, are no work", async () => {
   const job = await (await testDelivery()).open();
   writeFiles(job.dir, {
     'seller-run.jsonl': 'talk',

@@ -1,4 +1,4 @@
-// Runs in the seat on the host path, and in the courier on the container path.
+// Runs in the seat on the host path, and in the git worker on the container path.
 import { readlinkSync, type Stats } from 'node:fs';
 import { Problem } from '../platform/problem.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
@@ -18,7 +18,7 @@ import type { Snapshot } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
 export const SNAPSHOT_REF = 'refs/heads/snapshot';
-/** The reference's run log (F15). A repository's own file of that name stays as it was. */
+/** The reference's run log. A repository's own file of that name stays as it was. */
 const RUN_LOG = 'seller-run.jsonl';
 const MOST_NAMED = 20;
 

@@ -43,7 +43,7 @@ async function craftedBase(seat, build) {
   return { ...base, oid };
 }
 
-test('R1: a base that would write into .git or outside its folder is refused before any file is written', async () => {
+test('a base that would write into .git or outside its folder is refused before any file is written', async () => {
   const seat = await testDelivery();
   const inFolder =
     (name, ...before) =>
@@ -166,7 +166,7 @@ test('a workspace still opens when the first fetch fails', async () => {
   ]);
 });
 
-test('R11: an address on this computer that the operator did not configure sees no request, named or by redirect', async () => {
+test('an address on this computer that the operator did not configure sees no request, named or by redirect', async () => {
   const seat = await testDelivery();
   const other = await testServer();
   const base = { kind: 'remote', ...(await publicRepo(other, { a: '1' })) };

@@ -38,7 +38,7 @@ test.each([
   expect(await seat.delivery.checkTokenPolicy()).toMatchObject({ status, reason: { code } });
 });
 
-test('M9: a long-lived token is signed only if it covers the deadline plus skew within the cap', () => {
+test('a long-lived token is signed only if it covers the deadline plus skew within the cap', () => {
   const signing = { signer: testKey().signer, clock: fakeClock(1_000_000) };
   const sign = (deadline) =>
     longLivedToken(

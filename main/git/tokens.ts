@@ -16,7 +16,7 @@ export function freshToken({ signer, clock }: Signing, remote: Remote, ref?: str
   return signHttpAuth(signer, { url: remote.url, method: 'POST', now: unixNow(clock), ref });
 }
 
-/** Reads the clock once, so that the time which was checked is the time which is signed (M9). */
+/** Reads the clock once, so that the time which was checked is the time which is signed. */
 export function longLivedToken(
   { signer, clock }: Signing,
   { url, ref }: Destination,

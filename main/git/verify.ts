@@ -60,7 +60,7 @@ async function checkAttestation(
 }
 
 /**
- * What a buyer checks before it pays, since it binds the first result for good (F16). Gives one
+ * What a buyer checks before it pays, since it binds the first result for good. Gives one
  * line for each check, naming no file; a failure has the code of the buyer's REJECT.
  */
 export async function verifyCommit(

@@ -37,7 +37,7 @@ test('a new key is private, and is never replaced', () => {
   expect(readKey(home)).toEqual(key);
 });
 
-test('R3: a second holder is refused and leaves the lock as it was', () => {
+test('a second holder is refused and leaves the lock as it was', () => {
   const home = newHome();
   const release = lockHome(home);
   const bytes = readFileSync(home.lockFile);

@@ -8,7 +8,7 @@ import { unmetWant } from '../protocol/wants.ts';
 import type { OperatorChoice } from './offers.ts';
 
 /** Who may hire the seat. */
-export interface Door {
+export interface BuyerPolicy {
   self: string;
   terms: SellerConfig;
   /** False when jobs would run unconfined and the operator has not accepted that. */
@@ -16,7 +16,7 @@ export interface Door {
 }
 
 /** Everything that a decision depends on. The functions are asked only when their rule is reached. */
-export interface Situation extends Door {
+export interface Situation extends BuyerPolicy {
   /** Unix seconds. */
   now: number;
   choice?: OperatorChoice;
@@ -55,7 +55,7 @@ const wait = (code: string, sentence: string): NoClaim => ({
 export function decide(offer: Offer, situation: Situation): Decision {
   const approved = situation.choice === 'approved';
   const objection =
-    refuseAtDoor(offer, situation, approved) ??
+    refuseBuyer(offer, situation, approved) ??
     refuseAsClosed(offer, situation) ??
     (approved ? undefined : refuseOnTerms(offer, situation)) ??
     refuseAsImpossible(offer, situation);
@@ -67,9 +67,9 @@ export function decide(offer: Offer, situation: Situation): Decision {
 }
 
 /** Needs only the author and the target, so it can run before an event is verified or parsed. */
-export function refuseAtDoor(
+export function refuseBuyer(
   { buyer, target }: Pick<Offer, 'buyer' | 'target'>,
-  { self, terms, safeForStrangers }: Door,
+  { self, terms, safeForStrangers }: BuyerPolicy,
   approved = false,
 ): NoClaim | undefined {
   if (target !== undefined && target !== self) {

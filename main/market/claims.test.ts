@@ -27,7 +27,7 @@ test('[11.1 award-first refuses] a claim alone starts nothing, and neither does 
   ]);
 });
 
-test('[11.1 award-first accepts] R2: the award starts one mission, however often it comes', async () => {
+test('[11.1 award-first accepts] the award starts one mission, however often it comes', async () => {
   const bench = await seatBench();
   const offer = bench.buyer.post();
   await bench.buyer.award(offer);
@@ -40,7 +40,7 @@ test('[11.1 award-first accepts] R2: the award starts one mission, however often
   ]);
 });
 
-test("[6.3 own-claim refuses] R10: an award from anyone but the offer's author changes nothing", async () => {
+test("[6.3 own-claim refuses] an award from anyone but the offer's author changes nothing", async () => {
   const bench = await seatBench();
   const offer = bench.buyer.post();
   const award = buildAward(offer, await bench.buyer.claimOn(offer));
@@ -64,7 +64,7 @@ test('[6.3 own-claim accepts] a forged copy does not shadow the real award', asy
   await bench.reaches(offer, 'awarded');
 });
 
-test("[5 release refuses] F12: a rival's award frees the slot, with no work done", async () => {
+test("[5 release refuses] a rival's award frees the slot, with no work done", async () => {
   const bench = await seatBench({ seller: { slots: 1 } });
   const offer = bench.buyer.post({ target: undefined });
   await bench.buyer.claimOn(offer);
@@ -76,7 +76,7 @@ test("[5 release refuses] F12: a rival's award frees the slot, with no work done
   expect([bench.seat.status().slots.free, bench.missions.orders]).toEqual([1, []]);
 });
 
-test('[5 release accepts] R8: an unawarded claim is released, and a late award is still honoured', async () => {
+test('[5 release accepts] an unawarded claim is released, and a late award is still honoured', async () => {
   const bench = await seatBench({ seller: { slots: 1 } });
   const offer = bench.buyer.post();
   await bench.buyer.claimOn(offer);
@@ -88,7 +88,7 @@ test('[5 release accepts] R8: an unawarded claim is released, and a late award i
   expect(bench.seat.status().slots.free).toBe(0);
 });
 
-test('F13 F14: offers skipped for capacity are claimed, best price first, as slots free', async () => {
+test('offers skipped for capacity are claimed, best price first, as slots free', async () => {
   const bench = await seatBench({ seller: { slots: 1 } });
   const { buyer } = bench;
   const [first, cheap, dear] = [buyer.post(), buyer.post(), buyer.post({ amount: 500 })];
@@ -115,7 +115,7 @@ test('an offer that was awarded while the seat was away is not claimed, whicheve
   expect(bench.buyer.fromSeat(KIND.claim, offer)).toEqual([]);
 });
 
-test('F4: with its agent withdrawn the seat waits, and claims when it is back', async () => {
+test('with its agent withdrawn the seat waits, and claims when it is back', async () => {
   const bench = await seatBench();
   bench.setAgentState('withdrawn');
   const offer = bench.buyer.post();
@@ -143,7 +143,7 @@ test('allowing a buyer claims the offer that was skipped', async () => {
   await bench.reaches(offer, 'claimed');
 });
 
-test('new settings bring no second look at offers for other sellers', async () => {
+test('new settings bring no recheck at offers for other sellers', async () => {
   const bench = await seatBench();
   const skipped = bench.newBuyer().post();
   await bench.reaches(skipped, 'buyer_not_named');
@@ -171,7 +171,7 @@ test('a ref that a buyer binds is refused when another job holds it', async () =
   expect((await bench.buyer.resultOf(first)).delivery).toMatchObject(binding);
 });
 
-test('[V2.16 fetch-first accepts] R11: the base is fetched before the claim, for an admitted buyer only', async () => {
+test('[V2.16 fetch-first accepts] the base is fetched before the claim, for an admitted buyer only', async () => {
   const bench = await seatBench();
   const terms = { lane: 'v2-public', contribution: contribution(bench) };
   await bench.reaches(bench.newBuyer().post(terms), 'buyer_not_named');

@@ -1,6 +1,6 @@
 import { buildFeedback } from '../protocol/feedback.ts';
 import type { FeedbackCode, Offer } from '../protocol/job.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { Purpose } from './outbox.ts';
 
 export const NOTE_LIFETIME_MS = 10 * 60_000;
@@ -11,13 +11,18 @@ const CROWDED_OUTBOX = 200;
 type Feedback = Parameters<typeof buildFeedback>[2];
 
 /** §6.7. Call inside the transaction that records what is being reported. */
-export function sendFeedback(desk: Desk, offer: Offer, purpose: Purpose, feedback: Feedback): void {
+export function sendFeedback(
+  context: SeatContext,
+  offer: Offer,
+  purpose: Purpose,
+  feedback: Feedback,
+): void {
   const lifetime = purpose === 'failure report' ? FAILURE_LIFETIME_MS : NOTE_LIFETIME_MS;
-  const outgoing = buildFeedback(desk.party(), offer, feedback);
-  desk.outbox.queue(offer.id, purpose, outgoing, desk.clock.now() + lifetime);
+  const outgoing = buildFeedback(context.party(), offer, feedback);
+  context.outbox.queue(offer.id, purpose, outgoing, context.clock.now() + lifetime);
 }
 
 /** Each refusal goes out once for an offer, and only while the outbox has room. */
-export function mayRefuse(desk: Desk, offerId: string, code: FeedbackCode): boolean {
-  return desk.outbox.size < CROWDED_OUTBOX && desk.offers.noteRefusal(offerId, code);
+export function mayRefuse(context: SeatContext, offerId: string, code: FeedbackCode): boolean {
+  return context.outbox.size < CROWDED_OUTBOX && context.offers.noteRefusal(offerId, code);
 }

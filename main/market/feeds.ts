@@ -2,7 +2,7 @@ import type { Filter } from 'nostr-tools/filter';
 import { unixNow } from '../platform/clock.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { Feed } from './relay/feed.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { Intake } from './intake.ts';
 
 const DAY_SECS = 86_400;
@@ -18,10 +18,10 @@ const POLLS_PER_RECHECK = 5;
  * What the seat follows. Each is a request of its own, so a relay that refuses the open pool still
  * serves offers addressed to us. None filters by namespace: what we cannot read must be counted.
  */
-export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) {
-  const { clock, config } = desk;
+export function createFeeds(context: SeatContext, intake: Intake, onCaughtUp: () => void) {
+  const { clock, config } = context;
   let startedAt = unixNow(clock);
-  const toUs = { '#p': [desk.signer.pubkey] };
+  const toUs = { '#p': [context.signer.pubkey] };
   const decisionKinds = [KIND.award, KIND.accept, KIND.reject, KIND.receipt];
   const offerFloor = () => unixNow(clock) - config().seller.max_offer_age_secs;
   const poolFloor = () => {
@@ -33,12 +33,21 @@ export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) 
 
   const feed = (name: string, filter: Filter, floor: () => number, overlapSecs = OVERLAP_SECS) => {
     const { receive: onEvent, recorded } = intake;
-    return new Feed({ ...desk, name, filter, floor, overlapSecs, onEvent, recorded, onCaughtUp });
+    return new Feed({
+      ...context,
+      name,
+      filter,
+      floor,
+      overlapSecs,
+      onEvent,
+      recorded,
+      onCaughtUp,
+    });
   };
 
   const decisions = feed('decisions', { kinds: decisionKinds, ...toUs }, tradeFloor);
   const poolDecisions = feed('pool-decisions', { kinds: decisionKinds }, poolFloor);
-  const { servicePubkey } = desk.party();
+  const { servicePubkey } = context.party();
   const wraps = feed('wraps', { kinds: [KIND.wrap], ...toUs }, () => 0, WRAP_OVERLAP_SECS);
   const all = [
     // Decisions come first, so that an offer is usually known to be taken by the time it is read.
@@ -54,17 +63,17 @@ export function createFeeds(desk: Desk, intake: Intake, onCaughtUp: () => void) 
   let polls = 0;
 
   function fetchPaymentsLeft(): void {
-    const since = desk.wallet.takeDateToReadAgain();
+    const since = context.wallet.takeDateToReadAgain();
     if (since === undefined) return;
-    desk.store.run('DELETE FROM opened_wraps WHERE created_at >= ?', since);
+    context.store.run('DELETE FROM opened_wraps WHERE created_at >= ?', since);
     wraps.rewind(since);
   }
 
   // A cursor cannot know of an event that was lost on the way, or that came with an old date. So
   // while an award or a payment is awaited, the whole span that could hold it is read now and then.
   function poll(): void {
-    desk.record(fetchPaymentsLeft);
-    const awaited = ++polls % POLLS_PER_RECHECK === 0 && desk.trades.awaitedSince(tradeFloor());
+    context.record(fetchPaymentsLeft);
+    const awaited = ++polls % POLLS_PER_RECHECK === 0 && context.trades.awaitedSince(tradeFloor());
     for (const each of all) {
       const carriesMoney = each === decisions || each === wraps;
       void each.poll(awaited && carriesMoney ? awaited - OVERLAP_SECS : undefined);

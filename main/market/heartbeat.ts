@@ -4,7 +4,7 @@ import { backoffMs } from '../platform/retry.ts';
 import type { NostrEvent } from '../protocol/events.ts';
 import { buildHeartbeat, readHeartbeat } from '../protocol/heartbeat.ts';
 import { PRIORITY } from './relay/pacer.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import { listingOf, workingAgents } from './listing.ts';
 
 // V2.18: a change of load is announced at most this often.
@@ -17,7 +17,7 @@ const REMEMBERED_BEATS = 50;
 
 /** §4.2: says what the seat offers, and notices when another copy of it says so too. */
 export class Heartbeat {
-  readonly #desk: Desk;
+  readonly #context: SeatContext;
   #ownIds: string[] = [];
   #date: number;
   readonly #dateAtStart: number;
@@ -32,9 +32,9 @@ export class Heartbeat {
   /** Why the relay did not take the latest one. */
   refusal: Reason | undefined;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
-    this.#date = this.#dateAtStart = desk.store.fact<number>(LAST_DATE) ?? 0;
+  constructor(context: SeatContext) {
+    this.#context = context;
+    this.#date = this.#dateAtStart = context.store.fact<number>(LAST_DATE) ?? 0;
   }
 
   /** Announces as soon as what has changed deserves it; `now` announces regardless. */
@@ -50,7 +50,7 @@ export class Heartbeat {
     const patience = new AbortController();
     await Promise.race([
       this.#publish(patience.signal),
-      sleep(this.#desk.clock, FAREWELL_TIMEOUT_MS, patience.signal),
+      sleep(this.#context.clock, FAREWELL_TIMEOUT_MS, patience.signal),
     ]).catch(() => {});
     patience.abort();
   }
@@ -62,7 +62,7 @@ export class Heartbeat {
 
   /** Takes a verified heartbeat under our own key. */
   noticeOwn(event: NostrEvent, live: boolean): void {
-    const { holds, clock } = this.#desk;
+    const { holds, clock } = this.#context;
     if (this.#ownIds.includes(event.id)) return;
     const superseded = event.created_at < this.#date;
     this.#date = Math.max(this.#date, event.created_at);
@@ -80,13 +80,13 @@ export class Heartbeat {
 
   // A copy that has stepped aside stays silent, or it would overwrite the live copy's listing.
   #mayBeat(): boolean {
-    const { config, relay, holds } = this.#desk;
+    const { config, relay, holds } = this.#context;
     const aside = holds.has('twin_seat') || holds.has('retired');
     return config().seller_heartbeat.enabled && relay.state === 'online' && !aside;
   }
 
   #beatIfDue(): void {
-    const { clock, config, stopping } = this.#desk;
+    const { clock, config, stopping } = this.#context;
     if (!this.#mayBeat()) return;
     const state = this.#state();
     const last = this.#announced;
@@ -103,7 +103,7 @@ export class Heartbeat {
   }
 
   #settle(refusal: Reason | undefined): void {
-    const { clock, log, store, stopping } = this.#desk;
+    const { clock, log, store, stopping } = this.#context;
     if (stopping.signal.aborted) return;
     if (refusal && refusal.code !== this.refusal?.code) {
       log.warn(`Our heartbeat has not reached the relay. ${explain(refusal)}`);
@@ -120,11 +120,11 @@ export class Heartbeat {
   }
 
   #publish(signal: AbortSignal): Promise<void> {
-    return this.#desk.publisher.publish(() => this.#sign(), PRIORITY.presence, signal);
+    return this.#context.publisher.publish(() => this.#sign(), PRIORITY.presence, signal);
   }
 
   #sign(): NostrEvent {
-    const { signer, clock, store } = this.#desk;
+    const { signer, clock, store } = this.#context;
     // Of two beats in one second the relay keeps the lower id, so each is dated after the last.
     const now = unixNow(clock);
     this.#date = this.#date >= now && this.#date < now + 600 ? this.#date + 1 : now;
@@ -135,7 +135,7 @@ export class Heartbeat {
       store.setFact(LAST_DATE, this.#date);
     } catch (error) {
       // With a full disk it matters most that buyers hear `accepting=n`.
-      this.#desk.survive(error);
+      this.#context.survive(error);
     }
     return event;
   }
@@ -145,15 +145,15 @@ export class Heartbeat {
   }
 
   #terms() {
-    const { agents, config } = this.#desk;
-    const { rateSats, accepting, mints, admitsPool, admitsTargeted } = listingOf(this.#desk);
+    const { agents, config } = this.#context;
+    const { rateSats, accepting, mints, admitsPool, admitsTargeted } = listingOf(this.#context);
     return {
       rateSats,
       accepting,
       mints,
       admitsPool,
       admitsTargeted,
-      agents: workingAgents(this.#desk),
+      agents: workingAgents(this.#context),
       configuredAgents: agents.statuses().length,
       capabilities: agents.capabilities(),
       takesFreeJobs: config().seller.accept_free_jobs,
@@ -161,12 +161,13 @@ export class Heartbeat {
   }
 
   #load() {
-    const { slots, trades } = this.#desk;
+    const { slots, trades } = this.#context;
     return { slots: slots.total, freeSlots: slots.free, inFlight: trades.count('awarded') };
   }
 
   #schedule(ms: number, action: () => void): void {
     this.#cancelTimer?.();
-    if (!this.#desk.stopping.signal.aborted) this.#cancelTimer = this.#desk.clock.after(ms, action);
+    if (!this.#context.stopping.signal.aborted)
+      this.#cancelTimer = this.#context.clock.after(ms, action);
   }
 }

@@ -7,18 +7,18 @@ import { KIND } from '../protocol/kinds.ts';
 import { readOffer, unsupportedOffer } from '../protocol/offer.ts';
 import { rootOfferId } from '../protocol/trade-event.ts';
 import { openWrap } from '../protocol/wrap.ts';
-import { refuseAtDoor } from './admission.ts';
+import { refuseBuyer } from './admission.ts';
 import type { BuyerEvents } from './buyer-events.ts';
 import type { Claims } from './claims.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import { mayRefuse, NOTE_LIFETIME_MS } from './feedback.ts';
 import { receiveTask, withEarlyTask } from './private-tasks.ts';
 import { receivePayment } from './settlement.ts';
 import { recordViolation } from './violations.ts';
 
 // Long enough for the socket to be read between slices, short enough to look live.
-const BYSTANDER_PAUSE_MS = 20;
-const MOST_BYSTANDERS = 5000;
+const UNRELATED_PAUSE_MS = 20;
+const MOST_UNRELATED = 5000;
 // An event this large is handled at once, which bounds the backlog's memory.
 const LARGE_EVENT_CHARACTERS = 8192;
 
@@ -27,61 +27,61 @@ const LARGE_EVENT_CHARACTERS = 8192;
  * could not lead to work or money wait in a backlog, so a flood of them delays no claim.
  */
 export class Intake {
-  readonly #desk: Desk;
+  readonly #context: SeatContext;
   readonly #claims: Claims;
   readonly #buyerEvents: BuyerEvents;
-  readonly #bystanders: Backlog<NostrEvent>;
+  readonly #unrelated: Backlog<NostrEvent>;
 
-  constructor(desk: Desk, claims: Claims, buyerEvents: BuyerEvents) {
-    this.#desk = desk;
+  constructor(context: SeatContext, claims: Claims, buyerEvents: BuyerEvents) {
+    this.#context = context;
     this.#claims = claims;
     this.#buyerEvents = buyerEvents;
-    this.#bystanders = new Backlog(desk.clock, BYSTANDER_PAUSE_MS, (events) => {
-      const recorded = desk.record(() => {
+    this.#unrelated = new Backlog(context.clock, UNRELATED_PAUSE_MS, (events) => {
+      const recorded = context.record(() => {
         for (const event of events) this.#take(event);
       });
-      if (!recorded) this.#bystanders.clear();
+      if (!recorded) this.#unrelated.clear();
     });
   }
 
   readonly receive = (event: NostrEvent): void => {
     try {
       if (this.#matters(event) || isLarge(event)) return this.#take(event);
-      this.#bystanders.add(event);
-      if (this.#bystanders.size > MOST_BYSTANDERS) this.#bystanders.workOneSlice();
+      this.#unrelated.add(event);
+      if (this.#unrelated.size > MOST_UNRELATED) this.#unrelated.workOneSlice();
     } catch (error) {
-      this.#desk.survive(error);
+      this.#context.survive(error);
     }
   };
 
   readonly recorded = async (): Promise<boolean> => {
-    await this.#bystanders.emptied();
-    return !this.#desk.holds.has('disk_unwritable') && !this.#desk.stopping.signal.aborted;
+    await this.#unrelated.emptied();
+    return !this.#context.holds.has('disk_unwritable') && !this.#context.stopping.signal.aborted;
   };
 
   stop(): void {
-    this.#bystanders.clear();
+    this.#unrelated.clear();
   }
 
   /** Judged from unverified fields, so it only ever chooses the queue. */
   #matters(event: NostrEvent): boolean {
-    const door = this.#desk.door();
+    const buyerPolicy = this.#context.buyerPolicy();
     const buyer = event.pubkey;
     if (event.kind === KIND.wrap) return true;
     if (event.kind === KIND.offer) {
       const target = event.tags.find(([name]) => name === 'p')?.[1];
-      return !refuseAtDoor({ buyer, target }, door);
+      return !refuseBuyer({ buyer, target }, buyerPolicy);
     }
-    const couldHire = [undefined, door.self].some(
-      (target) => !refuseAtDoor({ buyer, target }, door),
+    const couldHire = [undefined, buyerPolicy.self].some(
+      (target) => !refuseBuyer({ buyer, target }, buyerPolicy),
     );
-    return couldHire || this.#desk.trades.find(rootOfferId(event) ?? '') !== undefined;
+    return couldHire || this.#context.trades.find(rootOfferId(event) ?? '') !== undefined;
   }
 
   #take(event: NostrEvent): void {
     // Only verified events are ever stored, so a forgery cannot shadow the real one.
     if (this.#isKnown(event) || !isGenuine(event)) return;
-    this.#desk.record(() => {
+    this.#context.record(() => {
       if (event.kind === KIND.offer) this.#onOffer(event);
       else if (event.kind === KIND.wrap) this.#onWrap(event);
       else this.#buyerEvents.receive(event);
@@ -89,7 +89,7 @@ export class Intake {
   }
 
   #isKnown({ kind, id }: NostrEvent): boolean {
-    const { offers, events, store } = this.#desk;
+    const { offers, events, store } = this.#context;
     if (kind === KIND.offer) return offers.has(id);
     if (kind !== KIND.wrap) return events.has(id);
     return store.get('SELECT 1 FROM opened_wraps WHERE id = ?', id) !== undefined;
@@ -97,38 +97,40 @@ export class Intake {
 
   #onOffer(event: NostrEvent): void {
     const read = readOffer(event);
-    if (read.ok) this.#claims.admit(withEarlyTask(this.#desk, read.value));
+    if (read.ok) this.#claims.admit(withEarlyTask(this.#context, read.value));
     else this.#onUnreadable(event, read.violation);
   }
 
   #onUnreadable(event: NostrEvent, violation: Violation): void {
-    const desk = this.#desk;
-    desk.offers.addUnreadable(event, { code: violation.code, sentence: violation.sentence });
-    recordViolation(desk, event, violation);
+    const context = this.#context;
+    context.offers.addUnreadable(event, { code: violation.code, sentence: violation.sentence });
+    recordViolation(context, event, violation);
     const offer = unsupportedOffer(event);
-    const door = desk.door();
-    if (offer?.target !== door.self || refuseAtDoor(offer, door)) return;
-    const recent = unixNow(desk.clock) - event.created_at <= door.terms.max_offer_age_secs;
-    if (!recent || !mayRefuse(desk, event.id, 'unsupported_version')) return;
-    const refusal = buildVersionRefusal(door.self, offer);
-    desk.outbox.queue(event.id, 'refusal', refusal, desk.clock.now() + NOTE_LIFETIME_MS);
+    const buyerPolicy = context.buyerPolicy();
+    if (offer?.target !== buyerPolicy.self || refuseBuyer(offer, buyerPolicy)) return;
+    const recent =
+      unixNow(context.clock) - event.created_at <= buyerPolicy.terms.max_offer_age_secs;
+    if (!recent || !mayRefuse(context, event.id, 'unsupported_version')) return;
+    const refusal = buildVersionRefusal(buyerPolicy.self, offer);
+    context.outbox.queue(event.id, 'refusal', refusal, context.clock.now() + NOTE_LIFETIME_MS);
   }
 
   #onWrap(wrap: NostrEvent): void {
-    const desk = this.#desk;
-    desk.store.run('INSERT INTO opened_wraps VALUES (?, ?)', wrap.id, wrap.created_at);
-    const opened = openWrap(desk.signer, wrap);
+    const context = this.#context;
+    context.store.run('INSERT INTO opened_wraps VALUES (?, ?)', wrap.id, wrap.created_at);
+    const opened = openWrap(context.signer, wrap);
     if (opened.type === 'payment') {
-      receivePayment(desk, wrap.created_at, opened.author, opened.payload);
+      receivePayment(context, wrap.created_at, opened.author, opened.payload);
     } else if (opened.type === 'review') {
       // Nothing else may come in this way, past the relay's checks of author and date.
       const { kind, pubkey } = opened.event;
-      if (kind === KIND.verdict && pubkey === desk.party().servicePubkey) this.#take(opened.event);
+      if (kind === KIND.verdict && pubkey === context.party().servicePubkey)
+        this.#take(opened.event);
     } else if (opened.type === 'content' && opened.content.body.type === 'task') {
-      const jobs = receiveTask(desk, opened.author, opened.content);
+      const jobs = receiveTask(context, opened.author, opened.content);
       for (const job of jobs) this.#claims.reconsider(job.id);
     } else if (opened.type === 'other' && opened.violation) {
-      recordViolation(desk, wrap, opened.violation);
+      recordViolation(context, wrap, opened.violation);
     }
   }
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { unixNow } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Lane, Offer } from '../protocol/job.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { Peers } from './peers.ts';
 import { OWED } from './trades.ts';
 import type {
@@ -35,11 +35,11 @@ interface StoredOffer {
 }
 
 /** Reads the seat's records into what the Offers screen shows. */
-export function createOfferViews(desk: Desk, peers: Peers) {
-  const { store } = desk;
+export function createOfferViews(context: SeatContext, peers: Peers) {
+  const { store } = context;
 
   function buyerRecord(pubkey: string): BuyerRecord {
-    const { accept_offers_only_from: named, blocked_buyers: blocked } = desk.config().seller;
+    const { accept_offers_only_from: named, blocked_buyers: blocked } = context.config().seller;
     const totals = store.get<Pick<BuyerRecord, 'paidJobs' | 'unpaidJobs' | 'unpaidSats'>>(
       `SELECT total(state = 'paid') AS paidJobs, total(state IN ${OWED}) AS unpaidJobs,
          total(iif(state IN ${OWED}, amount, 0)) AS unpaidSats
@@ -61,7 +61,7 @@ export function createOfferViews(desk: Desk, peers: Peers) {
 
   function toRow(stored: StoredOffer, buyer: BuyerRecord): OfferRow {
     const { id, seq, title, amount, deadline, verdict } = stored;
-    const trade = verdict === 'claimed' ? desk.trades.find(id) : undefined;
+    const trade = verdict === 'claimed' ? context.trades.find(id) : undefined;
     return {
       id,
       seq,
@@ -133,14 +133,14 @@ export function createOfferViews(desk: Desk, peers: Peers) {
         ...toRow(stored, buyerRecord(stored.buyer)),
         brief,
         timeline: [posted, ...store.all<typeof posted>(sql, id).map((line) => ({ ...line }))],
-        events: [event, ...desk.events.following(id)],
+        events: [event, ...context.events.following(id)],
       };
     },
 
     market(): MarketOverview {
       const sql = `SELECT amount FROM offers WHERE created_at > ? AND lane IS NOT NULL AND amount > 0
         ORDER BY created_at DESC LIMIT ${RATE_SAMPLE}`;
-      const rows = store.all<{ amount: number }>(sql, unixNow(desk.clock) - 86_400);
+      const rows = store.all<{ amount: number }>(sql, unixNow(context.clock) - 86_400);
       const prices = rows.map(({ amount }) => amount).sort((a, b) => a - b);
       const at = (share: number) => prices[Math.floor(prices.length * share)] ?? 0;
       const goingRate = { offers: prices.length, low: at(0.25), median: at(0.5), high: at(0.75) };

@@ -4,7 +4,7 @@ import { isGenuine, type NostrEvent } from '../protocol/events.ts';
 import { heartbeatWeight, readHeartbeat } from '../protocol/heartbeat.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { readProfile } from '../protocol/profile.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { MarketOverview } from './views.ts';
 import { recordViolation } from './violations.ts';
 
@@ -18,30 +18,30 @@ type SeenSeat = Omit<MarketOverview['seats'][number], 'name' | 'weight'>;
 
 /** Other people on the market, for display only. Nothing is fetched until someone looks. */
 export class Peers {
-  readonly #desk: Desk;
+  readonly #context: SeatContext;
   readonly #seats = new Map<string, { seat: SeenSeat; eventId: string }>();
   readonly #lookedUp = new Set<string>();
   readonly #wanted = new Set<string>();
   #unsubscribe: Cancel | undefined;
   #cancelLookup: Cancel | undefined;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
+  constructor(context: SeatContext) {
+    this.#context = context;
   }
 
   /** §4.1: a profile supplies a name and decides nothing. */
   nameOf(pubkey: string): string | undefined {
     if (!this.#lookedUp.has(pubkey) && this.#wanted.size < PROFILES_PER_REQUEST) {
       this.#wanted.add(pubkey);
-      this.#cancelLookup ??= this.#desk.clock.after(PROFILE_BATCH_MS, () => void this.#lookUp());
+      this.#cancelLookup ??= this.#context.clock.after(PROFILE_BATCH_MS, () => void this.#lookUp());
     }
     const sql = 'SELECT name FROM profiles WHERE pubkey = ?';
-    return this.#desk.store.get<{ name: string | null }>(sql, pubkey)?.name ?? undefined;
+    return this.#context.store.get<{ name: string | null }>(sql, pubkey)?.name ?? undefined;
   }
 
   /** §4.4: each seat's newest announcement, trusted less as it ages. */
   liveSeats(): MarketOverview['seats'] {
-    const { relay, clock } = this.#desk;
+    const { relay, clock } = this.#context;
     this.#unsubscribe ??= relay.subscribe({
       filters: () => [
         {
@@ -68,7 +68,7 @@ export class Peers {
   }
 
   #onHeartbeat(event: NostrEvent): void {
-    const desk = this.#desk;
+    const context = this.#context;
     const { pubkey, id: eventId } = event;
     const seenAt = event.created_at * 1000;
     const known = this.#seats.get(pubkey);
@@ -76,34 +76,34 @@ export class Peers {
       !known ||
       seenAt > known.seat.seenAt ||
       (seenAt === known.seat.seenAt && eventId < known.eventId);
-    if (!newer || pubkey === desk.signer.pubkey || !isGenuine(event)) return;
+    if (!newer || pubkey === context.signer.pubkey || !isGenuine(event)) return;
     const read = readHeartbeat(event);
-    if (!read.ok) return void desk.record(() => recordViolation(desk, event, read.violation));
+    if (!read.ok) return void context.record(() => recordViolation(context, event, read.violation));
     const { rateSats, agents, accepting } = read.value;
     this.#seats.delete(pubkey);
     this.#seats.set(pubkey, { seat: { pubkey, rateSats, agents, accepting, seenAt }, eventId });
     const [quietest] = this.#seats.keys();
     if (quietest && this.#seats.size > MOST_SEATS) this.#seats.delete(quietest);
-    desk.store.changed('peers');
+    context.store.changed('peers');
   }
 
   async #lookUp(): Promise<void> {
-    const desk = this.#desk;
+    const context = this.#context;
     const authors = [...this.#wanted];
     this.#wanted.clear();
     // While offline the names are simply asked for again at the next look.
-    const profiles = await desk.relay
+    const profiles = await context.relay
       .query([{ kinds: [KIND.profile], authors }])
       .catch(() => undefined);
     this.#cancelLookup = undefined;
     if (!profiles) return;
     if (this.#lookedUp.size > MOST_REMEMBERED_LOOKUPS) this.#lookedUp.clear();
     for (const author of authors) this.#lookedUp.add(author);
-    desk.record(() => profiles.forEach((profile) => this.#saveProfile(profile)));
+    context.record(() => profiles.forEach((profile) => this.#saveProfile(profile)));
   }
 
   #saveProfile(event: NostrEvent): void {
-    const { store } = this.#desk;
+    const { store } = this.#context;
     const read = readProfile(event);
     if (!read.ok) return;
     const sql = `INSERT INTO profiles VALUES (:pubkey, :name, :createdAt)

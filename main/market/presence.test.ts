@@ -3,7 +3,7 @@ import { dropFrames, eventOfKind } from '../../e2e/support/faults.ts';
 import { unixNow } from '../platform/clock.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { MINT, seatBench, tagOf } from '../../e2e/fixtures/seat.fixture.ts';
-import { RETIRED } from './upkeep.ts';
+import { RETIRED } from './timers.ts';
 
 const beat = (bench, name) => expect.poll(() => tagOf(bench.heartbeat(), name));
 
@@ -55,7 +55,7 @@ test('[4.2 live-announcement refuses] it says accepting=n when paused, with no a
   await beat(bench, 'accepting').toBe('y');
 });
 
-test('F9: a heartbeat that the relay refuses is shown, and is not counted as confirmed', async () => {
+test('a heartbeat that the relay refuses is shown, and is not counted as confirmed', async () => {
   const bench = await seatBench({ start: false });
   const relent = bench.server.relay.intercept(({ direction, message }, pass) => {
     const refused =
@@ -85,7 +85,7 @@ test('the profile is merged over the one on the relay, and the repository is ann
     .toBe(`m${bench.pubkey.slice(0, 16)}`);
 });
 
-test('F6: after sleep the seat reconnects, reads what it missed and announces', async () => {
+test('after sleep the seat reconnects, reads what it missed and announces', async () => {
   const bench = await seatBench();
   await beat(bench, 'accepting').toBe('y');
   bench.clock.suspend(3 * 3600_000);
@@ -98,7 +98,7 @@ test('F6: after sleep the seat reconnects, reads what it missed and announces', 
     .toBeGreaterThanOrEqual(offer.event.created_at);
 });
 
-test('R14: a seat that sees a live copy of itself stops claiming and says why', async () => {
+test('a seat that sees a live copy of itself stops claiming and says why', async () => {
   const bench = await seatBench();
   await beat(bench, 'accepting').toBe('y');
   beatAs(bench, bench.signer, {}, -30);
@@ -109,7 +109,7 @@ test('R14: a seat that sees a live copy of itself stops claiming and says why', 
   await bench.reaches(offer, 'claimed');
 });
 
-test('R14: a beat of its own from before a restart, replayed, is not taken for a twin', async () => {
+test('a beat of its own from before a restart, replayed, is not taken for a twin', async () => {
   const bench = await seatBench();
   await beat(bench, 'accepting').toBe('y');
   const old = bench.heartbeat();
@@ -126,7 +126,7 @@ test('R14: a beat of its own from before a restart, replayed, is not taken for a
   await bench.reaches(bench.buyer.post(), 'claimed');
 });
 
-test('R14: a retired seat leaves a late award to the new copy', async () => {
+test('a retired seat leaves a late award to the new copy', async () => {
   const bench = await seatBench();
   const offer = bench.buyer.post();
   await bench.buyer.claimOn(offer);
@@ -139,7 +139,7 @@ test('R14: a retired seat leaves a late award to the new copy', async () => {
   expect(bench.missions.runs).toEqual([]);
 });
 
-test('R14: a retired seat claims nothing after a restart, and does not announce', async () => {
+test('a retired seat claims nothing after a restart, and does not announce', async () => {
   const bench = await seatBench({ start: false });
   bench.store.setFact(RETIRED, { code: 'retired', sentence: 'Moved.' });
   await bench.start();

@@ -1,7 +1,7 @@
 import { type Content, readEnvelope } from '../protocol/content.ts';
 import type { Job, Offer } from '../protocol/job.ts';
 import { bindTask } from '../protocol/task.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import { contentKey } from './offers.ts';
 import { recordViolation } from './violations.ts';
 
@@ -11,42 +11,45 @@ const MOST_EARLY = 1000;
 // V2.10: a private task and its offer arrive in either order, so whichever comes first is held.
 
 /** Returns the offers that this task completes. */
-export function receiveTask(desk: Desk, author: string, content: Content): Job[] {
+export function receiveTask(context: SeatContext, author: string, content: Content): Job[] {
   const key = contentKey(author, content.commitment);
-  const offers = desk.offers.awaitingContent(key);
+  const offers = context.offers.awaitingContent(key);
   if (offers.length === 0) {
-    desk.store.run(
+    context.store.run(
       'INSERT INTO early_envelopes VALUES (?, ?, ?)',
       key,
       content.envelope,
-      desk.clock.now(),
+      context.clock.now(),
     );
-    desk.store.run(
+    context.store.run(
       'DELETE FROM early_envelopes WHERE rowid <= (SELECT max(rowid) FROM early_envelopes) - ?',
       MOST_EARLY,
     );
   }
-  const jobs = offers.flatMap((offer) => bind(desk, offer, content) ?? []);
-  for (const job of jobs) desk.offers.attachBrief(job);
+  const jobs = offers.flatMap((offer) => bind(context, offer, content) ?? []);
+  for (const job of jobs) context.offers.attachBrief(job);
   return jobs;
 }
 
 /** The offer with its task, if that came first. */
-export function withEarlyTask(desk: Desk, offer: Offer): Offer {
+export function withEarlyTask(context: SeatContext, offer: Offer): Offer {
   if (offer.brief || !offer.content) return offer;
   const sql = 'DELETE FROM early_envelopes WHERE content = ? RETURNING envelope';
   const key = contentKey(offer.buyer, offer.content.commitment);
-  const [early] = desk.store.all<{ envelope: string }>(sql, key);
+  const [early] = context.store.all<{ envelope: string }>(sql, key);
   const read = early && readEnvelope(early.envelope);
-  return (read?.ok && bind(desk, offer, read.value)) || offer;
+  return (read?.ok && bind(context, offer, read.value)) || offer;
 }
 
-function bind(desk: Desk, offer: Offer, content: Content): Job | undefined {
-  const { servicePubkey } = desk.party();
+function bind(context: SeatContext, offer: Offer, content: Content): Job | undefined {
+  const { servicePubkey } = context.party();
   if (!servicePubkey) return undefined;
   const bound = bindTask(offer, content, servicePubkey);
   if (bound.ok) return bound.value;
-  recordViolation(desk, offer.event, bound.violation);
-  desk.trades.note(offer.id, `Its task arrived but does not fit it. ${bound.violation.sentence}`);
+  recordViolation(context, offer.event, bound.violation);
+  context.trades.note(
+    offer.id,
+    `Its task arrived but does not fit it. ${bound.violation.sentence}`,
+  );
   return undefined;
 }

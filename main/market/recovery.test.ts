@@ -17,7 +17,7 @@ async function resultStuckInOutbox(bench, lose) {
   return offer;
 }
 
-test('F10: a restart resumes an awarded job, and neither reruns nor reclaims a delivered one', async () => {
+test('a restart resumes an awarded job, and neither reruns nor reclaims a delivered one', async () => {
   const bench = await seatBench();
   const done = await bench.delivered();
   const running = bench.buyer.post();
@@ -70,7 +70,7 @@ test('a relay that rate-limits still gets every claim', async () => {
   await expect.poll(() => (bench.clock.skip(500), unclaimed().length)).toBe(0);
 });
 
-test('F8: when a subscription goes silent, the poll finds the offer', async () => {
+test('when a subscription goes silent, the poll finds the offer', async () => {
   const bench = await seatBench();
   const speak = dropFrames(bench.server.relay, eventOfKind(KIND.offer));
   const offer = bench.buyer.post();
@@ -78,7 +78,7 @@ test('F8: when a subscription goes silent, the poll finds the offer', async () =
   await expect.poll(() => (bench.clock.skip(500), bench.fateOf(offer))).toBe('claimed');
 });
 
-test('M4: with a store that cannot be written the seat claims nothing, says so, and recovers', async () => {
+test('with a store that cannot be written the seat claims nothing, says so, and recovers', async () => {
   const bench = await seatBench();
   bench.store.get('PRAGMA query_only = ON');
   const offer = bench.buyer.post();
@@ -91,7 +91,7 @@ test('M4: with a store that cannot be written the seat claims nothing, says so, 
   await bench.buyer.claimOn(offer);
 });
 
-test('M4: with a nearly full disk the seat takes no work', async () => {
+test('with a nearly full disk the seat takes no work', async () => {
   const bench = await seatBench({ parts: { freeDiskBytes: () => 1e6 } });
   await bench.reaches(bench.buyer.post(), 'disk_unwritable');
 });
@@ -106,7 +106,7 @@ test("an admitted buyer's offer is decided ahead of a flood, and the flood is st
   expect(bench.seat.offer(offer.id).seq).toBeLessThan(bench.seat.offer(flood.at(-1).id).seq);
 });
 
-test('R13: old offers are forgotten, and trades are kept', async () => {
+test('old offers are forgotten, and trades are kept', async () => {
   const bench = await seatBench();
   const { offer } = await bench.delivered();
   const skipped = bench.newBuyer().post();

@@ -10,7 +10,7 @@ import { MINT, seatBench } from '../../e2e/fixtures/seat.fixture.ts';
 /** In steps too small to pass for sleep, which would make the seat read everything anew. */
 const inTime = ({ clock }, read) => expect.poll(() => (clock.skip(1500), read()), { interval: 5 });
 
-test('F8: a payment with an old date, lost on its way to us, is still found', async () => {
+test('a payment with an old date, lost on its way to us, is still found', async () => {
   const bench = await seatBench();
   const { offer } = await bench.delivered();
   const text = paymentText({ id: offer.id, mint: MINT, unit: 'sat', proofs: [] });
@@ -22,7 +22,7 @@ test('F8: a payment with an old date, lost on its way to us, is still found', as
   await inTime(bench, () => bench.payments).toHaveLength(1);
 });
 
-test('R8: with the relay gone, a claim gives up its slot at the deadline', async () => {
+test('with the relay gone, a claim gives up its slot at the deadline', async () => {
   const bench = await seatBench();
   const offer = bench.buyer.post();
   await bench.buyer.claimOn(offer);
@@ -56,7 +56,7 @@ test('a read that fails in a timer is logged, and the seat goes on', async () =>
   await bench.buyer.claimOn(bench.buyer.post());
 });
 
-test('M4: what came while the disk was stuck is read, whatever lifts the hold', async () => {
+test('what came while the disk was stuck is read, whatever lifts the hold', async () => {
   const bench = await seatBench();
   bench.store.get('PRAGMA query_only = ON');
   const offer = bench.buyer.draftOffer();
@@ -92,7 +92,7 @@ test('a review wrap cannot smuggle in an offer that the relay never took', async
   expect(bench.seat.offer(offer.id)).toBeUndefined();
 });
 
-test('R13: tasks that no offer follows are kept only up to a limit, and the newest still binds', async () => {
+test('tasks that no offer follows are kept only up to a limit, and the newest still binds', async () => {
   const bench = await seatBench();
   bench.store.run(
     `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1500)

@@ -4,18 +4,18 @@ import { isGenuine } from '../protocol/events.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { BuyerEvents } from './buyer-events.ts';
 import { Claims } from './claims.ts';
-import { openDesk, type SeatParts } from './desk.ts';
+import { createSeatContext, type SeatParts } from './context.ts';
 import { createFeeds } from './feeds.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { Intake } from './intake.ts';
-import { announceRepository, publishProfile } from './introductions.ts';
+import { announceRepository, publishProfile } from './announcements.ts';
 import { createOfferViews } from './offer-views.ts';
 import type { OperatorChoice } from './offers.ts';
 import { Peers } from './peers.ts';
-import { createSecondLook } from './second-look.ts';
+import { createRecheck } from './recheck.ts';
 import { markPaid } from './settlement.ts';
 import { statusOf } from './status.ts';
-import { refreshHolds, startUpkeep } from './upkeep.ts';
+import { refreshHolds, startTimers } from './timers.ts';
 import type { SeatControls } from './views.ts';
 import { newestViolations, violationCounts } from './violations.ts';
 import { Work } from './work.ts';
@@ -37,23 +37,23 @@ export interface Seat extends SeatControls {
 
 /** Joins the seat's modules: what each change sets in motion. */
 export function createSeat(parts: SeatParts): Seat {
-  const desk = openDesk(parts);
-  const { store, relay, slots, holds, trades, outbox, log } = desk;
-  const claims = new Claims(desk, (offer) => !feeds.caughtUp(offer));
-  const work = new Work(desk);
-  const intake = new Intake(desk, claims, new BuyerEvents(desk, claims, work));
-  const secondLook = createSecondLook(desk, claims);
-  const feeds = createFeeds(desk, intake, () => secondLook.atWaiting());
-  const heartbeat = new Heartbeat(desk);
-  const peers = new Peers(desk);
+  const context = createSeatContext(parts);
+  const { store, relay, slots, holds, trades, outbox, log } = context;
+  const claims = new Claims(context, (offer) => !feeds.caughtUp(offer));
+  const work = new Work(context);
+  const intake = new Intake(context, claims, new BuyerEvents(context, claims, work));
+  const recheck = createRecheck(context, claims);
+  const feeds = createFeeds(context, intake, () => recheck.atWaiting());
+  const heartbeat = new Heartbeat(context);
+  const peers = new Peers(context);
   const cancels: Cancel[] = [];
   let introducing = new AbortController();
   let started = false;
 
   holds.set('paused', store.fact(PAUSED) === true);
   // Also while the seat is not started: a wallet command may finish a redemption.
-  desk.wallet.onCredit((credit) => {
-    markPaid(desk, credit);
+  context.wallet.onCredit((credit) => {
+    markPaid(context, credit);
     // It may have brought its buyer back under the cap on unpaid work.
     store.afterCommit(availabilityChanged);
   });
@@ -61,19 +61,19 @@ export function createSeat(parts: SeatParts): Seat {
   function availabilityChanged(): void {
     store.changed('seat');
     if (!started) return;
-    secondLook.atWaiting();
+    recheck.atWaiting();
     heartbeat.update();
   }
 
   function introduce(): void {
     introducing.abort();
     introducing = new AbortController();
-    void announceRepository(desk, introducing.signal);
-    void publishProfile(desk, introducing.signal);
+    void announceRepository(context, introducing.signal);
+    void publishProfile(context, introducing.signal);
   }
 
   function watchOwnHeartbeats(): Cancel {
-    const author = desk.signer.pubkey;
+    const author = context.signer.pubkey;
     let live = false;
     return relay.subscribe({
       filters() {
@@ -88,7 +88,7 @@ export function createSeat(parts: SeatParts): Seat {
   }
 
   function releaseOverdueClaims(): void {
-    const hearing = feeds.caughtUp({ target: desk.signer.pubkey });
+    const hearing = feeds.caughtUp({ target: context.signer.pubkey });
     for (const trade of trades.inState('claimed')) claims.releaseIfOverdue(trade, hearing);
   }
 
@@ -103,19 +103,20 @@ export function createSeat(parts: SeatParts): Seat {
   }
 
   function choose(offerId: string, choice: OperatorChoice): void {
-    if (!desk.offers.find(offerId)) throw new Problem('unknown_offer', 'There is no such offer.');
+    if (!context.offers.find(offerId))
+      throw new Problem('unknown_offer', 'There is no such offer.');
     if (trades.find(offerId))
       throw new Problem('already_claimed', 'The seat has already claimed it.');
     store.transaction(() => {
-      desk.offers.choose(offerId, choice);
+      context.offers.choose(offerId, choice);
       claims.reconsider(offerId);
     });
     const row = views.offer(offerId);
     if (choice === 'approved' && row?.verdict === 'skipped') throw problemFrom(row.decision);
   }
 
-  const views = createOfferViews(desk, peers);
-  cancels.push(slots.onChange(availabilityChanged), desk.agents.onChange(availabilityChanged));
+  const views = createOfferViews(context, peers);
+  cancels.push(slots.onChange(availabilityChanged), context.agents.onChange(availabilityChanged));
   holds.onChange(() => {
     log.info(holds.current ? explain(holds.current) : 'The seat takes work again.');
     availabilityChanged();
@@ -123,22 +124,22 @@ export function createSeat(parts: SeatParts): Seat {
 
   return {
     ...views,
-    status: () => statusOf(desk, heartbeat, started),
+    status: () => statusOf(context, heartbeat, started),
     violationCounts: () => violationCounts(store),
     violations: (clause) => newestViolations(store, clause),
     approve: (offerId) => choose(offerId, 'approved'),
     skip: (offerId) => choose(offerId, 'skipped'),
-    onNotice: desk.notices.add,
+    onNotice: context.notices.add,
     idle: () => work.idle(),
     wake,
 
     setHold(code, held) {
       holds.set(code, held);
-      if (code === 'paused') desk.record(() => store.setFact(PAUSED, held));
+      if (code === 'paused') context.record(() => store.setFact(PAUSED, held));
     },
 
     start() {
-      refreshHolds(desk);
+      refreshHolds(context);
       started = true;
       resume();
       for (const { offerId } of trades.inState('claimed')) slots.tryTake(offerId);
@@ -148,13 +149,13 @@ export function createSeat(parts: SeatParts): Seat {
           store.changed('seat');
           heartbeat.update({ now: true });
         }),
-        startUpkeep(desk, {
+        startTimers(context, {
           wake,
           recover: resume,
           tick: releaseOverdueClaims,
           poll() {
             feeds.poll();
-            secondLook.atWaiting();
+            recheck.atWaiting();
             outbox.resume();
             work.resume();
           },
@@ -167,26 +168,26 @@ export function createSeat(parts: SeatParts): Seat {
     },
 
     reconsider() {
-      if (started) secondLook.atAllOpen();
+      if (started) recheck.atAllOpen();
     },
 
     settingsChanged() {
-      slots.resize(desk.config().seller.slots);
+      slots.resize(context.config().seller.slots);
       store.changed('offers');
       if (!started) return;
-      refreshHolds(desk);
-      secondLook.atAllOpen();
+      refreshHolds(context);
+      recheck.atAllOpen();
       introduce();
     },
 
     async stop() {
-      desk.stopping.abort(new Problem('shutting_down', 'The seat is stopping.'));
+      context.stopping.abort(new Problem('shutting_down', 'The seat is stopping.'));
       introducing.abort();
       for (const cancel of cancels.splice(0)) cancel();
-      for (const part of [feeds, intake, secondLook, peers]) part.stop();
+      for (const part of [feeds, intake, recheck, peers]) part.stop();
       if (started && relay.state === 'online') {
         const patience = new AbortController();
-        const timeUp = sleep(desk.clock, LAST_WORDS_MS, patience.signal).catch(() => {});
+        const timeUp = sleep(context.clock, LAST_WORDS_MS, patience.signal).catch(() => {});
         await Promise.all([heartbeat.farewell(), Promise.race([outbox.emptied(), timeUp])]);
         patience.abort();
       }

@@ -30,7 +30,7 @@ async function verdictOn(bench, offer, changes = {}, payer = bench.buyer) {
 const rejection = (buyer, offer, result) =>
   buildReject(buyer.party, offer, result, { code: 'verify_no_sentinel', text: 'No.' });
 
-test('[V2.14 payment-match accepts] R7: a payment is judged by the terms of the claim, not by later settings', async () => {
+test('[V2.14 payment-match accepts] a payment is judged by the terms of the claim, not by later settings', async () => {
   const bench = await seatBench();
   const { offer } = await bench.delivered();
   Object.assign(bench.config, { accepted_mints: ['https://127.0.0.1:10'] });
@@ -74,7 +74,7 @@ test("[6.6 reject-author refuses] a stranger's reject changes nothing", async ()
   expect(bench.fateOf(offer)).toBe('delivered');
 });
 
-test('R15: an accept and a reject of the same second give one state in either order', async () => {
+test('an accept and a reject of the same second give one state in either order', async () => {
   const bench = await seatBench();
   const fates = [];
   for (const order of [(events) => events, (events) => events.reverse()]) {
@@ -87,7 +87,7 @@ test('R15: an accept and a reject of the same second give one state in either or
   expect(fates).toEqual(['rejected', 'rejected']);
 });
 
-test('F19: malformed wraps do no harm, and the payment behind them is read', async () => {
+test('malformed wraps do no harm, and the payment behind them is read', async () => {
   const bench = await seatBench();
   const { offer } = await bench.delivered();
   for (const content of ['', 'not base64', `A${'g'.repeat(131)}`]) {
@@ -121,7 +121,7 @@ test.each(['v2-public', 'v2-private-targeted'])(
   },
 );
 
-test('[V2.22 held-state refuses] R10: a verdict that the service did not sign holds nothing', async () => {
+test('[V2.22 held-state refuses] a verdict that the service did not sign holds nothing', async () => {
   const bench = await seatBench();
   const trade = await bench.delivered({ lane: 'v2-private-targeted' });
   review(bench, bench.buyer.party.signer, trade, 0.9);

@@ -3,7 +3,7 @@ import { count } from '../platform/text.ts';
 import type { PaymentPayload } from '../protocol/job.ts';
 import { sameMint } from '../protocol/mints.ts';
 import type { Credit } from '../wallet/payment-inbox.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { Trade } from './trades.ts';
 
 /** Why a payment is not the one that this trade is owed. It is judged by the frozen terms. */
@@ -34,27 +34,28 @@ export function whyUnmatched(
 
 /** Hands every payment to the wallet, matched or not: its sender cannot take it back. */
 export function receivePayment(
-  desk: Desk,
+  context: SeatContext,
   sentAt: number,
   payer: string,
   payload: PaymentPayload,
 ): void {
   const offerId = payload.id ?? '';
-  const trade = desk.trades.find(offerId);
+  const trade = context.trades.find(offerId);
   const held = whyUnmatched(trade, payer, payload);
   const verdict = held
     ? { held, fromJobsBuyer: payer === trade?.buyer }
-    : { offerId, owesPlatformFee: desk.owesPlatformFee() };
-  desk.wallet.acceptPayment({ sentAt, payer, payload, verdict });
-  if (held) desk.store.afterCommit(() => desk.log.warn(`A payment is held. ${held.sentence}`));
+    : { offerId, owesPlatformFee: context.owesPlatformFee() };
+  context.wallet.acceptPayment({ sentAt, payer, payload, verdict });
+  if (held)
+    context.store.afterCommit(() => context.log.warn(`A payment is held. ${held.sentence}`));
 }
 
 /** Runs inside the wallet's transaction, so the proofs and the paid trade are one commit. */
-export function markPaid(desk: Desk, { offerId, faceSats }: Credit): void {
+export function markPaid(context: SeatContext, { offerId, faceSats }: Credit): void {
   const reason = { code: 'paid', sentence: `Paid ${count(faceSats, 'sat')}.` };
-  const offer = desk.offers.find(offerId);
-  if (!offer || !desk.trades.move(offerId, 'paid', reason)) return;
-  desk.tell(offer, reason);
-  const { missionId } = desk.trades.find(offerId) ?? {};
-  desk.notify({ kind: 'payment', offerId, missionId, sentence: reason.sentence });
+  const offer = context.offers.find(offerId);
+  if (!offer || !context.trades.move(offerId, 'paid', reason)) return;
+  context.tell(offer, reason);
+  const { missionId } = context.trades.find(offerId) ?? {};
+  context.notify({ kind: 'payment', offerId, missionId, sentence: reason.sentence });
 }

@@ -6,40 +6,40 @@ import { destinationOf } from '../protocol/destination.ts';
 import { isPrivate, type Offer, type Parsed } from '../protocol/job.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 
 const SETTLING = new Set(['award', 'accept', 'receipt']);
 
 /** Gathers the facts that admission decides on. */
 export function situationOf(
-  desk: Desk,
+  context: SeatContext,
   offer: Offer,
   known: Pick<Situation, 'catchingUp' | 'slotFree'>,
 ): Situation {
-  const { agents, config, wallet } = desk;
+  const { agents, config, wallet } = context;
   return {
-    ...desk.door(),
+    ...context.buyerPolicy(),
     ...known,
-    now: unixNow(desk.clock),
-    choice: desk.offers.choiceFor(offer.id),
-    taken: desk.events.following(offer.id, offer.buyer).some((event) => {
+    now: unixNow(context.clock),
+    choice: context.offers.choiceFor(offer.id),
+    taken: context.events.following(offer.id, offer.buyer).some((event) => {
       const read = readTradeEvent(event, offer);
       return read.ok && SETTLING.has(read.value.type);
     }),
     agents: agents.statuses(),
     capabilities: agents.capabilities(),
-    hold: desk.holds.current,
+    hold: context.holds.current,
     mintUsable: () =>
       claimableMints(offer, config().accepted_mints).length > 0 &&
       !wallet.cannotCoverMintFee(offer.amount),
-    obstacle: () => obstacleTo(desk, offer),
-    exposure: () => desk.trades.exposureTo(offer.buyer),
+    obstacle: () => obstacleTo(context, offer),
+    exposure: () => context.trades.exposureTo(offer.buyer),
   };
 }
 
-export function destinationFor(desk: Desk, offer: Offer) {
-  const remote = deliveryRemote(desk.config(), desk.signer.pubkey);
-  return destinationOf(offer, { remote, gitBase: desk.party().gitBase });
+export function destinationFor(context: SeatContext, offer: Offer) {
+  const remote = deliveryRemote(context.config(), context.signer.pubkey);
+  return destinationOf(offer, { remote, gitBase: context.party().gitBase });
 }
 
 /** For what admission has already found to be sound. */
@@ -48,18 +48,18 @@ export function required<T>(parsed: Parsed<T>): T {
   throw problemFrom(parsed.violation);
 }
 
-function obstacleTo(desk: Desk, offer: Offer): Reason | undefined {
-  if (isPrivate(offer.lane) && !desk.party().servicePubkey) {
+function obstacleTo(context: SeatContext, offer: Offer): Reason | undefined {
+  if (isPrivate(offer.lane) && !context.party().servicePubkey) {
     return {
       code: 'privacy_unset',
       sentence: "It is a private job, and this relay's service key is not known.",
       fix: 'Set privacy.service_pubkey in config.toml.',
     };
   }
-  const destination = destinationFor(desk, offer);
+  const destination = destinationFor(context, offer);
   if (!destination.ok) return destination.violation;
-  if (desk.trades.holdsRef(destination.value)) {
+  if (context.trades.holdsRef(destination.value)) {
     return { code: 'ref_taken', sentence: 'Its delivery branch already belongs to another job.' };
   }
-  return offer.checksEnv === undefined ? undefined : desk.checks.whyUnavailable(offer.checksEnv);
+  return offer.checksEnv === undefined ? undefined : context.checks.whyUnavailable(offer.checksEnv);
 }

@@ -1,15 +1,15 @@
 import { npubEncode } from 'nostr-tools/nip19';
 import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { Heartbeat } from './heartbeat.ts';
 import { listingOf, workingAgents } from './listing.ts';
 import type { EarningCode, Listing, SeatStatus } from './views.ts';
 
-export function statusOf(desk: Desk, heartbeat: Heartbeat, started: boolean): SeatStatus {
-  const { signer, relay, slots, store, clock } = desk;
-  const listing = listingOf(desk);
-  const runningJobs = desk.trades.count('awarded');
+export function statusOf(context: SeatContext, heartbeat: Heartbeat, started: boolean): SeatStatus {
+  const { signer, relay, slots, store, clock } = context;
+  const listing = listingOf(context);
+  const runningJobs = context.trades.count('awarded');
   const midnight = new Date(clock.now()).setHours(0, 0, 0, 0);
   const number = (sql: string, ...values: number[]) =>
     store.get<{ n: number }>(sql, ...values)?.n ?? 0;
@@ -18,9 +18,9 @@ export function statusOf(desk: Desk, heartbeat: Heartbeat, started: boolean): Se
     pubkey: signer.pubkey,
     npub: npubEncode(signer.pubkey),
     earning: started
-      ? (whyNotEarning(desk, heartbeat, listing) ?? earning(listing, runningJobs))
+      ? (whyNotEarning(context, heartbeat, listing) ?? earning(listing, runningJobs))
       : starting,
-    paused: desk.holds.has('paused'),
+    paused: context.holds.has('paused'),
     relay: { url: relay.url, state: relay.state, reason: relay.reason },
     slots: { total: slots.total, free: slots.free },
     runningJobs,
@@ -47,18 +47,18 @@ export function whyNobodyCanHire({
 }
 
 function whyNotEarning(
-  desk: Desk,
+  context: SeatContext,
   heartbeat: Heartbeat,
   listing: Listing,
 ): Reason<EarningCode> | undefined {
-  const { relay, holds, agents } = desk;
+  const { relay, holds, agents } = context;
   if (holds.current) return holds.current;
   if (relay.state === 'connecting')
     return { code: 'starting', sentence: 'The seat is connecting to the relay.' };
   const trouble = relay.reason ?? heartbeat.refusal;
   if (trouble)
     return { ...trouble, code: trouble.code === 'not_linked' ? 'not_linked' : 'relay_down' };
-  if (workingAgents(desk).length === 0) {
+  if (workingAgents(context).length === 0) {
     const withdrawal = agents.statuses().find(({ reason }) => reason)?.reason;
     if (!withdrawal && agents.statuses().length > 0) {
       return { code: 'starting', sentence: 'The seat is testing its agent.' };

@@ -25,7 +25,7 @@ export interface Trade {
   deliveredAt?: number;
 }
 
-type Terms = Pick<
+type ClaimTerms = Pick<
   Trade,
   'offerId' | 'buyer' | 'amount' | 'agentId' | 'creq' | 'mints' | 'destination'
 >;
@@ -106,7 +106,7 @@ export class Trades {
     return row?.since ?? undefined;
   }
 
-  open({ offerId, buyer, amount, agentId, creq, mints, destination }: Terms): void {
+  open({ offerId, buyer, amount, agentId, creq, mints, destination }: ClaimTerms): void {
     this.#store.run(
       `INSERT INTO trades (offer_id, buyer, amount, state, agent_id, creq, mints,
          destination_url, destination_ref, destination_branch, claimed_at)

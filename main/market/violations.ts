@@ -1,14 +1,14 @@
 import type { NostrEvent } from '../protocol/events.ts';
 import type { Violation } from '../protocol/job.ts';
 import type { Store } from '../home/store/store.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import type { PeerViolation } from './views.ts';
 
 const SHOWN = 100;
 
 /** Keeps a peer's breach of the protocol for the drift table. */
 export function recordViolation(
-  { store, clock }: Desk,
+  { store, clock }: SeatContext,
   event: NostrEvent,
   violation: Violation,
 ): void {

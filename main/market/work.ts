@@ -11,7 +11,7 @@ import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import { sendFeedback } from './feedback.ts';
 import { deadlineMs } from './offers.ts';
 import { required } from './situation.ts';
@@ -29,48 +29,48 @@ type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
 
 /** From the award to the result: each awarded trade owns one mission. */
 export class Work {
-  readonly #desk: Desk;
+  readonly #context: SeatContext;
   readonly #running = new Map<string, Promise<void>>();
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
+  constructor(context: SeatContext) {
+    this.#context = context;
   }
 
   /** §11.1: the only way to an agent's turn. Call inside the transaction that records the award. */
   begin(job: Job, trade: Trade, hiring: Hiring): void {
-    const desk = this.#desk;
+    const context = this.#context;
     const awarded = { code: 'awarded', sentence: 'The buyer awarded it to us.' };
-    if (!desk.trades.move(job.id, 'awarded', awarded)) return;
-    const missionId = desk.missions.openMarketMission(this.#order(job, trade, hiring));
+    if (!context.trades.move(job.id, 'awarded', awarded)) return;
+    const missionId = context.missions.openMarketMission(this.#order(job, trade, hiring));
     const awardId = hiring.award.id;
-    desk.trades.recordAward(job.id, awardId, missionId);
-    desk.outbox.withdraw(job.id, 'claim');
-    desk.outbox.withdraw(job.id, 'release');
-    sendFeedback(desk, job, 'progress note', {
+    context.trades.recordAward(job.id, awardId, missionId);
+    context.outbox.withdraw(job.id, 'claim');
+    context.outbox.withdraw(job.id, 'release');
+    sendFeedback(context, job, 'progress note', {
       reason: 'progress',
       text: 'Work has begun.',
       awardId,
     });
-    desk.tell(job, awarded);
+    context.tell(job, awarded);
     const what = isPrivate(job.lane) ? 'a private job' : oneLine(job.brief.task, 80);
     const sentence = `Hired for ${count(job.amount, 'sat')}: ${what}`;
-    desk.notify({ kind: 'award', offerId: job.id, missionId, sentence });
-    desk.store.afterCommit(() => this.resume());
+    context.notify({ kind: 'award', offerId: job.id, missionId, sentence });
+    context.store.afterCommit(() => this.resume());
   }
 
   /** Takes up every awarded trade that is not already under way. */
   resume(): void {
-    const desk = this.#desk;
+    const context = this.#context;
     // The new copy has the same trades, and would deliver them too.
-    if (desk.holds.has('retired')) return;
-    for (const trade of desk.trades.inState('awarded')) {
+    if (context.holds.has('retired')) return;
+    for (const trade of context.trades.inState('awarded')) {
       if (this.#running.has(trade.offerId)) continue;
       const run = this.#run(trade)
-        .catch(desk.survive)
+        .catch(context.survive)
         .finally(() => {
           this.#running.delete(trade.offerId);
           // Also when its end could not be recorded: the next try takes a slot again.
-          if (!desk.stopping.signal.aborted) desk.slots.release(trade.offerId);
+          if (!context.stopping.signal.aborted) context.slots.release(trade.offerId);
         });
       this.#running.set(trade.offerId, run);
     }
@@ -81,7 +81,7 @@ export class Work {
   }
 
   #order(job: Job, trade: Trade, hiring: Hiring): MarketOrder {
-    const { signer, clock, config, party } = this.#desk;
+    const { signer, clock, config, party } = this.#context;
     const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
     return {
       offerId: job.id,
@@ -101,17 +101,17 @@ export class Work {
   }
 
   async #run(trade: Trade): Promise<void> {
-    const desk = this.#desk;
+    const context = this.#context;
     const { offerId, missionId } = trade;
-    const job = desk.offers.find(offerId);
+    const job = context.offers.find(offerId);
     if (!job || !hasBrief(job) || !missionId)
       throw new Problem('bug', 'An awarded trade has no job.');
-    await desk.slots.take(offerId, desk.stopping.signal);
+    await context.slots.take(offerId, context.stopping.signal);
     const outcome =
       (await this.#provision(job, trade, missionId)) ??
-      (await desk.missions.runMarketMission(missionId));
-    desk.record(() => {
-      desk.outbox.withdraw(offerId, 'progress note');
+      (await context.missions.runMarketMission(missionId));
+    context.record(() => {
+      context.outbox.withdraw(offerId, 'progress note');
       if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
       else this.#deliver(job, trade, outcome);
     });
@@ -119,7 +119,7 @@ export class Work {
 
   /** V2.15: the award is what lets us write to a private job's repository. */
   async #provision(job: Job, trade: Trade, missionId: string): Promise<Failure | undefined> {
-    const { delivery, missions, stopping, party, trades } = this.#desk;
+    const { delivery, missions, stopping, party, trades } = this.#context;
     if (!isPrivate(job.lane) || trade.provisioned) return undefined;
     try {
       const limits = { deadline: deadlineMs(job), signal: stopping.signal };
@@ -136,7 +136,7 @@ export class Work {
   }
 
   #hiringOf(job: Job, { awardId = '' }: Trade): Hiring {
-    const { events, signer } = this.#desk;
+    const { events, signer } = this.#context;
     const offerId = job.id;
     const award = events.find(awardId, { offerId, kind: KIND.award, author: job.buyer });
     const read = award && required(readTradeEvent(award, job));
@@ -147,37 +147,37 @@ export class Work {
   }
 
   #deliver(job: Job, trade: Trade, outcome: Exclude<MarketOutcome, Failure>): void {
-    const desk = this.#desk;
+    const context = this.#context;
     const { url: repo, branch } = trade.destination;
     const delivery: Delivery =
       outcome.kind === 'pushed'
         ? { kind: 'git', repo, branch, commit: outcome.commit }
         : { kind: 'inline', text: outcome.text };
     const reason = deliveredReason(outcome);
-    if (!desk.trades.move(job.id, 'delivered', reason)) return;
+    if (!context.trades.move(job.id, 'delivered', reason)) return;
     const { costUsd } = outcome.usage;
-    if (costUsd !== undefined) desk.trades.recordModelCost(job.id, costUsd);
+    if (costUsd !== undefined) context.trades.recordModelCost(job.id, costUsd);
     const { awardId = '', creq, agentId } = trade;
     const details = { awardId, creq, delivery, usage: outcome.usage, agentName: agentId };
-    const expiresAt = desk.clock.now() + RESULT_LIFETIME_MS;
-    desk.outbox.queue(job.id, 'result', buildResult(desk.party(), job, details), expiresAt);
-    desk.tell(job, reason);
+    const expiresAt = context.clock.now() + RESULT_LIFETIME_MS;
+    context.outbox.queue(job.id, 'result', buildResult(context.party(), job, details), expiresAt);
+    context.tell(job, reason);
   }
 
   #fail(job: Job, { awardId, missionId }: Trade, { code, detail, reason }: Failure): void {
-    const desk = this.#desk;
-    if (!desk.trades.move(job.id, 'failed', reason)) return;
-    sendFeedback(desk, job, 'failure report', {
+    const context = this.#context;
+    if (!context.trades.move(job.id, 'failed', reason)) return;
+    sendFeedback(context, job, 'failure report', {
       reason: code,
       text: reason.sentence,
       detail,
       awardId,
     });
-    desk.tell(job, reason);
+    context.tell(job, reason);
     const sentence = isPrivate(job.lane)
       ? 'A private job failed.'
       : `A job failed. ${reason.sentence}`;
-    desk.notify({ kind: 'failure', offerId: job.id, missionId, sentence });
+    context.notify({ kind: 'failure', offerId: job.id, missionId, sentence });
   }
 }
 

@@ -1,7 +1,7 @@
 // Reads missions for the window and the CLI. It needs only a store, which may be read-only.
 import type { Store } from '../home/store/store.ts';
 import { type Phase, PHASES } from './letter.ts';
-import { headOf, readChain } from './letter-box.ts';
+import { headOf, readChain } from './letter-store.ts';
 import { OPEN_PHASES } from './letter-rules.ts';
 import {
   MISSION_COLUMNS,

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
-import { commitTo, git, testDesk } from '../../e2e/fixtures/missions.fixture.ts';
+import { commitTo, git, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
 import { filesOf } from './parts.ts';
 import { isTestPath, testsFailedOnAssertion } from './test-output.ts';
 
@@ -11,12 +11,15 @@ const checking = (name, call) =>
 const WRONG = 'export const sum = (a, b) => a - b;';
 const FIX = `echo 'export const sum = (a, b) => a + b, twice = (a) => 2 * a;' > sum.mjs`;
 const addTest = (name, call) => `${FIX}; echo '${checking(name, call)}' > sum.test.mjs`;
-const nodeDesk = (files = {}) =>
-  testDesk({ files: { 'sum.mjs': WRONG, ...files }, runner: { gate_command: ['node', '--test'] } });
+const nodeMissions = (files = {}) =>
+  testMissions({
+    files: { 'sum.mjs': WRONG, ...files },
+    runner: { gate_command: ['node', '--test'] },
+  });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
-  test('weakness, edited tests: they are flagged, beside the lineage, the counts and the gaps', async () => {
-    const { run, missions, base, home } = testDesk({ files: { 'tests/old.txt': 'a\nb\n' } });
+  test('they are flagged, beside the lineage, the counts and the gaps', async () => {
+    const { run, missions, base, home } = testMissions({ files: { 'tests/old.txt': 'a\nb\n' } });
     const mission = await run("echo a > tests/old.txt; echo true > gate.sh; echo x > '`[a](b)'");
     const grade = await missions.grade(mission.id);
     expect(grade).toMatchObject({
@@ -40,7 +43,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
     ['inconclusive', addTest('twice', 'twice(2)'), []],
     ['inconclusive', FIX, []],
   ])('red proof %#, with only the test changes, is %s', async (outcome, packet, failedTests) => {
-    const { run, missions, slots } = nodeDesk();
+    const { run, missions, slots } = nodeMissions();
     const { id, phase } = await run(packet);
     const { redProof } = await missions.grade(id, { redProof: true });
     expect([phase, redProof]).toMatchObject(['merge_wait', { outcome, failedTests }]);
@@ -48,7 +51,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
   });
 
   test("the operator's foil is run as it is, and an unknown one is named", async () => {
-    const { run, missions, repo } = nodeDesk();
+    const { run, missions, repo } = nodeMissions();
     const { id } = await run(FIX);
     git(repo, 'switch', '--quiet', '--create', 'foil');
     commitTo(repo, { 'sum.test.mjs': checking('sum', 'sum(2, 2)') });

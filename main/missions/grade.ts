@@ -5,7 +5,7 @@ import { count } from '../platform/text.ts';
 import type { Home } from '../home/home.ts';
 import { gradeAsMarkdown } from './grade-markdown.ts';
 import { sha256 } from './letter.ts';
-import { headOf } from './letter-box.ts';
+import { headOf } from './letter-store.ts';
 import { OPEN_PHASES, refuseIf } from './letter-rules.ts';
 import { filesOf } from './parts.ts';
 import { type MissionRecord, recordOf, savedCommit } from './records.ts';

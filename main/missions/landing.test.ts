@@ -4,19 +4,19 @@ import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
 import { createLanding } from './landing.ts';
 import { testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
-import { commitTo, git, phasesOf, testDesk } from '../../e2e/fixtures/missions.fixture.ts';
+import { commitTo, git, phasesOf, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
 
 const PACKET = '# Add **two** to `a.txt`\necho two >> a.txt';
 const refusal = (code) => expect.objectContaining({ code });
 const receipts = (store) => store.all('SELECT receipt FROM mission_receipts');
 
 async function waiting() {
-  const desk = testDesk();
-  const mission = await desk.run(PACKET);
-  const landing = createLanding(desk.parts);
+  const rig = testMissions();
+  const mission = await rig.run(PACKET);
+  const landing = createLanding(rig.parts);
   const head = mission.letters.at(-1).id;
   return {
-    ...desk,
+    ...rig,
     mission,
     id: mission.id,
     head,
@@ -26,7 +26,7 @@ async function waiting() {
 }
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
-  test('R12: it makes the branch and the graded ref that the preview names, and nothing else', async () => {
+  test('it makes the branch and the graded ref that the preview names, and nothing else', async () => {
     const { landing, land, id, repo, base, mission, missions, store } = await waiting();
     writeFileSync(join(repo, 'a.txt'), 'still typing');
     const preview = await landing.preview(id);
@@ -65,7 +65,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
     expect(receipts(store)).toHaveLength(1);
   });
 
-  test('weakness, two writes: with no letter there is no receipt, and the next try adds nothing twice', async () => {
+  test('with no letter there is no receipt, and the next try adds nothing twice', async () => {
     const { land, store, missions, id } = await waiting();
     store.run(
       "CREATE TRIGGER full BEFORE INSERT ON letters BEGIN SELECT raise(ABORT, 'full'); END",
@@ -93,8 +93,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
     );
   });
 
-  test('weakness, late scope: a branch that moves during the run is stale, and a retry lands', async () => {
-    const { compose, missions, parts, repo, store } = testDesk();
+  test('a branch that moves during the run is stale, and a retry lands', async () => {
+    const { compose, missions, parts, repo, store } = testMissions();
     const id = compose(PACKET);
     const cancel = store.onChange(() => {
       if (missions.detail(id).phase !== 'executing') return;
@@ -138,12 +138,12 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
   });
 });
 
-test("weakness, forgeable marker: only the window's handlers import landing", () => {
+test("only the window's handlers import landing", () => {
   const main = join(import.meta.dirname, '..');
   const importers = readdirSync(main, { recursive: true }).filter(
     (file) =>
       /(?<!\.test|\.fixture)\.ts$/.test(file) &&
       /\/landing\.ts'/.test(readFileSync(join(main, file), 'utf8')),
   );
-  expect(importers.filter((file) => !/^node\/operator\//.test(file))).toEqual([]);
+  expect(importers.filter((file) => !file.startsWith('node/operator/'))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
 import { branchTip, resolveLocalRepo } from '../git/local-repo.ts';
 import { MARKET_SCOPE, scopeOf } from './blocks.ts';
 import { type Letter, letterLine, type Scope, sha256 } from './letter.ts';
-import { fileLetter, following, headOf, readChain } from './letter-box.ts';
+import { fileLetter, following, headOf, readChain } from './letter-store.ts';
 import { refuseIf } from './letter-rules.ts';
 import type { MissionParts } from './parts.ts';
 import { checkEvidence, checkScope } from './receipt-rules.ts';

@@ -10,7 +10,7 @@ import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Store } from '../home/store/store.ts';
 import { type Letter, letterId, sha256 } from './letter.ts';
-import { asHead, fileLetter, findHead, isFiled, linesOf } from './letter-box.ts';
+import { asHead, fileLetter, findHead, isFiled, linesOf } from './letter-store.ts';
 import { checkLetter, checkLink, refuseIf } from './letter-rules.ts';
 import { findRecord, insertRecord, recordOf } from './records.ts';
 import type { ImportReport, LetterView } from './views.ts';

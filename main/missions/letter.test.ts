@@ -8,7 +8,7 @@ import { Problem, reasonOf } from '../platform/problem.ts';
 import { Store } from '../home/store/store.ts';
 import { listMissions, missionDetail } from './cards.ts';
 import { letterId, letterLine, PHASES, sha256 } from './letter.ts';
-import { fileLetter, linesOf } from './letter-box.ts';
+import { fileLetter, linesOf } from './letter-store.ts';
 import { exportLetters, importLetters } from './letter-files.ts';
 import { checkLetter } from './letter-rules.ts';
 import { parseLetterLine } from './letter-schema.ts';
@@ -163,7 +163,7 @@ describe('the chain', () => {
     expect(linesOf(store, ID)).toEqual(ours.map(({ line }) => line));
   });
 
-  test('weakness, self-declared landing: it needs a stored receipt, a green gate and a legal step', () => {
+  test('it needs a stored receipt, a green gate and a legal step', () => {
     const upToWait = ['judging', 'executing', 'gate', 'merge_wait'];
     const attempt = (...phases) => codeOf(() => fileAll(newStore(), chain(...phases)));
     expect(attempt(...upToWait, 'landed')).toBe('landed_law');
@@ -182,7 +182,7 @@ describe('the chain', () => {
     ["UPDATE letters SET line = replace(line, 'sb_one', 'sb_two') WHERE seq = 2", 'digest'],
     ["UPDATE letters SET line = '{' WHERE seq = 2", 'JSON'],
     ['DELETE FROM letters WHERE seq = 2', 'chain is broken'],
-  ])('weakness, short ids and vanishing lines: damage is reported after %s', async (sql, cause) => {
+  ])('damage is reported after %s', async (sql, cause) => {
     const store = newStore();
     const letters = chain('judging', 'executing', 'failed');
     await importLetters(store, saved(textOf(letters)));

@@ -13,10 +13,10 @@ import {
   markedSleep,
   phasesOf,
   SECRET,
-  testDesk,
+  testMissions,
   transcriptText,
 } from '../../e2e/fixtures/missions.fixture.ts';
-import { Narrator } from './narrator.ts';
+import { LetterWriter } from './letter-writer.ts';
 import { filesOf } from './parts.ts';
 import { checkEvidence } from './receipt-rules.ts';
 
@@ -24,8 +24,8 @@ const EDIT = 'echo two >> a.txt';
 const refusal = (code) => expect.objectContaining({ code });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', () => {
-  test('weakness, no saved log and no commits in the evidence: a green gate gives a whole candidate', async () => {
-    const { run, missions, base, home } = testDesk();
+  test('a green gate gives a whole candidate', async () => {
+    const { run, missions, base, home } = testMissions();
     const packet = `# Add a line\n${EDIT}; echo working; echo grumble >&2`;
     const mission = await run(packet);
     expect(phasesOf(mission)).toEqual(['judging', 'executing', 'gate', 'merge_wait']);
@@ -53,26 +53,26 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(readdirSync(home.workDir)).toEqual([]);
   });
 
-  test("weakness, no sandbox: agent and gate see neither the operator's files nor variables, and leave the repository alone", async () => {
-    const desk = testDesk();
-    const { repo, home } = desk;
+  test("agent and gate see neither the operator's files nor variables, and leave the repository alone", async () => {
+    const rig = testMissions();
+    const { repo, home } = rig;
     writeFileSync(join(repo, 'draft.txt'), 'not committed');
     const look = `ls '${repo}' || ls '${home.storeFile}' || ls draft.txt || printenv CANARY || echo blind`;
-    desk.pin({ gate_command: ['sh', '-c', `(${look}) 2>/dev/null`] });
+    rig.pin({ gate_command: ['sh', '-c', `(${look}) 2>/dev/null`] });
     const state = () => [
       git(repo, 'status', '--short'),
       git(repo, 'for-each-ref'),
       git(repo, 'count-objects', '-v'),
     ];
     const before = state();
-    const mission = await desk.run(`${EDIT}; git branch stray; ${look}`);
-    expect(await transcriptText(desk.missions, mission.id)).toBe('blind\n');
-    expect((await desk.missions.gateLog(mission.id)).text).toBe('blind\n');
+    const mission = await rig.run(`${EDIT}; git branch stray; ${look}`);
+    expect(await transcriptText(rig.missions, mission.id)).toBe('blind\n');
+    expect((await rig.missions.gateLog(mission.id)).text).toBe('blind\n');
     expect(state()).toEqual(before);
   });
 
-  test('F15: the packet and the logs stay out of the result, and the packet is gone afterwards', async () => {
-    const { run, missions } = testDesk({ files: { 'gate.sh': 'touch made-by-gate' } });
+  test('the packet and the logs stay out of the result, and the packet is gone afterwards', async () => {
+    const { run, missions } = testMissions({ files: { 'gate.sh': 'touch made-by-gate' } });
     const mission = await run('echo "$0" > where.txt');
     const { files, patch } = await missions.diff(mission.id);
     expect(files.map(({ path }) => path)).toEqual(['where.txt']);
@@ -80,7 +80,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
   });
 
   test('an ACP agent can be the runner, and its tokens reach the letter', async () => {
-    const { run, missions } = testDesk({ runner: { command: undefined, agent: 'tester' } });
+    const { run, missions } = testMissions({ runner: { command: undefined, agent: 'tester' } });
     const packet = `block: sb_parser\n${script({ write: 'b.txt', text: 'new' })}`;
     const mission = await run(packet);
     expect(mission.head).toMatchObject({ phase: 'merge_wait', block_id: 'sb_parser' });
@@ -89,7 +89,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
   });
 
   test('a refused request records nothing', () => {
-    const { missions, compose, repo, dir } = testDesk();
+    const { missions, compose, repo, dir } = testMissions();
     const other = { runnerId: 'other', workspace: repo, packet: EDIT };
     expect(() => missions.compose(other)).toThrow(refusal('unpinned_runner'));
     expect(() => compose(EDIT, dir)).toThrow(refusal('workspace_not_allowed'));
@@ -101,7 +101,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
   test.each(['../plain', '../missing', 'inner'])(
     'in %s, which is no repository, nothing runs',
     async (path) => {
-      const { run, repo, missions } = testDesk();
+      const { run, repo, missions } = testMissions();
       if (path !== '../missing') mkdirSync(join(repo, path));
       const mission = await run('echo ran', join(repo, path));
       expect(phasesOf(mission)).toEqual(['judging', 'failed']);
@@ -110,8 +110,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     },
   );
 
-  test('weakness, ignored exit code: a failed agent gets no gate, and its own commits are saved', async () => {
-    const { run, missions } = testDesk();
+  test('a failed agent gets no gate, and its own commits are saved', async () => {
+    const { run, missions } = testMissions();
     const commit = 'git -c user.name=a -c user.email=a@a.invalid commit -qam mine';
     const mission = await run(`${EDIT}; ${commit} && exit 3`);
     expect(phasesOf(mission)).toEqual(['judging', 'executing', 'failed']);
@@ -122,8 +122,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect((await missions.diff(mission.id)).patch).toContain('+two');
   });
 
-  test('weakness, ignored empty diff: it is flagged in the letter and in the grade', async () => {
-    const { run, missions } = testDesk();
+  test('it is flagged in the letter and in the grade', async () => {
+    const { run, missions } = testMissions();
     const mission = await run('true');
     expect(mission.head.verdict).toMatchObject({
       decision: 'CHANGE',
@@ -137,17 +137,22 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     [['sh', '-c', 'kill -TERM $$'], 'signal', -1],
     [['no-such-gate'], 'launch_failed', undefined],
   ])('the gate %j fails it with %s', async (gate_command, code, exitStatus) => {
-    const { head, reason, resultCommit } = await testDesk({ runner: { gate_command } }).run(EDIT);
+    const { head, reason, resultCommit } = await testMissions({ runner: { gate_command } }).run(
+      EDIT,
+    );
     expect([head.phase, reason.code, head.gate?.exit_status]).toEqual(['failed', code, exitStatus]);
     expect(head.receipt_candidate).toBeUndefined();
     expect(resultCommit).toMatch(/^[0-9a-f]{40}$/);
   });
 
-  test('weakness, lost output and stray children: a timeout ends the whole tree and keeps the log', async () => {
+  test('a timeout ends the whole tree and keeps the log', async () => {
     const clock = fakeClock();
     const child = markedSleep();
     const gate = `echo begun; setsid ${child.command} & wait`;
-    const { compose, missions, home } = testDesk({ files: { 'gate.sh': gate }, more: { clock } });
+    const { compose, missions, home } = testMissions({
+      files: { 'gate.sh': gate },
+      more: { clock },
+    });
     const id = compose(EDIT);
     await expect.poll(child.isRunning).toBe(true);
     await expect.poll(async () => (await missions.gateLog(id)).text).toBe('begun\n');
@@ -161,17 +166,17 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(readdirSync(home.workDir)).toEqual([]);
   });
 
-  test('weakness, equal times: a gate within one tick of the clock still passes the import rules', async () => {
+  test('a gate within one tick of the clock still passes the import rules', async () => {
     const clock = fakeClock();
-    const { head } = await testDesk({ more: { clock } }).run(EDIT);
+    const { head } = await testMissions({ more: { clock } }).run(EDIT);
     expect(() => checkEvidence(head.receipt_candidate, clock.now() + 1)).not.toThrow();
   });
 
-  test('weakness, leaked paths: no letter holds a path or a secret from the command or its output', async () => {
-    const desk = testDesk();
-    const noise = `${desk.repo}/a.txt ${desk.home.keyFile} /opt/tool ${SECRET}`;
-    desk.pin({ gate_command: ['/bin/echo', noise] });
-    const { head, letters } = await desk.run(EDIT);
+  test('no letter holds a path or a secret from the command or its output', async () => {
+    const rig = testMissions();
+    const noise = `${rig.repo}/a.txt ${rig.home.keyFile} /opt/tool ${SECRET}`;
+    rig.pin({ gate_command: ['/bin/echo', noise] });
+    const { head, letters } = await rig.run(EDIT);
     expect(head.receipt_candidate.evidence.stdout_excerpt).toBe(
       '[path]/a.txt [path]/key [path] [secret]',
     );
@@ -179,8 +184,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(JSON.stringify(letters)).not.toMatch(/My Code|\/tmp|\/bin|\/opt|planted/);
   });
 
-  test('weakness, no live output: progress shows while it runs, and Stop ends it and saves the work', async () => {
-    const { compose, missions, store, slots } = testDesk();
+  test('progress shows while it runs, and Stop ends it and saves the work', async () => {
+    const { compose, missions, store, slots } = testMissions();
     const child = markedSleep();
     const changes = [];
     const id = compose(`${EDIT}; echo halfway; ${child.command}`);
@@ -202,8 +207,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect((await missions.diff(id)).patch).toContain('+two');
   });
 
-  test("R7: it waits for one of the seat's slots, and then runs as it was accepted", async () => {
-    const { compose, missions, slots, pin } = testDesk();
+  test("it waits for one of the seat's slots, and then runs as it was accepted", async () => {
+    const { compose, missions, slots, pin } = testMissions();
     slots.resize(1);
     slots.tryTake('a market job');
     const [first, second] = [compose(EDIT), compose(EDIT)];
@@ -230,8 +235,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     ]);
   });
 
-  test('R2: weakness, no lock: two retries at once give one run and one refusal', async () => {
-    const { run, missions, pin } = testDesk({ runner: { gate_command: ['false'] } });
+  test('two retries at once give one run and one refusal', async () => {
+    const { run, missions, pin } = testMissions({ runner: { gate_command: ['false'] } });
     const failed = await run(EDIT);
     pin({ gate_command: ['true'] });
     const again = missions.retry(failed.id);
@@ -242,11 +247,11 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(missions.list().total).toBe(2);
   });
 
-  test('R4: weakness, vanished runs: a start closes what a crash left running and runs what was queued', async () => {
-    const { parts, repo, reopen } = testDesk();
+  test('a start closes what a crash left running and runs what was queued', async () => {
+    const { parts, repo, reopen } = testMissions();
     const request = { runnerId: 'shell', workspace: repo, packet: EDIT };
     const [orphan, queued] = [openLocalMission(parts, request), openLocalMission(parts, request)];
-    new Narrator(parts, orphan).tell({ phase: 'executing' });
+    new LetterWriter(parts, orphan).tell({ phase: 'executing' });
     const missions = reopen();
     await missions.finished(queued);
     expect(missions.detail(orphan)).toMatchObject({
@@ -256,8 +261,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(missions.detail(queued).phase).toBe('merge_wait');
   });
 
-  test('weakness, lost posts: a last letter that the store refuses is written once it can be', async () => {
-    const { compose, missions, store, logged } = testDesk();
+  test('a last letter that the store refuses is written once it can be', async () => {
+    const { compose, missions, store, logged } = testMissions();
     const id = compose('exit 1');
     store.run(
       "CREATE TRIGGER full BEFORE INSERT ON letters BEGIN SELECT raise(ABORT, 'full'); END",
@@ -269,7 +274,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
   });
 
   test('a checkout whose work cannot be saved is kept, and the mission fails with that cause', async () => {
-    const { run, delivery, home } = testDesk();
+    const { run, delivery, home } = testMissions();
     const open = delivery.openWorkspace.bind(delivery);
     const snapshot = () => Promise.reject(new Problem('too_large', 'The change is too large.'));
     vi.spyOn(delivery, 'openWorkspace').mockImplementation(async (spec) => ({
@@ -282,7 +287,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
   });
 
   test('closing the app fails a running mission with its work saved, and keeps a queued one', async () => {
-    const { compose, missions, slots } = testDesk();
+    const { compose, missions, slots } = testMissions();
     slots.resize(1);
     const child = markedSleep();
     const [running, queued] = [compose(`${EDIT}; ${child.command}`), compose(EDIT)];
@@ -294,9 +299,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(() => compose(EDIT)).toThrow(refusal('shutting_down'));
   });
 
-  test('weakness, unbounded output: the log is capped, marked, and hashed as saved', async () => {
+  test('the log is capped, marked, and hashed as saved', async () => {
     const files = { 'gate.sh': 'yes 0123456789 | head -c 17600000; echo last words' };
-    const { run, home, missions } = testDesk({ files });
+    const { run, home, missions } = testMissions({ files });
     const { id, head } = await run('yes 0123456789 | head -c 17600000');
     const log = readFileSync(filesOf(home, id).gateLog);
     expect(log.length).toBeLessThan(16.1 * 2 ** 20);
@@ -316,7 +321,7 @@ test.skipIf(lacks({ podman: 'podman', runc: 'runc' }))(
   async () => {
     const sandbox = { mode: 'docker', engine: 'podman', image: await testImage() };
     const runner = { command: ['sh', '-c', 'cat {packet_file} > copy.md'] };
-    const { run, missions } = testDesk({ keys: { sandbox }, runner });
+    const { run, missions } = testMissions({ keys: { sandbox }, runner });
     const { id, phase, reason } = await run('The packet');
     const stderr = await transcriptText(missions, id, 'stderr');
     expect([phase, reason, stderr]).toEqual(['merge_wait', undefined, '']);

@@ -12,11 +12,11 @@ import type { Workspace } from '../git/workspace.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { blockIdFor, blockNamedIn, scopeOf } from './blocks.ts';
 import { exitStatusOf, runConfined, whyEnded } from './confined-command.ts';
-import { SHUTTING_DOWN } from './engine.ts';
+import { SHUTTING_DOWN } from './live-runs.ts';
 import { sha256 } from './letter.ts';
-import { headOf } from './letter-box.ts';
+import { headOf } from './letter-store.ts';
 import { isBlank, refuseIf } from './letter-rules.ts';
-import { Narrator, newMissionId } from './narrator.ts';
+import { LetterWriter, newMissionId } from './letter-writer.ts';
 import type { MissionParts } from './parts.ts';
 import { localPrompt } from './prompts.ts';
 import { addFacts, insertRecord, type LocalTerms, recordOf, termsOf, titleOf } from './records.ts';
@@ -42,7 +42,7 @@ export function openLocalMission(parts: MissionParts, request: LocalRequest, ret
     const terms = { runner, workspace, packet, retryOf };
     insertRecord(store, { id, kind: 'local', facts: { title: titleOf(packet) }, terms });
     if (retryOf) addFacts(store, retryOf, { retriedAs: id });
-    new Narrator(parts, id).open({
+    new LetterWriter(parts, id).open({
       block_id: blockNamedIn(packet) ?? blockIdFor(workspace),
       brain_ref: basename(workspace).replace(/^[~\s]+/, '') || 'repository',
       runner_id: runner.id,

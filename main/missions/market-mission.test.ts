@@ -10,7 +10,7 @@ const skip = lacks({ bwrap: 'bubblewrap', git: 'git' });
 const BINARY = { shell: "printf 'a\\0b' > logo.bin" };
 
 describe.skipIf(skip)('a market mission', () => {
-  test('F15: the work alone is pushed, and told in four letters', async () => {
+  test('the work alone is pushed, and told in four letters', async () => {
     const { open, missions, remote, prompts, home } = await testStall();
     const { id, order } = open([WRITE]);
     expect(missions.openMarketMission(order)).toBe(id);
@@ -71,7 +71,7 @@ describe.skipIf(skip)('a market mission', () => {
     expect(turns.map(({ length }) => length)).toEqual([2, 3, 1]);
   });
 
-  test('S3: an agent that changes nothing gives no_sentinel, and is probed', async () => {
+  test('an agent that changes nothing gives no_sentinel, and is probed', async () => {
     const { run, agents, pushedCommits } = await testStall();
     const suspect = vi.spyOn(agents, 'suspect');
     const { outcome } = await run([{ say: 'All finished.' }], { allowInline: true });
@@ -147,7 +147,7 @@ describe.skipIf(skip)('a market mission', () => {
 });
 
 describe.skipIf(skip)('stopping and resuming', () => {
-  test("R2: a second start is refused, and the operator's Stop fails the one run", async () => {
+  test("a second start is refused, and the operator's Stop fails the one run", async () => {
     const { open, missions, prompts } = await testStall();
     const child = markedSleep();
     const { id } = open([{ shell: child.command }]);
@@ -160,7 +160,7 @@ describe.skipIf(skip)('stopping and resuming', () => {
   });
 
   test.each(['executing', 'gate'])(
-    'M1: abandoned at %s, its later steps push and write nothing',
+    'abandoned at %s, its later steps push and write nothing',
     async (phase) => {
       const { open, missions, store, pushedCommits } = await testStall();
       const { id } = open([WRITE]);
@@ -177,7 +177,7 @@ describe.skipIf(skip)('stopping and resuming', () => {
     },
   );
 
-  test('R4: closed during the turn, it leaves no process and is finished after the restart', async () => {
+  test('closed during the turn, it leaves no process and is finished after the restart', async () => {
     const { open, missions, reopen, agents } = await testStall();
     const { id } = open([WRITE]);
     const child = markedSleep();
@@ -200,7 +200,7 @@ describe.skipIf(skip)('stopping and resuming', () => {
     ]);
   });
 
-  test('F10: a saved commit is pushed after a restart, with no second turn', async () => {
+  test('a saved commit is pushed after a restart, with no second turn', async () => {
     const { open, missions, reopen, server, prompts, pushedCommits } = await testStall();
     const heal = failRequests(server, isPush);
     const { id } = open([{ shell: 'date +%N > out.txt' }]);
@@ -217,7 +217,7 @@ describe.skipIf(skip)('stopping and resuming', () => {
     expect([pushedCommits(), (await prompts(id)).length]).toEqual([resultCommit, 1]);
   });
 
-  test('F10: a push that landed as the store failed is announced, with no second turn', async () => {
+  test('a push that landed as the store failed is announced, with no second turn', async () => {
     const { open, missions, store, prompts, pushedCommits } = await testStall();
     const { id } = open([WRITE]);
     store.run(
@@ -230,7 +230,7 @@ describe.skipIf(skip)('stopping and resuming', () => {
     expect(await prompts(id)).toHaveLength(1);
   });
 
-  test('F10: a job past its deadline fails without running', async () => {
+  test('a job past its deadline fails without running', async () => {
     const { run, prompts } = await testStall();
     const { id, outcome, mission } = await run([WRITE], { deadline: Date.now() - 1 });
     expect(outcome).toMatchObject({ code: 'execution_failed', reason: { code: 'timeout' } });

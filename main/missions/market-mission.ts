@@ -1,10 +1,10 @@
 import { explain, type Reason } from '../platform/problem.ts';
 import { blockIdFor, MARKET_SCOPE } from './blocks.ts';
-import { SHUTTING_DOWN } from './engine.ts';
+import { SHUTTING_DOWN } from './live-runs.ts';
 import { sha256 } from './letter.ts';
 import type { MarketOrder, MarketOutcome } from './market-order.ts';
 import { type Failure, MarketWork } from './market-work.ts';
-import { Narrator, newMissionId } from './narrator.ts';
+import { LetterWriter, newMissionId } from './letter-writer.ts';
 import type { MissionParts } from './parts.ts';
 import { type GateRun, insertRecord, recordOf, termsOf, titleOf } from './records.ts';
 import type { Run } from './run.ts';
@@ -19,7 +19,7 @@ export function openMarketMission(parts: MissionParts, order: MarketOrder): stri
   const facts = { title: titleOf(task), confidential, deadline, base: order.sources.base?.oid };
   store.transaction(() => {
     insertRecord(store, { id, kind: 'market', offerId, facts, terms: order });
-    new Narrator(parts, id).open({
+    new LetterWriter(parts, id).open({
       block_id: blockIdFor(offerId),
       brain_ref: 'market',
       // V2.12: a custom agent's name is private, and a short task can be guessed from its hash.
@@ -31,7 +31,7 @@ export function openMarketMission(parts: MissionParts, order: MarketOrder): stri
 }
 
 export function failedOutcome(
-  { scrub }: Narrator,
+  { scrub }: LetterWriter,
   { code, sentence }: Reason,
   failure: Failure = { code: 'execution_failed' },
 ): MarketOutcome {
@@ -84,7 +84,7 @@ export async function runMarketMission(run: Run): Promise<MarketOutcome> {
       throw run.signal.reason;
     }
     const outcome = failedOutcome(
-      run.narrator,
+      run.letterWriter,
       reason,
       run.signal.aborted ? undefined : work.failure,
     );

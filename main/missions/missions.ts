@@ -1,14 +1,14 @@
 import { explain, problemFrom, type Reason, reasonOf } from '../platform/problem.ts';
 import { readLines } from './capped-file.ts';
 import { type CardSources, listMissions, missionDetail } from './cards.ts';
-import { Engine } from './engine.ts';
+import { LiveRuns } from './live-runs.ts';
 import { gradeOf, requireGradable } from './grade.ts';
 import { OPEN_PHASES, refuseIf } from './letter-rules.ts';
 import { exportLetters, importLetters } from './letter-files.ts';
 import { openLocalMission, runLocalMission } from './local-mission.ts';
 import { failedOutcome, openMarketMission, runMarketMission } from './market-mission.ts';
 import type { MarketMissions, MarketOrder, MarketOutcome } from './market-order.ts';
-import { Narrator } from './narrator.ts';
+import { LetterWriter } from './letter-writer.ts';
 import { filesOf, type MissionParts } from './parts.ts';
 import { recordOf, termsOf } from './records.ts';
 import { runRedProof } from './red-proof.ts';
@@ -28,13 +28,13 @@ const INTERRUPTED: Reason = {
 /** The one engine, for the seat's jobs and the operator's own. It cannot land anything. */
 export class Missions implements MarketMissions {
   readonly #parts: MissionParts;
-  readonly #engine: Engine;
+  readonly #engine: LiveRuns;
   readonly #retention: Retention;
   readonly #cards: CardSources;
 
   constructor(parts: MissionParts) {
     this.#parts = parts;
-    this.#engine = new Engine(parts, () => this.#retention.sweepSoon());
+    this.#engine = new LiveRuns(parts, () => this.#retention.sweepSoon());
     this.#retention = new Retention(parts, (id) => this.#engine.runOf(id) !== undefined);
     this.#cards = { ...parts, activityOf: (id) => this.#engine.runOf(id)?.activity };
   }
@@ -73,9 +73,9 @@ export class Missions implements MarketMissions {
     const { store } = this.#parts;
     const { kind, phase } = recordOf(store, id);
     if (kind === 'imported' || !OPEN_PHASES.includes(phase)) return;
-    const narrator = new Narrator(this.#parts, id);
-    const outcome = kind === 'market' ? failedOutcome(narrator, reason) : undefined;
-    narrator.tell({ phase: 'failed', reason }, { outcome });
+    const letterWriter = new LetterWriter(this.#parts, id);
+    const outcome = kind === 'market' ? failedOutcome(letterWriter, reason) : undefined;
+    letterWriter.tell({ phase: 'failed', reason }, { outcome });
     store.afterCommit(() => this.#engine.abort(id, problemFrom(reason)));
   }
 

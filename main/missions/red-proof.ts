@@ -91,7 +91,9 @@ async function prove(run: Run, foil: string | undefined): Promise<RedProof> {
   const exitStatus = await gate(run, tree, log);
   run.signal.throwIfAborted();
   const { artifactHash } = log.seal();
-  const failed = testsFailedOnAssertion(await readFile(proofLog, 'utf8')).map(run.narrator.scrub);
+  const failed = testsFailedOnAssertion(await readFile(proofLog, 'utf8')).map(
+    run.letterWriter.scrub,
+  );
   const where =
     foil === undefined ? 'With only the test changes' : `On the foil ${tree.slice(0, 12)}`;
   return { against, ...judge(where, exitStatus, failed), exitStatus, artifactHash };

@@ -5,15 +5,15 @@ import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { openLocalMission } from './local-mission.ts';
-import { testDesk } from '../../e2e/fixtures/missions.fixture.ts';
+import { testMissions } from '../../e2e/fixtures/missions.fixture.ts';
 import { filesOf } from './parts.ts';
 
 const DAY_MS = 86_400_000;
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('retention', () => {
-  test('weakness, piling worktrees: old files go, while letters and a waiting result stay', async () => {
+  test('old files go, while letters and a waiting result stay', async () => {
     const clock = fakeClock();
-    const { run, missions, home, delivery } = testDesk({ more: { clock } });
+    const { run, missions, home, delivery } = testMissions({ more: { clock } });
     const waiting = await run('echo two >> a.txt');
     const old = await run('echo two >> a.txt; echo oops; exit 1');
     mkdirSync(join(home.workDir, old.id));
@@ -35,10 +35,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('retention', () => {
       expect((await missions.diff(id)).patch).toContain('+two');
   });
 
-  test('R13: after 1,000 missions the disk is within its budget, and the newest are kept', async () => {
+  test('after 1,000 missions the disk is within its budget, and the newest are kept', async () => {
     const clock = fakeClock();
     const keys = { missions: { disk_budget_mb: 1 } };
-    const { parts, missions, home, store, repo } = testDesk({ keys, more: { clock } });
+    const { parts, missions, home, store, repo } = testMissions({ keys, more: { clock } });
     const request = { runnerId: 'shell', workspace: repo, packet: 'Anything' };
     const ids = store.transaction(() =>
       Array.from({ length: 1000 }, () => {

@@ -4,7 +4,7 @@ import { explain, messageOf, type Reason, reasonOf } from '../platform/problem.t
 import type { Usage } from '../protocol/job.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { GateLog } from './gate-log.ts';
-import { Narrator, type Step } from './narrator.ts';
+import { LetterWriter, type Step } from './letter-writer.ts';
 import { filesOf, type MissionParts } from './parts.ts';
 import { addFacts, type Facts, type GateRun, recordOf } from './records.ts';
 import { Transcript } from './transcript.ts';
@@ -18,7 +18,7 @@ export class Run {
   readonly parts: MissionParts;
   readonly id: string;
   readonly signal: AbortSignal;
-  readonly narrator: Narrator;
+  readonly letterWriter: LetterWriter;
   activity: Activity = 'queued';
   usage: Usage;
   /** The store would not take a step. The mission is then left as recorded, and not failed. */
@@ -32,7 +32,7 @@ export class Run {
     this.parts = parts;
     this.id = id;
     this.signal = signal;
-    this.narrator = new Narrator(parts, id);
+    this.letterWriter = new LetterWriter(parts, id);
     this.usage = recordOf(parts.store, id).facts.usage ?? NO_USAGE;
   }
 
@@ -53,7 +53,7 @@ export class Run {
   }
 
   tell(step: Step, learnt: Partial<Facts> = {}): void {
-    this.#write(() => this.narrator.tell(step, { ...learnt, usage: this.usage }));
+    this.#write(() => this.letterWriter.tell(step, { ...learnt, usage: this.usage }));
   }
 
   record(learnt: Partial<Facts>): void {

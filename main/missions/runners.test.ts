@@ -80,7 +80,7 @@ test('only a pinned build-runner runs missions', () => {
   expect(() => pinnedRunner(home, 'n')).toThrow(refusal('not_a_build_runner'));
 });
 
-test('R1: the allowlist is matched by whole names, after links are resolved', () => {
+test('the allowlist is matched by whole names, after links are resolved', () => {
   const dir = tempDir();
   for (const name of ['code/..app', 'code-old', 'secret/deep']) {
     mkdirSync(join(dir, name), { recursive: true });

@@ -20,7 +20,7 @@ import { RelayConnection } from '../market/relay/connection.ts';
 import { createSandbox } from '../sandbox/create-sandbox.ts';
 import { describeJob, describeTrade } from '../market/descriptions.ts';
 import { createSeat } from '../market/seat.ts';
-import { RETIRED } from '../market/upkeep.ts';
+import { RETIRED } from '../market/timers.ts';
 import type { Store } from '../home/store/store.ts';
 import { createWallet } from '../wallet/wallet.ts';
 import { practiceFallback, proveContainment } from './containment.ts';

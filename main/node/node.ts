@@ -112,7 +112,7 @@ function withLifecycle(
     missions.start();
     seat.start();
     wallet.start();
-    // Asking a container engine is slow, so the few offers that depend on it get a second look.
+    // Asking a container engine is slow, so the few offers that depend on it are decided again.
     const settled = new Promise<void>((resolve) => {
       sleep(parts.clock, START_CHECKS_DELAY_MS, stopped.signal).then(resolve, () => {});
     });

@@ -14,7 +14,7 @@ test.each([
   [`Authorization: Nostr ${'eyJ'.repeat(20)}`, 'Authorization: Nostr [token]'],
   ['https://me:hunter2@git.example/a', 'https://git.example/a'],
   [`/srv/seat/key and ${homedir()}/notes`, '<home>/key and ~/notes'],
-])('R9: redacts %s', (text, expected) => {
+])('redacts %s', (text, expected) => {
   expect(redact(text)).toBe(expected);
 });
 

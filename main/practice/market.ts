@@ -17,7 +17,7 @@ import type { PracticeBuyer } from './buyer/buyer.ts';
 import { commitFiles } from './commit-files.ts';
 import { scriptedAgentArgv } from './scripted-agent.ts';
 import { SAMPLE_TASK } from './scripted-work.ts';
-import { openVenue, type Venue } from './venue.ts';
+import { startServices, type PracticeServices } from './services.ts';
 
 // Below the ports that systems hand out by themselves, so that ours is still free tomorrow.
 const PORTS = [20_000, 32_000] as const;
@@ -49,15 +49,15 @@ export interface PracticeMarket {
 }
 
 /** A wallet knows its money by the mint's address, so a market never moves once it has one. */
-async function openAtItsAddress(home: Home, dir: string): Promise<Venue> {
+async function openAtItsAddress(home: Home, dir: string): Promise<PracticeServices> {
   const portFile = join(dir, 'port');
   const known = existsSync(portFile) ? Number(readFileSync(portFile, 'utf8')) : undefined;
   for (let tries = 1; ; tries++) {
     const port = known ?? randomInt(...PORTS);
     try {
-      const venue = await openVenue({ dir, port });
+      const services = await startServices({ dir, port });
       if (!known) writeFileDurably(portFile, `${port}\n`);
-      return venue;
+      return services;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).syscall !== 'listen') throw error;
       if (!known && tries < PORT_TRIES) continue;
@@ -74,7 +74,7 @@ async function openAtItsAddress(home: Home, dir: string): Promise<Venue> {
 }
 
 /** The addresses are always ours. Everything else is set once, and is then the operator's. */
-function prepareSeat(home: Home, venue: Venue, agentArgv: string[]): string {
+function prepareSeat(home: Home, services: PracticeServices, agentArgv: string[]): string {
   const { seller } = loadConfig(home).config;
   const script = (argv: string[]) => basename(argv[1] ?? '');
   // The scripted agent's path changes when the app is moved or updated.
@@ -82,25 +82,25 @@ function prepareSeat(home: Home, venue: Venue, agentArgv: string[]): string {
     seller.agent_command.length > 0 && script(seller.agent_command) !== script(agentArgv);
   const isNew = !existsSync(home.keyFile);
   saveConfig(home, {
-    ...venue.addresses,
+    ...services.addresses,
     extra_mints: null,
     allow_real_mints: null,
     ...(isNew && { profile: { name: 'Practice seat' } }),
     seller: {
       git_remote: null,
       ...(!usesOwnCommand && { agent_command: agentArgv }),
-      ...(isNew && { accept_offers_only_from: [venue.buyer.pubkey], claim_open_pool: true }),
+      ...(isNew && { accept_offers_only_from: [services.buyer.pubkey], claim_open_pool: true }),
     },
   });
   return createSigner(isNew ? createKey(home) : readKey(home)).pubkey;
 }
 
-function nameBuyer({ server, buyerSigner }: Venue): void {
+function nameBuyer({ server, buyerSigner }: PracticeServices): void {
   const { draft } = buildProfile({ name: 'Practice buyer', about: 'It pays in play money.' });
   server.relay.inject(buyerSigner.sign({ ...draft, created_at: unixNow(systemClock) }));
 }
 
-async function sampleBase({ server }: Venue) {
+async function sampleBase({ server }: PracticeServices) {
   const { path, dir } = server.git.createPublic('notebook');
   const oid = await commitFiles(dir, 'refs/heads/main', SAMPLE_REPOSITORY);
   return { url: `${server.origin}${path}`, branch: 'main', oid };
@@ -119,21 +119,26 @@ export async function startPracticeMarket(
   }
   const agentArgv = scriptedAgentArgv(stepMs);
   const unlock = lockHome(home);
-  let venue: Venue | undefined;
+  let services: PracticeServices | undefined;
   try {
-    venue = await openAtItsAddress(home, dir);
-    nameBuyer(venue);
-    return marketFor(home, venue, prepareSeat(home, venue, agentArgv), agentArgv);
+    services = await openAtItsAddress(home, dir);
+    nameBuyer(services);
+    return marketFor(home, services, prepareSeat(home, services, agentArgv), agentArgv);
   } catch (error) {
-    await venue?.close();
+    await services?.close();
     throw error;
   } finally {
     unlock();
   }
 }
 
-function marketFor(home: Home, venue: Venue, seat: string, agentArgv: string[]): PracticeMarket {
-  const { buyer, server, close } = venue;
+function marketFor(
+  home: Home,
+  services: PracticeServices,
+  seat: string,
+  agentArgv: string[],
+): PracticeMarket {
+  const { buyer, server, close } = services;
   return {
     nodeOptions: { practice: { agentArgv } },
     buyer,
@@ -146,7 +151,7 @@ function marketFor(home: Home, venue: Venue, seat: string, agentArgv: string[]):
         sats: sats ?? Math.max(loadConfig(home).config.seller.rate_sats, 1),
         seller: lane === 'v2-private-open' ? undefined : seat,
         acceptsInline: lane !== 'v1' && !contribution,
-        contribution: contribution ? await sampleBase(venue) : undefined,
+        contribution: contribution ? await sampleBase(services) : undefined,
       }),
     hasTraded: () => server.relay.events({ kinds: [KIND.offer], limit: 1 }).length > 0,
     close,

@@ -144,7 +144,7 @@ test('a private explanation travels in an envelope, cut to fit, and names the aw
   );
 });
 
-test('[6.4 own-word accepts] usage is marked as claimed, and F17: the output is echoed', () => {
+test('[6.4 own-word accepts] usage is marked as claimed, and the output is echoed', () => {
   const { tags } = tradeOn(V1, { usage: USAGE, output: 'application/json' }).result.event;
   expect(tags).toEqual(
     expect.arrayContaining([

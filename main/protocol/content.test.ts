@@ -121,7 +121,7 @@ test('[V2.16 listed-inputs accepts] files beside one another', () => {
   expect(valueOf(bindEdited({ inputs })).brief.inputs).toEqual(inputs);
 });
 
-test('[V2.16 listed-inputs refuses] R1: unsafe, repeated, nested or foreign paths', () => {
+test('[V2.16 listed-inputs refuses] unsafe, repeated, nested or foreign paths', () => {
   for (const path of ['', '/a', '../a', 'a/./b', 'a//b', 'a/.GIT/x', 'c:x', 'a\\b', 'a\nb']) {
     const { violation } = bindEdited({ inputs: [input(path)] });
     expect(violation.sentence).toBe('The body has a bad "attachments.0.path".');
@@ -195,7 +195,7 @@ test('[V2.22 verdict-reader accepts] a public and a wrapped verdict, held from 0
   expect(judged({ errorCode: 'provider_down' })).toMatch(/^true .*no fault of the delivery/);
 });
 
-test('[V2.22 verdict-reader refuses] R10: a verdict by anyone else, or on another job', () => {
+test('[V2.22 verdict-reader refuses] a verdict by anyone else, or on another job', () => {
   const { job, result } = tradeOn('v2-public');
   const verdict = buildVerdict(job, result, { unsafe: 1 });
   expect(faultOf(readVerdict(sign(buyer, verdict), job, service.pubkey))).toBe(

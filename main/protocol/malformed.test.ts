@@ -1,4 +1,4 @@
-// F19: whatever a stranger sends, a reader answers with a value or a violation and never throws.
+// Whatever a stranger sends, a reader answers with a value or a violation and never throws.
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spoiledJson, spoiledText, word } from '../../e2e/support/spoiled.ts';
@@ -60,7 +60,7 @@ function expectAnswer({ ok, violation }) {
   ).toBe(true);
 }
 
-test.each(LANES)('F19: a spoiled offer on %s', async (lane) => {
+test.each(LANES)('a spoiled offer on %s', async (lane) => {
   const { event } = postOffer(lane, { contribution: CONTRIBUTION, wants: { agent: 'codex' } });
   await holds(
     fc.property(spoiledEvent(event), (spoiled) => {
@@ -76,7 +76,7 @@ test.each(LANES)('F19: a spoiled offer on %s', async (lane) => {
   );
 });
 
-test.each(LANES)('F19: a spoiled step of a trade on %s', async (lane) => {
+test.each(LANES)('a spoiled step of a trade on %s', async (lane) => {
   for (const terms of [{ contribution: CONTRIBUTION }, { acceptsInline: true, answer: 'Yes.' }]) {
     const { job, ...steps } = tradeOn(lane, { ...terms, usage: { wallTimeMs: 1 } });
     const events = Object.values(steps).flatMap((step) => (step ? [spoiledEvent(step.event)] : []));
@@ -86,7 +86,7 @@ test.each(LANES)('F19: a spoiled step of a trade on %s', async (lane) => {
   }
 });
 
-test('F19: a spoiled heartbeat, profile or verdict', async () => {
+test('a spoiled heartbeat, profile or verdict', async () => {
   const { job, result } = tradeOn(TARGETED);
   const verdict = sign({ signer: service }, buildVerdict(job, result, { unsafe: 0 }));
   const seat = {
@@ -113,7 +113,7 @@ test('F19: a spoiled heartbeat, profile or verdict', async () => {
   );
 });
 
-test('F19: spoiled text for each reader of text', async () => {
+test('spoiled text for each reader of text', async () => {
   const { job, claim, award } = tradeOn(TARGETED);
   const attestation = {
     jobHash: OTHER_ID,
@@ -142,7 +142,7 @@ test('F19: spoiled text for each reader of text', async () => {
     );
 });
 
-test('F19: a spoiled body, whose violation never quotes it', async () => {
+test('a spoiled body, whose violation never quotes it', async () => {
   const inputs = [{ commit: COMMIT, path: 'SECRET', sizeBytes: 1, sha256: OTHER_ID }];
   const outer = JSON.parse(
     postOffer(TARGETED, { task: 'SECRET', inputs, contribution: CONTRIBUTION }).envelope.text,
@@ -159,7 +159,7 @@ test('F19: a spoiled body, whose violation never quotes it', async () => {
   );
 });
 
-test('F19: a spoiled message in a sound wrap', async () => {
+test('a spoiled message in a sound wrap', async () => {
   const payment = paymentText({
     mint: MINT,
     unit: 'sat',
@@ -182,7 +182,7 @@ test('F19: a spoiled message in a sound wrap', async () => {
   );
 });
 
-test('R6: deep nesting is refused, not fatal', () => {
+test('deep nesting is refused, not fatal', () => {
   expect(strictJson('['.repeat(60_000) + ']'.repeat(60_000))).toBeUndefined();
   const { job, claim } = tradeOn('v1');
   const creq = `creqA${Buffer.alloc(12_000, 0x81).toString('base64url')}`;

@@ -198,7 +198,7 @@ test('[2.3 unknown-tags refuses] to let such a tag, or a second of a name, chang
   expect({ ...valueOf(readOffer(noisy)), event }).toEqual(valueOf(readOffer(event)));
 });
 
-test('R6: the farthest deadline still makes a date', () => {
+test('the farthest deadline still makes a date', () => {
   const { deadline } = jobOn(V1, { deadline: '18446744073709551615' });
   expect(new Date(deadline * 1000).getUTCFullYear()).toBe(275_760);
 });
@@ -251,7 +251,7 @@ test('[V2.15 job-repository accepts] a private job goes to its own repository', 
   expect(valueOf(destination(TARGETED, privatelyBound)).ref).toBe(DELIVERY_REF);
 });
 
-test('[V2.15 job-repository refuses] M13: a private job is never sent to another host', () => {
+test('[V2.15 job-repository refuses] a private job is never sent to another host', () => {
   const elsewhere = destination(TARGETED, privatelyBound, 'https://other.example/git/');
   expect(faultOf(elsewhere)).toBe('V2.3 bad_binding');
   expect(faultOf(destinationOf(jobOn(OPEN), { remote: REMOTE }))).toBe('V2.11 no_git_base');

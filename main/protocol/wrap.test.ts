@@ -55,7 +55,7 @@ test('[V2.11 wrap-layers accepts] wraps are sorted by what they hold', () => {
   for (const chat of ['hello', '{}', '[]', 'null']) expect(open(chat)).toEqual({ type: 'other' });
 });
 
-test('[V2.11 wrap-layers refuses] F19: a spoiled layer, and the signer lives on', () => {
+test('[V2.11 wrap-layers refuses] a spoiled layer, and the signer lives on', () => {
   const { text } = postOffer(TARGETED).envelope;
   const fault = (wrap) => faultOf(openWrap(seller.signer, wrap).violation);
   for (const seal of [

@@ -12,10 +12,10 @@ import { isWithin, operatorHome, realOrSame } from '../home/private-paths.ts';
 import { findOnPath } from './programs.ts';
 import type { SandboxContext } from './sandbox.ts';
 import { seccompFilter } from './seccomp.ts';
-import { SYSTEM_PATH } from './surroundings.ts';
+import { SYSTEM_PATH } from './job-environment.ts';
 import { SYSTEM_FOLDERS, type VisibleFiles, visibleFiles } from './visible-files.ts';
-import { wardenArgs } from './warden.ts';
-import { INSIDE } from './warden-calls.ts';
+import { supervisorArgs } from './supervisor.ts';
+import { INSIDE } from './supervisor-calls.ts';
 
 const JOB_UID = '1000';
 /** What toolchains need of /etc. The rest can hold secrets, and a seat run as root could read them. */
@@ -162,10 +162,10 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
         [...systemMounts(context, box), ...boxMounts(box), ...programMounts(visible, box)],
         asRoot ? ['--remount-ro', '/proc'] : [],
         ['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', '/', '--'],
-        [...ceilings(box.limits), nodeRuntime(), ...wardenArgs(mark)],
+        [...ceilings(box.limits), nodeRuntime(), ...supervisorArgs(mark)],
       ].flat();
       return {
-        warden: { argv, env: { PATH: SYSTEM_PATH }, aside: filter, explain: explainBubblewrap },
+        supervisor: { argv, env: { PATH: SYSTEM_PATH }, aside: filter, explain: explainBubblewrap },
         argv: visible.argv,
         path: visible.path,
       };

@@ -1,4 +1,4 @@
-// Runs in the app and in wardens, so it uses nothing newer than Node 18.
+// Runs in the app and in supervisors, so it uses nothing newer than Node 18.
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, writeFileSync } from 'node:fs';
@@ -6,9 +6,9 @@ import { type AddressInfo, createServer, type Server, Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { messageOf } from '../platform/problem.ts';
-import { Family, MARK_VARIABLE } from './family.ts';
+import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
 import { takePipes } from './pipes.ts';
-import { type Outcome, type RunRequest, withAddresses } from './warden-calls.ts';
+import { type Outcome, type RunRequest, withAddresses } from './supervisor-calls.ts';
 
 export interface Wiring {
   stdin: Readable;
@@ -57,7 +57,7 @@ function explainLaunch(error: unknown, program: string): string {
 
 /** A command as a child of this process, which therefore sees how it really ends. */
 export class Child {
-  readonly family: Family;
+  readonly processes: ProcessTree;
   /** Settles when the command and all that it started are gone. */
   readonly outcome: Promise<Outcome>;
   readonly #wiring: Wiring;
@@ -66,7 +66,7 @@ export class Child {
 
   constructor(request: RunRequest, wiring: Wiring) {
     this.#wiring = wiring;
-    this.family = Family.ahead(request.id);
+    this.processes = ProcessTree.ahead(request.id);
     this.outcome = this.#run(request)
       .catch((error: unknown) => {
         for (const stream of [wiring.stdout, wiring.stderr]) stream.end();
@@ -78,7 +78,7 @@ export class Child {
   /** False if the system would not let one of its processes die. */
   end(): Promise<boolean> {
     if (!this.#ending) this.#wiring.killAll?.();
-    return (this.#ending ??= this.family.end());
+    return (this.#ending ??= this.processes.end());
   }
 
   async #openPorts(ports: string[][]): Promise<Record<string, string>> {
@@ -114,7 +114,7 @@ export class Child {
       for (const { write } of pipes ?? []) closeSync(write);
     }
     if (child.pid !== undefined) {
-      this.family.ledBy(child.pid);
+      this.processes.ledBy(child.pid);
       wiring.onSpawn?.(child.pid);
     }
     await once(child, 'spawn');

@@ -29,7 +29,7 @@ async function seatIn(mode, keys = {}, options = {}) {
 
 describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
   test.skipIf(missing[mode])(
-    'R5: each way to end has its own cause, and output can be opened by name',
+    'each way to end has its own cause, and output can be opened by name',
     async () => {
       const box = await (await seatIn(mode)).open();
       expect((await run(box, 'exit 137')).ending).toEqual({ cause: 'exit', code: 137 });
@@ -47,7 +47,7 @@ describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
     },
   );
 
-  test.skipIf(missing[mode])('F20: a child in its own session ends with its job', async () => {
+  test.skipIf(missing[mode])('a child in its own session ends with its job', async () => {
     const box = await (await seatIn(mode)).open();
     const seconds = uniqueSeconds();
     const job = await start(box, `(setsid sleep ${seconds} &); read -r line; true`);
@@ -57,7 +57,7 @@ describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
     expect(running(seconds)).toEqual([]);
   });
 
-  test.skipIf(missing[mode])('S4, R4: nothing outlives an app that is killed', async () => {
+  test.skipIf(missing[mode])('nothing outlives an app that is killed', async () => {
     const { home, hostDir, config, context, sandbox } = await seatIn(mode);
     const seconds = uniqueSeconds();
     const script = `
@@ -90,7 +90,7 @@ test("none: a command is the app's own child, and still reaches its services", a
 
 for (const mode of ['builtin', 'docker']) {
   describe.skipIf(missing[mode])(`confined by ${mode}`, () => {
-    test("R1, R9: a job sees neither the key, the operator's files nor their variables", async () => {
+    test("a job sees neither the key, the operator's files nor their variables", async () => {
       const seat = await seatIn(mode, {}, { env: { CANARY: KEY } });
       const notes = join(seat.user, 'notes');
       writeFileSync(notes, KEY);
@@ -117,7 +117,7 @@ for (const mode of ['builtin', 'docker']) {
         'exec 3>/tmp/a 4>/tmp/b; rm /tmp/a /tmp/b; yes | head -c 3000000 >&3; yes | head -c 3000000 >&4; sleep 60',
       ],
       ['output_mb', 1, 'yes | head -c 9000000; sleep 60'],
-    ])('R5: passing %s = %i ends the job with that reason', async ([name, most, script]) => {
+    ])('passing %s = %i ends the job with that reason', async ([name, most, script]) => {
       const box = await (await seatIn(mode, { limits: { [name]: most } })).open();
       expect((await run(box, script)).ending).toEqual(limit(name));
     });
@@ -143,16 +143,16 @@ for (const mode of ['builtin', 'docker']) {
 }
 
 describe.skipIf(missing.docker)('a container with no host folder', () => {
-  test('keeps the courier from the job, on an engine reached through DOCKER_HOST, at the highest process limit', async () => {
+  test('keeps the git worker from the job, on an engine reached through DOCKER_HOST, at the highest process limit', async () => {
     const env = { DOCKER_HOST: await podmanService() };
     const box = await (await seatIn('docker', { limits: { processes: 65_536 } }, { env })).open({});
-    const courier = { user: 'courier' };
-    await run(box, 'mkdir src; echo base > src/a; echo token > ~/secret', courier);
+    const gitWorker = { user: 'git' };
+    await run(box, 'mkdir src; echo base > src/a; echo token > ~/secret', gitWorker);
     const script = `chmod +x src/a && echo job >> src/a; chmod 700 src/a
-      cat /box/courier/secret || echo unreadable; kill -0 1 || echo untouchable`;
+      cat /box/git-worker/secret || echo unreadable; kill -0 1 || echo untouchable`;
     expect((await run(box, script)).stdout).toBe('unreadable\nuntouchable\n');
     await box.endJobProcesses();
-    expect((await run(box, 'cat src/a', courier)).stdout).toBe('base\njob\n');
+    expect((await run(box, 'cat src/a', gitWorker)).stdout).toBe('base\njob\n');
   });
 });
 

@@ -3,35 +3,35 @@ import { messageOf } from '../platform/problem.ts';
 import { Container } from './container.ts';
 import { fileCopier } from './container-files.ts';
 import { DiskMeter } from './disk-meter.ts';
-import { type Engine, handOver } from './engine.ts';
+import { type ContainerEngine, handOver } from './engine.ts';
 import { supervise, within } from './job-process.ts';
 import { launchThrough } from './launches.ts';
 import { MB } from './limits.ts';
 import { Running } from './running.ts';
 import type { Box, BoxSpec, Command, JobProcess, SandboxContext } from './sandbox.ts';
 import type { Spare } from './spares.ts';
-import { environmentOf, newMark, portsOf } from './surroundings.ts';
-import { INSIDE } from './warden-calls.ts';
+import { environmentOf, newMark, portsOf } from './job-environment.ts';
+import { INSIDE } from './supervisor-calls.ts';
 
 const LONGEST_KILL_MS = 2000;
-const LONGEST_CHORE_MS = 120_000;
+const LONGEST_CALL_MS = 120_000;
 const PLACES = {
   job: { homeDir: INSIDE.home, tempDir: INSIDE.temp },
-  courier: { homeDir: INSIDE.courierHome, tempDir: `${INSIDE.courierHome}/tmp` },
+  git: { homeDir: INSIDE.gitWorkerHome, tempDir: `${INSIDE.gitWorkerHome}/tmp` },
 };
-/** The work folder itself is the courier's, and git would distrust it. */
+/** The work folder itself is the git worker's, and git would distrust it. */
 const GIT_TRUST = {
   GIT_CONFIG_COUNT: '1',
   GIT_CONFIG_KEY_0: 'safe.directory',
   GIT_CONFIG_VALUE_0: '*',
 };
 
-const isJob = (command: Command) => command.user !== 'courier';
+const isJob = (command: Command) => command.user !== 'git';
 
 /** Two engine calls start it, and commands then cost none. */
 export async function openContainerBox(
   { id: boxId, hostDir }: BoxSpec,
-  engine: Engine,
+  engine: ContainerEngine,
   context: SandboxContext,
 ): Promise<Box & { isAlive(): boolean }> {
   const { home, clock, log } = context;
@@ -39,50 +39,50 @@ export async function openContainerBox(
   const { limits } = config;
   const meter = hostDir ? new DiskMeter([hostDir], limits) : undefined;
   const container = new Container(engine, config, home, hostDir);
-  const { keeper } = container;
+  const { mainSupervisor } = container;
   const remove = () =>
     container.remove().catch((error: unknown) => {
       log.warn(`The container of ${boxId} could not be removed: ${messageOf(error)}`);
     });
   try {
     await container.whenStarted();
-    await keeper.call('layOut', { sharedWork: !hostDir });
+    await mainSupervisor.call('layOut', { sharedWork: !hostDir });
   } catch (error) {
     await remove();
     throw error;
   }
-  // It starts while the courier fetches.
-  container.jobWarden();
+  // It starts while the git worker fetches.
+  container.jobSupervisor();
 
   const watchInside = async () => (await container.inspect(meter?.bytes)).breach;
   const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
   const running = new Running([watchInside, watchFolder]);
-  const copyFiles = fileCopier(keeper, context);
+  const copyFiles = fileCopier(mainSupervisor, context);
   let alive = true;
-  void keeper.gone.then(() => (alive = false));
+  void mainSupervisor.gone.then(() => (alive = false));
   let jobCommands = 0;
-  /** The job has had the work folder since the courier last could read all of it. */
+  /** The job has had the work folder since the git worker last could read all of it. */
   let unshared = false;
   let adoption: Promise<unknown> | undefined;
 
   async function giveWorkToJob(): Promise<void> {
     if (hostDir && jobCommands === 0) await handOver(hostDir, container.jobUser);
-    if (!hostDir) await (adoption ??= container.jobWarden().call('adoptWork', {}));
+    if (!hostDir) await (adoption ??= container.jobSupervisor().call('adoptWork', {}));
   }
 
   async function sweepJob(): Promise<void> {
     if (--jobCommands > 0) return;
-    const onlyItsWarden = await container.hasAtMost(1);
-    if (!onlyItsWarden && jobCommands === 0) await container.purge().catch(remove);
+    const onlyItsSupervisor = await container.hasAtMost(1);
+    if (!onlyItsSupervisor && jobCommands === 0) await container.purge().catch(remove);
   }
 
   async function prepare(given: Command) {
     const job = isJob(given);
-    if (!job && hostDir) throw new Error('A box with a host folder has no courier.');
+    if (!job && hostDir) throw new Error('A box with a host folder has no git worker.');
     const command = await copyFiles(given);
     if (job) await giveWorkToJob();
     const id = newMark(home);
-    const place = PLACES[job ? 'job' : 'courier'];
+    const place = PLACES[job ? 'job' : 'git'];
     const request = {
       id,
       argv: [...command.argv, ...(command.untrustedArgs ?? [])],
@@ -93,20 +93,25 @@ export async function openContainerBox(
       homeFiles: command.homeFiles ?? {},
     };
     return () => {
-      const warden = job ? container.jobWarden() : keeper;
+      const supervisor = job ? container.jobSupervisor() : mainSupervisor;
       if (job) jobCommands++;
       unshared ||= job && !hostDir;
-      const launched = launchThrough(warden, request, portsOf(command, context, true), async () => {
-        await within(
-          LONGEST_KILL_MS,
-          warden.call('kill', { id }).catch(() => {}),
-        );
-        if (job) await sweepJob();
-      });
+      const launched = launchThrough(
+        supervisor,
+        request,
+        portsOf(command, context, true),
+        async () => {
+          await within(
+            LONGEST_KILL_MS,
+            supervisor.call('kill', { id }).catch(() => {}),
+          );
+          if (job) await sweepJob();
+        },
+      );
       return supervise(launched, {
         command,
         clock,
-        // The courier's reader bounds each of its answers.
+        // The git worker's reader bounds each of its answers.
         mostOutputBytes: job ? limits.output_mb * MB : Infinity,
         lastBreach: async () => (await watchFolder()) ?? watchInside(),
       });
@@ -120,11 +125,11 @@ export async function openContainerBox(
     async endJobProcesses() {
       await running.end({ cause: 'stopped' }, isJob);
       // A job that spoils this only keeps its own files out of its delivery.
-      const sharing = unshared && container.jobWarden().call('shareWork', {});
+      const sharing = unshared && container.jobSupervisor().call('shareWork', {});
       unshared = false;
       if (sharing)
         await within(
-          LONGEST_CHORE_MS,
+          LONGEST_CALL_MS,
           sharing.catch(() => {}),
         );
       await container.purge();
@@ -136,18 +141,18 @@ export async function openContainerBox(
   };
 }
 
-/** `courier` starts in it at once, and is handed to whoever asks for that same command. */
+/** `git worker` starts in it at once, and is handed to whoever asks for that same command. */
 export async function startContainerSpare(
-  courier: Command | undefined,
-  engine: Engine,
+  gitWorker: Command | undefined,
+  engine: ContainerEngine,
   context: SandboxContext,
 ): Promise<Spare> {
   const box = await openContainerBox({ id: 'a job' }, engine, context);
-  let waiting = courier && (await box.spawn(courier));
+  let waiting = gitWorker && (await box.spawn(gitWorker));
   void waiting?.ended.then(() => (waiting = undefined));
   async function spawn(command: Command): Promise<JobProcess> {
     const started = waiting;
-    if (!started || !isDeepStrictEqual(command, courier)) return box.spawn(command);
+    if (!started || !isDeepStrictEqual(command, gitWorker)) return box.spawn(command);
     waiting = undefined;
     return started;
   }

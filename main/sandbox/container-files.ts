@@ -8,8 +8,8 @@ import { mayShow } from '../home/private-paths.ts';
 import { interpreterOf, isFile } from './programs.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 import { fileNamedBy, isSystemPath, refuseToShow } from './visible-files.ts';
-import type { Warden } from './warden.ts';
-import { INSIDE } from './warden-calls.ts';
+import type { Supervisor } from './supervisor.ts';
+import { INSIDE } from './supervisor-calls.ts';
 
 const LARGEST_COPY_MB = 16;
 
@@ -21,7 +21,7 @@ function comesWithImage(program: string): boolean {
 }
 
 /** Gives a container copies of the host files that a command names, and the command their paths. */
-export function fileCopier(keeper: Warden, context: SandboxContext) {
+export function fileCopier(mainSupervisor: Supervisor, context: SandboxContext) {
   const copies = new Map<string, Promise<void>>();
 
   async function copy(file: string): Promise<string> {
@@ -36,7 +36,7 @@ export function fileCopier(keeper: Warden, context: SandboxContext) {
     const path = `${INSIDE.copies}/${version}/${basename(file)}`;
     const place = async () => {
       const base64 = await readFile(file, 'base64');
-      await keeper.call('place', { path, base64, mode: mode & 0o100 ? 0o555 : 0o444 });
+      await mainSupervisor.call('place', { path, base64, mode: mode & 0o100 ? 0o555 : 0o444 });
     };
     if (!copies.has(path)) copies.set(path, place());
     await copies.get(path);

@@ -5,8 +5,8 @@ import type { Home } from '../home/home.ts';
 import {
   callEngine,
   confinementArgs,
-  COURIER_UID,
-  type Engine,
+  GIT_WORKER_UID,
+  type ContainerEngine,
   type FolderUser,
   hostFolderUser,
   imageFix,
@@ -15,9 +15,9 @@ import {
 } from './engine.ts';
 import { within } from './job-process.ts';
 import { diskCeilingBytes } from './limits.ts';
-import { newMark } from './surroundings.ts';
-import { Warden, wardenArgs } from './warden.ts';
-import { INSIDE } from './warden-calls.ts';
+import { newMark } from './job-environment.ts';
+import { Supervisor, supervisorArgs } from './supervisor.ts';
+import { INSIDE } from './supervisor-calls.ts';
 
 const LONGEST_START_MS = 120_000;
 const PATIENCE_MS = 3000;
@@ -35,18 +35,23 @@ function volumeArgs(hostDir: string | undefined): string[] {
 }
 
 /**
- * One job's container. Its first process is the keeper: a warden under the courier's uid, which the
- * job cannot touch, so what it reports is true. The container ends when the keeper's stdin does.
+ * One job's container. Its first process is the main supervisor: a supervisor under the git worker's uid, which the
+ * job cannot touch, so what it reports is true. The container ends when the main supervisor's stdin does.
  */
 export class Container {
-  readonly keeper: Warden;
+  readonly mainSupervisor: Supervisor;
   readonly jobUser: FolderUser;
-  readonly #engine: Engine;
+  readonly #engine: ContainerEngine;
   readonly #name: string;
   readonly #limits: Limits;
-  #jobWarden: Warden | undefined;
+  #jobSupervisor: Supervisor | undefined;
 
-  constructor(engine: Engine, config: SandboxConfig, home: Home, hostDir: string | undefined) {
+  constructor(
+    engine: ContainerEngine,
+    config: SandboxConfig,
+    home: Home,
+    hostDir: string | undefined,
+  ) {
     this.#engine = engine;
     this.#name = newMark(home);
     this.#limits = config.limits;
@@ -55,44 +60,46 @@ export class Container {
     const argv = [
       [engine.program, 'run', '--rm', '--interactive', '--pull=never', `--name=${this.#name}`],
       confinementArgs(engine, config, home),
-      ['--network=none', `--user=${COURIER_UID}:${COURIER_UID}`, ...this.jobUser.args],
+      ['--network=none', `--user=${GIT_WORKER_UID}:${GIT_WORKER_UID}`, ...this.jobUser.args],
       [`--tmpfs=${INSIDE.root}:${tmpfs}`, `--tmpfs=${INSIDE.temp}:${tmpfs}`],
       volumeArgs(hostDir),
       ['--workdir=/', '--entrypoint=sh', '--', config.image, '-c', AS_INIT, 'sh'],
-      [...wardenArgs(this.#name), 'keeper'],
+      [...supervisorArgs(this.#name), 'main'],
     ].flat();
     const explain = (complaint: string) =>
       /image not known|no such image/i.test(complaint)
         ? `The image ${config.image} is missing. ${imageFix(engine, config.image)}`
         : `The container could not start: ${complaint}. Its image needs sh, git and Node 22 or later.`;
-    this.keeper = new Warden({ argv, env: engine.env, explain });
+    this.mainSupervisor = new Supervisor({ argv, env: engine.env, explain });
   }
 
   async whenStarted(): Promise<void> {
-    const ready = await within(LONGEST_START_MS, this.keeper.ready);
+    const ready = await within(LONGEST_START_MS, this.mainSupervisor.ready);
     if (ready) return;
-    this.keeper.kill();
-    const ending = await this.keeper.gone;
+    this.mainSupervisor.kill();
+    const ending = await this.mainSupervisor.gone;
     const late = 'The container engine did not start the container in time.';
     const said = ready === false && ending.cause === 'launch_failed' ? ending.sentence : late;
     throw new Problem('launch_failed', said);
   }
 
-  /** The warden under the job's uid, started again whenever the last one has gone. */
-  jobWarden(): Warden {
-    if (this.#jobWarden) return this.#jobWarden;
-    const warden = new Warden({
+  /** The supervisor under the job's uid, started again whenever the last one has gone. */
+  jobSupervisor(): Supervisor {
+    if (this.#jobSupervisor) return this.#jobSupervisor;
+    const supervisor = new Supervisor({
       argv: [
         this.#engine.program,
         ...this.#asJob('--interactive'),
         'node',
-        ...wardenArgs(this.#name),
+        ...supervisorArgs(this.#name),
       ],
       env: this.#engine.env,
       explain: (complaint) => `Nothing could be started in the job's container: ${complaint}.`,
     });
-    void warden.gone.then(() => this.#jobWarden === warden && (this.#jobWarden = undefined));
-    return (this.#jobWarden = warden);
+    void supervisor.gone.then(
+      () => this.#jobSupervisor === supervisor && (this.#jobSupervisor = undefined),
+    );
+    return (this.#jobSupervisor = supervisor);
   }
 
   #asJob(...options: string[]): string[] {
@@ -101,7 +108,7 @@ export class Container {
 
   inspect(bytesElsewhere = 0) {
     const request = { jobUid: this.jobUser.uid, limits: this.#limits, bytesElsewhere };
-    return this.keeper.call('inspect', request);
+    return this.mainSupervisor.call('inspect', request);
   }
 
   /** Whether the job's uid comes down to this many processes. A container that is gone has none. */
@@ -110,7 +117,9 @@ export class Container {
     do {
       const seen = await within(
         PATIENCE_MS,
-        this.inspect().catch(() => (this.keeper.link.closed ? { jobProcesses: 0 } : undefined)),
+        this.inspect().catch(() =>
+          this.mainSupervisor.link.closed ? { jobProcesses: 0 } : undefined,
+        ),
       );
       if (seen && seen.jobProcesses <= processes) return true;
       await delay(10);
@@ -118,12 +127,12 @@ export class Container {
     return false;
   }
 
-  /** Ends every process of the job's uid: through its warden, else the engine, else with the container. */
+  /** Ends every process of the job's uid: through its supervisor, else the engine, else with the container. */
   async purge(): Promise<void> {
-    const warden = this.#jobWarden;
-    this.#jobWarden = undefined;
-    if (warden) await within(LONGEST_START_MS, warden.ready);
-    warden?.link.close();
+    const supervisor = this.#jobSupervisor;
+    this.#jobSupervisor = undefined;
+    if (supervisor) await within(LONGEST_START_MS, supervisor.ready);
+    supervisor?.link.close();
     if (await this.hasAtMost(0)) return;
     // The name in process 1 proves that the shell is in this container and nowhere else.
     const killAll = 'read -r first </proc/1/cmdline; case $first in *"$0"*) kill -9 -1;; esac';
@@ -134,14 +143,15 @@ export class Container {
   }
 
   async remove(): Promise<void> {
-    const jobWarden = this.#jobWarden;
-    this.keeper.link.close();
+    const jobSupervisor = this.#jobSupervisor;
+    this.mainSupervisor.link.close();
     try {
-      const ending = await within(PATIENCE_MS, this.keeper.gone);
-      if (!ending || !this.keeper.leftQuietly) await removeContainer(this.#engine, this.#name);
+      const ending = await within(PATIENCE_MS, this.mainSupervisor.gone);
+      if (!ending || !this.mainSupervisor.leftQuietly)
+        await removeContainer(this.#engine, this.#name);
     } finally {
-      this.keeper.kill();
-      jobWarden?.kill();
+      this.mainSupervisor.kill();
+      jobSupervisor?.kill();
     }
   }
 }

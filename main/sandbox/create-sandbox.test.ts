@@ -7,9 +7,9 @@ import { testImage } from '../../e2e/support/test-image.ts';
 import { confinementFor } from './create-sandbox.ts';
 import { run, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
 import { seatbeltSettings } from './seatbelt.ts';
-import { homeId, newMark } from './surroundings.ts';
+import { homeId, newMark } from './job-environment.ts';
 
-test('R6: a limit out of range or an oversize command starts nothing', async () => {
+test('a limit out of range or an oversize command starts nothing', async () => {
   const seat = testSeat({ mode: 'none' });
   const { ending } = await run(await seat.open(), ['echo', 'x'.repeat(2 ** 21)]);
   expect(ending).toEqual({ cause: 'launch_failed', sentence: 'The command is over 1 MB long.' });
@@ -17,7 +17,7 @@ test('R6: a limit out of range or an oversize command starts nothing', async () 
   await expect(seat.open()).rejects.toMatchObject({ code: 'bad_limit' });
 });
 
-test("R4: a start ends the processes and folders that this home's last run left, and no others", async () => {
+test("a start ends the processes and folders that this home's last run left, and no others", async () => {
   const { sandbox, home } = testSeat({ mode: 'none' });
   const marks = [`boxseat-${homeId(home)}-00000000-1`, newMark(home), 'boxseat-0-00000000-1'];
   const [leftOver, ...others] = marks.map((mark) => {
@@ -32,7 +32,7 @@ test("R4: a start ends the processes and folders that this home's last run left,
   expect(readdirSync(home.workDir)).toEqual([...marks.slice(1), 'job'].sort());
 });
 
-test.skipIf(lacks({ podman: 'podman' }))('R4: and so with its containers', async () => {
+test.skipIf(lacks({ podman: 'podman' }))('and so with its containers', async () => {
   const image = await testImage();
   const keys = { mode: 'docker', engine: 'podman', image };
   const { sandbox, home } = testSeat(keys, { env: { HOME: process.env.HOME } });
@@ -71,7 +71,7 @@ test("Seatbelt closes the homes, opens the box, and keeps the job's words out of
 });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('builtin', () => {
-  test('M12: a self-test that passed fails once bubblewrap is gone', async () => {
+  test('a self-test that passed fails once bubblewrap is gone', async () => {
     const { sandbox, context, user } = testSeat();
     expect((await sandbox.selfTest()).confined).toBe(true);
     context.env.PATH = user;

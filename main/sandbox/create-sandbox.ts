@@ -6,8 +6,8 @@ import { messageOf, Problem } from '../platform/problem.ts';
 import type { SandboxMode } from '../home/config/config.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { openContainerBox, startContainerSpare } from './container-box.ts';
-import { type Engine, findEngine, reapContainers } from './engine.ts';
-import { Family, MARK_VARIABLE } from './family.ts';
+import { type ContainerEngine, findEngine, reapContainers } from './engine.ts';
+import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
 import { type Confinement, openHostBox } from './host-box.ts';
 import { startHostSpare } from './host-spare.ts';
 import { unconfined, underLauncher } from './launcher.ts';
@@ -16,7 +16,7 @@ import type { Box, BoxSpec, Command, Sandbox, SandboxContext } from './sandbox.t
 import { seatbelt } from './seatbelt.ts';
 import { selfTest } from './self-test.ts';
 import { type Spare, Spares } from './spares.ts';
-import { leftoverMark } from './surroundings.ts';
+import { leftoverMark } from './job-environment.ts';
 
 export async function confinementFor(
   mode: Exclude<SandboxMode, 'docker'>,
@@ -39,7 +39,7 @@ export async function confinementFor(
 
 async function reapHost({ home }: SandboxContext): Promise<void> {
   const marked = new RegExp(`${MARK_VARIABLE}=${leftoverMark(home)}`);
-  if (process.platform !== 'win32') await new Family((env) => marked.test(env)).end();
+  if (process.platform !== 'win32') await new ProcessTree((env) => marked.test(env)).end();
   const leftover = new RegExp(`^${leftoverMark(home)}`);
   for (const root of [join(home.dir, 'boxes'), tmpdir(), home.workDir, home.dir]) {
     const names = await readdir(root).catch(() => []);
@@ -54,13 +54,13 @@ export function createSandbox(
 ): Sandbox {
   const context = { ...options, env: options.env ?? process.env };
   const { mode } = context.config().sandbox;
-  let found: Engine | undefined;
+  let found: ContainerEngine | undefined;
   const engine = async () => (found ??= await findEngine(context.config().sandbox, context.env));
   const spares = new Spares(() => JSON.stringify(context.config().sandbox));
   let startSpare: (() => Promise<Spare | undefined>) | undefined;
   /** What the latest agent needed to see, which the next job's will probably need too. */
   let likely: Command | undefined;
-  let courier: Command | undefined;
+  let gitWorker: Command | undefined;
 
   async function openNew(spec: BoxSpec): Promise<Box> {
     if (mode === 'docker') return openContainerBox(spec, await engine(), context);
@@ -73,7 +73,7 @@ export function createSandbox(
       spawn(command) {
         const { argv, trusted, services } = command;
         if (trusted && services) likely = { argv, trusted, network: 'none', timeoutMs: 0 };
-        if (command.user === 'courier') courier = command;
+        if (command.user === 'git') gitWorker = command;
         return box.spawn(command);
       },
       async close() {
@@ -98,7 +98,7 @@ export function createSandbox(
 
     expectJob(path) {
       if (mode === 'docker' && path === 'container') {
-        startSpare = async () => startContainerSpare(courier, await engine(), context);
+        startSpare = async () => startContainerSpare(gitWorker, await engine(), context);
       } else if (mode === 'builtin' && process.platform === 'linux') {
         startSpare = async () =>
           likely && startHostSpare(likely, await bubblewrap(context), context);

@@ -9,10 +9,10 @@ import { join } from 'node:path';
 import { diskCeilingBytes, ownCap, threadCeiling } from './limits.ts';
 import { readProc } from './process-table.ts';
 import { findOnPath } from './programs.ts';
-import { homeId, leftoverMark, newMark, PROXY_VARIABLES } from './surroundings.ts';
+import { homeId, leftoverMark, newMark, PROXY_VARIABLES } from './job-environment.ts';
 
 const CALL_TIMEOUT_MS = 60_000;
-/** Room for the wardens and the courier, beside the job's own memory. */
+/** Room for the supervisors and the git worker, beside the job's own memory. */
 const OWN_MEMORY_MB = 256;
 /** Root Podman lowers its own limit to the kernel's `pid_max`. A remote one's may be this small. */
 const MOST_PIDS = Math.min(Number(readProc('sys/kernel/pid_max') || Infinity), 32_768);
@@ -20,9 +20,9 @@ const ENGINE_VARIABLES =
   /^(PATH|HOME|USER|TMPDIR|SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|(XDG|DOCKER|CONTAINERS?)_.*|SystemRoot|USERPROFILE|(LOCAL)?APPDATA|ProgramData|ProgramFiles)$/i;
 /** Unlikely to be anyone's on the engine's computer, and within a rootless engine's range. */
 export const JOB_UID = 61_001;
-export const COURIER_UID = 61_002;
+export const GIT_WORKER_UID = 61_002;
 
-export interface Engine {
+export interface ContainerEngine {
   program: string;
   env: NodeJS.ProcessEnv;
   /** The client is Podman's. */
@@ -43,7 +43,7 @@ interface EngineInfo {
 }
 
 export async function callEngine(
-  { program, env }: Pick<Engine, 'program' | 'env'>,
+  { program, env }: Pick<ContainerEngine, 'program' | 'env'>,
   args: string[],
   timeoutMs = CALL_TIMEOUT_MS,
 ): Promise<string> {
@@ -57,7 +57,11 @@ export async function callEngine(
   }
 }
 
-export function describeEngine(program: string, env: NodeJS.ProcessEnv, info: EngineInfo): Engine {
+export function describeEngine(
+  program: string,
+  env: NodeJS.ProcessEnv,
+  info: EngineInfo,
+): ContainerEngine {
   const { host, SecurityOptions, ServerErrors } = info;
   if (ServerErrors) throw new Error(oneLine(ServerErrors.join(' ')));
   const controllers = host?.cgroupControllers ?? [];
@@ -74,7 +78,10 @@ export function describeEngine(program: string, env: NodeJS.ProcessEnv, info: En
 }
 
 /** The configured engine, or else the first of Podman and Docker that answers. */
-export async function findEngine(config: SandboxConfig, from: NodeJS.ProcessEnv): Promise<Engine> {
+export async function findEngine(
+  config: SandboxConfig,
+  from: NodeJS.ProcessEnv,
+): Promise<ContainerEngine> {
   const env = Object.fromEntries(
     Object.entries(from).filter(([name]) => ENGINE_VARIABLES.test(name)),
   );
@@ -109,7 +116,11 @@ export async function findEngine(config: SandboxConfig, from: NodeJS.ProcessEnv)
 const homeLabel = (home: Home) => `boxseat.home=${homeId(home)}`;
 
 /** The `run` options that every container gets. The caller adds the user and the network. */
-export function confinementArgs(engine: Engine, config: SandboxConfig, home: Home): string[] {
+export function confinementArgs(
+  engine: ContainerEngine,
+  config: SandboxConfig,
+  home: Home,
+): string[] {
   const { limits, runtime } = config;
   // Files in a tmpfs count as memory.
   const memory = `${limits.memory_mb + limits.disk_mb + OWN_MEMORY_MB}m`;
@@ -141,7 +152,7 @@ export interface FolderUser {
 }
 
 /** Who works in a mounted folder: never root, and someone whose files the app can read and remove. */
-export function hostFolderUser(engine: Engine): FolderUser {
+export function hostFolderUser(engine: ContainerEngine): FolderUser {
   if (engine.remote || (engine.rootless && !engine.podman)) {
     const kind = engine.remote ? 'An engine on another computer' : 'Rootless Docker';
     throw new Problem('cannot_mount', `${kind} cannot share a work folder with this app.`, {
@@ -159,7 +170,7 @@ export async function handOver(folder: string, { uid, gid }: FolderUser): Promis
   await promisify(execFile)('chown', ['-R', '-h', '-P', `${uid}:${gid}`, folder]);
 }
 
-export async function removeContainer(engine: Engine, name: string): Promise<void> {
+export async function removeContainer(engine: ContainerEngine, name: string): Promise<void> {
   const now = engine.podman ? ['--time=0'] : [];
   await callEngine(engine, ['rm', '--force', '--volumes', ...now, name]).catch((error: unknown) => {
     if (!/no such container|no container with|already in progress/i.test(messageOf(error)))
@@ -167,7 +178,7 @@ export async function removeContainer(engine: Engine, name: string): Promise<voi
   });
 }
 
-export async function reapContainers(engine: Engine, home: Home): Promise<void> {
+export async function reapContainers(engine: ContainerEngine, home: Home): Promise<void> {
   const filter = `--filter=label=${homeLabel(home)}`;
   const listing = await callEngine(engine, ['ps', '--all', filter, '--format={{.ID}} {{.Labels}}']);
   const leftover = new RegExp(leftoverMark(home));
@@ -176,7 +187,7 @@ export async function reapContainers(engine: Engine, home: Home): Promise<void> 
   }
 }
 
-export function imageFix(engine: Engine, image: string): string {
+export function imageFix(engine: ContainerEngine, image: string): string {
   const recipe = join(appRoot, 'resources', 'image');
   return `Build it with: ${engine.program} build -t ${image} "${recipe}" (or pull it, if it is published).`;
 }

@@ -6,16 +6,16 @@ import { messageOf, Problem } from '../platform/problem.ts';
 import type { Limits } from '../home/config/config.ts';
 import { volunteerForOomKill } from './child.ts';
 import { DiskMeter } from './disk-meter.ts';
-import { Family, MARK_VARIABLE } from './family.ts';
+import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
 import { supervise } from './job-process.ts';
 import { launchDirectly, launchThrough, type Port } from './launches.ts';
 import { breachedBy, MB } from './limits.ts';
 import { readProcessTable } from './process-table.ts';
 import { Running } from './running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
-import { environmentOf, newMark, portsOf } from './surroundings.ts';
-import { Warden, type WardenLaunch } from './warden.ts';
-import { withAddresses } from './warden-calls.ts';
+import { environmentOf, newMark, portsOf } from './job-environment.ts';
+import { Supervisor, type SupervisorLaunch } from './supervisor.ts';
+import { withAddresses } from './supervisor-calls.ts';
 
 export interface Folders {
   workDir: string;
@@ -32,7 +32,7 @@ export interface HostBox extends Folders {
 
 export interface Launch {
   /** Without one, the command is the app's own child. */
-  warden?: WardenLaunch;
+  supervisor?: SupervisorLaunch;
   /** The whole command, untrusted words included. */
   argv: string[];
   path: string;
@@ -47,27 +47,27 @@ export interface Confinement {
   /** The folders as a job sees them, if not as the host does. */
   inside?: Folders;
   proxied: boolean;
-  /** How many of the processes at the top of a command's family are the sandbox's own. */
+  /** How many of the processes at the top of a command's process tree are the sandbox's own. */
   ownProcesses: number;
   plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
 }
 
-/** A warden that was started before its box had a job. */
-export interface Standby extends ReturnType<typeof startWarden> {
+/** A supervisor that was started before its box had a job. */
+export interface Standby extends ReturnType<typeof startSupervisor> {
   id: string;
   scratchDir: string;
   /** It is alive, and is exactly the sandbox that this plan would start. */
-  suits(plan: WardenLaunch | undefined): boolean;
+  suits(plan: SupervisorLaunch | undefined): boolean;
   end(): Promise<unknown>;
 }
 
-export function startWarden(plan: WardenLaunch, mark: string) {
-  const family = Family.ahead(mark);
-  const warden = new Warden({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: mark } });
-  family.ledBy(warden.pid);
+export function startSupervisor(plan: SupervisorLaunch, mark: string) {
+  const processes = ProcessTree.ahead(mark);
+  const supervisor = new Supervisor({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: mark } });
+  processes.ledBy(supervisor.pid);
   // Its children inherit this, and a sandbox may not let them ask for it.
-  volunteerForOomKill(warden);
-  return { warden, family };
+  volunteerForOomKill(supervisor);
+  return { supervisor, processes };
 }
 
 export function makeFolders(
@@ -107,12 +107,12 @@ export function openHostBox(
     [box.workDir, box.scratchDir, ...(box.nixDir ? [box.nixDir] : [])],
     limits,
   );
-  const families = new Map<string, Family>();
+  const trees = new Map<string, ProcessTree>();
   let pids: number[] = [];
 
   const watchProcesses = async () => {
     const table = readProcessTable();
-    const living = [...families.values()].map((family) => family.living(table));
+    const living = [...trees.values()].map((processes) => processes.living(table));
     // The sandbox's own processes are not counted, but what they hold is: a job can take them over.
     const counted = {
       ...limits,
@@ -128,14 +128,14 @@ export function openHostBox(
   let unclaimed = standby;
 
   async function prepare(command: Command) {
-    if (command.user === 'courier') throw new Error('Only a container has a courier.');
+    if (command.user === 'git') throw new Error('Only a container has a git worker.');
     let waiting = unclaimed;
     unclaimed = undefined;
     const id = waiting?.id ?? newMark(home);
     const { proxied } = confinement;
     const ports = portsOf(command, context, proxied);
     const launch = await confinement.plan(command, box, id, ports);
-    if (waiting && !waiting.suits(launch.warden)) {
+    if (waiting && !waiting.suits(launch.supervisor)) {
       await waiting.end();
       waiting = undefined;
     }
@@ -154,19 +154,19 @@ export function openHostBox(
     const unopened = launch.addresses ? [] : ports;
     const afterwards = (allGone: boolean) => {
       if (!allGone) log.warn(`A process of ${spec.id} could not be ended.`);
-      families.delete(id);
+      trees.delete(id);
       launch.release?.();
     };
-    const underWarden = (plan: WardenLaunch) => {
-      const { warden, family } = waiting ?? startWarden(plan, id);
-      const sweep = async () => afterwards(await family.end().catch(() => false));
-      return { family, ...launchThrough(warden, request, unopened, sweep) };
+    const underSupervisor = (plan: SupervisorLaunch) => {
+      const { supervisor, processes } = waiting ?? startSupervisor(plan, id);
+      const sweep = async () => afterwards(await processes.end().catch(() => false));
+      return { processes, ...launchThrough(supervisor, request, unopened, sweep) };
     };
     return () => {
-      const launched = launch.warden
-        ? underWarden(launch.warden)
+      const launched = launch.supervisor
+        ? underSupervisor(launch.supervisor)
         : launchDirectly(request, unopened, afterwards);
-      families.set(id, launched.family);
+      trees.set(id, launched.processes);
       const mostOutputBytes = limits.output_mb * MB;
       return supervise(launched, { command, clock, mostOutputBytes, lastBreach: watchDisk });
     };

@@ -7,12 +7,12 @@ import {
   makeFolders,
   openHostBox,
   type Standby,
-  startWarden,
+  startSupervisor,
 } from './host-box.ts';
 import { within } from './job-process.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 import type { Spare } from './spares.ts';
-import { newMark } from './surroundings.ts';
+import { newMark } from './job-environment.ts';
 
 const LONGEST_START_MS = 30_000;
 
@@ -37,13 +37,13 @@ export async function startHostSpare(
   mkdirSync(mounted, { recursive: true, mode: 0o700 });
   const box = makeFolders({ id, hostDir: mounted }, confinement, context);
   const removeFolders = () => Promise.all([mounted, box.scratchDir].map(removeFolder));
-  const plan = (await confinement.plan(likely, box, id, []).catch(() => undefined))?.warden;
+  const plan = (await confinement.plan(likely, box, id, []).catch(() => undefined))?.supervisor;
   if (!plan) return removeFolders().then(() => undefined);
-  const started = startWarden(plan, id);
+  const started = startSupervisor(plan, id);
   // The folder may move only once it is mounted.
-  let alive = (await within(LONGEST_START_MS, started.warden.ready)) === true;
-  void started.warden.gone.then(() => (alive = false));
-  const end = () => started.family.end();
+  let alive = (await within(LONGEST_START_MS, started.supervisor.ready)) === true;
+  void started.supervisor.gone.then(() => (alive = false));
+  const end = () => started.processes.end();
   return {
     become(spec) {
       const { hostDir, nixDir } = spec;

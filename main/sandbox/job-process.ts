@@ -18,7 +18,7 @@ export interface Launched {
   sweep(): Promise<void>;
 }
 
-export interface Terms {
+export interface SuperviseOptions {
   command: Command;
   clock: Clock;
   mostOutputBytes: number;
@@ -49,7 +49,7 @@ export function launchFailure(error: unknown): Supervised {
   return neverStarted({ cause: 'launch_failed', sentence: messageOf(error) });
 }
 
-export function supervise(launched: Launched, terms: Terms): Supervised {
+export function supervise(launched: Launched, terms: SuperviseOptions): Supervised {
   const { command, clock } = terms;
   const { promise: cause, resolve: record } = Promise.withResolvers<Ending>();
   let printed = 0;

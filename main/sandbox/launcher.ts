@@ -3,8 +3,8 @@ import { delimiter, dirname } from 'node:path';
 import { nodeRuntime } from '../platform/app-files.ts';
 import type { Confinement } from './host-box.ts';
 import type { SandboxContext } from './sandbox.ts';
-import { pick, SYSTEM_PATH } from './surroundings.ts';
-import { wardenArgs } from './warden.ts';
+import { pick, SYSTEM_PATH } from './job-environment.ts';
+import { supervisorArgs } from './supervisor.ts';
 
 /** What programs such as systemd-run need in order to start. */
 const SESSION_VARIABLES = ['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
@@ -22,7 +22,7 @@ export function unconfined({ env }: SandboxContext): Confinement {
   };
 }
 
-/** The same surroundings, with a warden under the operator's prefix. */
+/** The same surroundings, with a supervisor under the operator's prefix. */
 export function underLauncher(prefix: string[], context: SandboxContext): Confinement {
   const node = nodeRuntime();
   const plain = unconfined(context);
@@ -34,9 +34,9 @@ export function underLauncher(prefix: string[], context: SandboxContext): Confin
     ownProcesses: 3,
     async plan(command, box, mark, ports) {
       const launch = await plain.plan(command, box, mark, ports);
-      const argv = [...prefix, '/bin/sh', '-c', ANY_NODE, node, ...wardenArgs(mark)];
+      const argv = [...prefix, '/bin/sh', '-c', ANY_NODE, node, ...supervisorArgs(mark)];
       const env = { PATH: launch.path, ...pick(context.env, SESSION_VARIABLES) };
-      return { ...launch, warden: { argv, env, cwd: box.workDir, explain } };
+      return { ...launch, supervisor: { argv, env, cwd: box.workDir, explain } };
     },
   };
 }

@@ -1,4 +1,4 @@
-// The two ways to start a command: through a warden in its sandbox, or as the app's own child.
+// The two ways to start a command: through a supervisor in its sandbox, or as the app's own child.
 import { constants } from 'node:os';
 import { type Duplex, PassThrough } from 'node:stream';
 import { oneLine } from '../platform/text.ts';
@@ -6,9 +6,9 @@ import { Child } from './child.ts';
 import { type Launched, within } from './job-process.ts';
 import { preparePipes } from './pipes.ts';
 import type { Ending } from './sandbox.ts';
-import { entrust, withdraw } from './undertaker.ts';
-import type { Warden } from './warden.ts';
-import type { Outcome, RunRequest } from './warden-calls.ts';
+import { endOnCrash, cancelEndOnCrash } from './orphan-cleaner.ts';
+import type { Supervisor } from './supervisor.ts';
+import type { Outcome, RunRequest } from './supervisor-calls.ts';
 
 const LONGEST_FAREWELL_MS = 5000;
 
@@ -49,9 +49,9 @@ function switchboard(ports: Port[]) {
   };
 }
 
-/** `sweep` ends all that the command started, without relying on its warden. */
+/** `sweep` ends all that the command started, without relying on its supervisor. */
 export function launchThrough(
-  warden: Warden,
+  supervisor: Supervisor,
   request: Request,
   ports: Port[],
   sweep: () => Promise<void>,
@@ -59,22 +59,22 @@ export function launchThrough(
   const board = switchboard(ports);
   const names = ports.map((_, index) => `${request.id}/${index}`);
   for (const [index, name] of names.entries()) {
-    warden.ports.set(name, (connection) => board.serve(index, connection));
+    supervisor.ports.set(name, (connection) => board.serve(index, connection));
   }
-  const stdio = warden.link.open(`${request.id}/stdio`);
-  const stderr = warden.link.open(`${request.id}/stderr`);
-  const wardenLost = async (): Promise<Ending> =>
-    (await within(LONGEST_FAREWELL_MS, warden.gone)) ?? { cause: 'signal', signal: 'SIGHUP' };
+  const stdio = supervisor.link.open(`${request.id}/stdio`);
+  const stderr = supervisor.link.open(`${request.id}/stderr`);
+  const supervisorLost = async (): Promise<Ending> =>
+    (await within(LONGEST_FAREWELL_MS, supervisor.gone)) ?? { cause: 'signal', signal: 'SIGHUP' };
   return {
     stdin: stdio,
     stdout: stdio,
     stderr,
-    ending: warden
+    ending: supervisor
       .call('run', { ...request, ports: board.variables })
       .then(endingOf)
-      .catch(wardenLost),
+      .catch(supervisorLost),
     sweep() {
-      for (const name of names) warden.ports.delete(name);
+      for (const name of names) supervisor.ports.delete(name);
       board.hangUp();
       return sweep();
     },
@@ -86,14 +86,14 @@ export function launchDirectly(
   request: Request,
   ports: Port[],
   afterwards: (allGone: boolean) => void,
-): Launched & Pick<Child, 'family'> {
+): Launched & Pick<Child, 'processes'> {
   const board = switchboard(ports);
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
   const onSpawn = (pid: number) => {
-    entrust(request.id, pid);
+    endOnCrash(request.id, pid);
     setImmediate(preparePipes);
   };
-  entrust(request.id);
+  endOnCrash(request.id);
   const child = new Child(
     { ...request, ports: board.variables },
     { stdin, stdout, stderr, serve: board.serve, onSpawn },
@@ -102,12 +102,12 @@ export function launchDirectly(
     stdin,
     stdout,
     stderr,
-    family: child.family,
+    processes: child.processes,
     ending: child.outcome.then(endingOf),
     async sweep() {
       board.hangUp();
       afterwards(await child.end().catch(() => false));
-      withdraw(request.id);
+      cancelEndOnCrash(request.id);
     },
   };
 }

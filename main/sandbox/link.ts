@@ -87,7 +87,7 @@ export class Link {
   #closed = false;
 
   constructor(
-    side: 'host' | 'warden',
+    side: 'host' | 'supervisor',
     input: Readable,
     output: Writable,
     onChannel: (name: string, channel: Duplex) => void,

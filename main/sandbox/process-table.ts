@@ -72,8 +72,14 @@ export function tableFromPs(listing: string): ProcessTable {
     row(pid) {
       const [line, , parent, group, , state, started = ''] = lines.get(pid) ?? [];
       if (!line) return undefined;
-      const family = { parent: Number(parent), session: Number(group) };
-      return { pid, ...family, started: Date.parse(started), threads: 1, dead: state?.[0] === 'Z' };
+      const relations = { parent: Number(parent), session: Number(group) };
+      return {
+        pid,
+        ...relations,
+        started: Date.parse(started),
+        threads: 1,
+        dead: state?.[0] === 'Z',
+      };
     },
     environment: (pid) => lines.get(pid)?.[7] ?? '',
     memoryKb: (pid) => Number(lines.get(pid)?.[4] ?? 0),

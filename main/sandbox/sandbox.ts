@@ -41,8 +41,8 @@ export interface Command {
   timeoutMs: number;
   /** Aborting ends it as `stopped`. */
   signal?: AbortSignal;
-  /** In a container with no host folder, `courier` is a second uid that the job cannot read or signal. */
-  user?: 'job' | 'courier';
+  /** In a container with no host folder, `git` is a second uid that the job cannot read or signal. */
+  user?: 'job' | 'git';
 }
 
 export interface JobProcess {

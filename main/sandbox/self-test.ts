@@ -9,7 +9,7 @@ import { type Reason, reasonOf } from '../platform/problem.ts';
 import { describeEnding } from './endings.ts';
 import { isFile } from './programs.ts';
 import type { Sandbox, SandboxContext, SelfTest } from './sandbox.ts';
-import { newMark } from './surroundings.ts';
+import { newMark } from './job-environment.ts';
 
 const TIME_LIMIT_MS = 60_000;
 /** It opens the key and never reads it. Its one connection is to our own server's port. */

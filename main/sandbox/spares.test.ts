@@ -6,7 +6,7 @@ import { lacks } from '../../e2e/support/needs.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
 import { readProc } from './process-table.ts';
 import { finish, processesWith, run, start, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
-import { homeId } from './surroundings.ts';
+import { homeId } from './job-environment.ts';
 
 const asAgent = { trusted: true, services: {} };
 
@@ -60,7 +60,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a spare built-in sandbox', () =
     expect(stdout).toBe('a\n');
   });
 
-  test('M12: is not what a self-test tests', async () => {
+  test('is not what a self-test tests', async () => {
     const { sandbox, waiting } = await expecting();
     expect((await sandbox.selfTest()).confined).toBe(true);
     await expect.poll(waiting).toEqual([]);
@@ -68,16 +68,16 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a spare built-in sandbox', () =
 });
 
 test.skipIf(lacks({ podman: 'podman' }))(
-  'a spare container has its courier waiting, serves one job, and goes with the seat',
+  'a spare container has its git worker waiting, serves one job, and goes with the seat',
   async () => {
     const keys = { mode: 'docker', engine: 'podman', image: await testImage() };
     const { sandbox, open, home } = testSeat(keys, { env: { HOME: process.env.HOME } });
     onTestFinished(() => sandbox.close());
     const mine = ['--quiet', `--filter=label=boxseat.home=${homeId(home)}`];
     const containers = () => execFileSync('podman', ['ps', '--all', ...mine], { encoding: 'utf8' });
-    const courier = ['echo started >> ~/log; cat; cat ~/log', { user: 'courier' }];
+    const gitWorker = ['echo started >> ~/log; cat; cat ~/log', { user: 'git' }];
     const first = await open({});
-    await run(first, ...courier);
+    await run(first, ...gitWorker);
     await run(first, 'touch earlier /tmp/earlier');
     await first.close();
 
@@ -86,9 +86,9 @@ test.skipIf(lacks({ podman: 'podman' }))(
     const spare = containers();
     const box = await open({});
     expect((await run(box, 'uname -n; ls . /tmp | grep earlier')).stdout).toBe(spare);
-    const isStarted = async () => (await run(box, 'cat ~/log', { user: 'courier' })).stdout;
+    const isStarted = async () => (await run(box, 'cat ~/log', { user: 'git' })).stdout;
     await expect.poll(isStarted).toContain('started');
-    expect((await run(box, ...courier)).stdout).toBe('started\n');
+    expect((await run(box, ...gitWorker)).stdout).toBe('started\n');
     await box.close();
     await sandbox.close();
     expect(containers()).toBe('');

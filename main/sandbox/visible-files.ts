@@ -7,7 +7,7 @@ import { Problem } from '../platform/problem.ts';
 import { isWithin, mayShow } from '../home/private-paths.ts';
 import { findOnPath, interpreterOf, isFile } from './programs.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
-import { SYSTEM_PATH } from './surroundings.ts';
+import { SYSTEM_PATH } from './job-environment.ts';
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
 /** Any of these beside `bin` marks an installed runtime: conda, a venv, Node, Python or a JDK. */

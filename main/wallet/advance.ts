@@ -48,10 +48,10 @@ async function recordTrouble(context: Context, transfer: TransferRecord, error: 
 }
 
 function giveUp(context: Context, { id, kind }: TransferRecord, reason: Reason): void {
-  const { store, purse, transfers } = context;
+  const { store, proofStore, transfers } = context;
   store.transaction(() => {
     dropAttempt(context, id);
-    purse.release(id);
+    proofStore.release(id);
     // A payment's ecash is kept even then, since its sender cannot take it back.
     if (kind !== 'payment')
       transfers.update(id, { state: 'failed', reason, fingerprint: undefined });

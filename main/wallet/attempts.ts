@@ -4,7 +4,7 @@ import type { Context } from './context.ts';
 import type { Keyset, KnownMint } from './keysets.ts';
 import type { Refusal } from './mint-api.ts';
 import { askSigned, deriveOutputs } from './outputs.ts';
-import { haltReason } from './purse.ts';
+import { haltReason } from './proof-store.ts';
 import { catchUp, scanKeyset } from './restore.ts';
 import type { Attempt, TransferRecord } from './transfers.ts';
 
@@ -48,7 +48,7 @@ export function requireActive({ maySpend, signal }: Context): void {
 
 export function requireSoundBooks(context: Context): void {
   requireActive(context);
-  context.purse.audit();
+  context.proofStore.audit();
   const reason = haltReason(context.store);
   if (reason) throw problemFrom(reason);
 }
@@ -62,7 +62,7 @@ export async function readyKeyset(context: Context, mint: KnownMint): Promise<Ke
 }
 
 export function recordAttempt(
-  { store, purse, transfers }: Context,
+  { store, proofStore, transfers }: Context,
   mint: KnownMint,
   transferId: number,
   keyset: Keyset,
@@ -72,7 +72,7 @@ export function recordAttempt(
     const sql = 'SELECT max(counter) + 1 AS next FROM wallet_proofs WHERE keyset = ?';
     const pastOurProofs = store.get<{ next: number | null }>(sql, keyset.id)?.next ?? 0;
     const stored = mint.nextCounter(keyset);
-    if (stored < pastOurProofs) purse.halt(mint.url, 'a counter went backwards');
+    if (stored < pastOurProofs) proofStore.halt(mint.url, 'a counter went backwards');
     const attempt = { keyset: keyset.id, counter: Math.max(stored, pastOurProofs), amounts };
     mint.setNextCounter(keyset, attempt.counter + amounts.length);
     transfers.update(transferId, { attempt });

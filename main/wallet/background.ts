@@ -2,10 +2,10 @@ import { type Cancel, every } from '../platform/clock.ts';
 import { explain, reasonOf } from '../platform/problem.ts';
 import { backoffMs } from '../platform/retry.ts';
 import { TROUBLE } from './books.ts';
-import { Chores } from './chores.ts';
+import { BackgroundTasks } from './background-tasks.ts';
 import type { Context } from './context.ts';
-import type { Engine } from './engine.ts';
-import { mintsWithEstate } from './estate.ts';
+import type { WalletCore } from './core.ts';
+import { mintsToSettle } from './imported.ts';
 import { mintsInUse } from './known-mints.ts';
 
 const MINUTE_MS = 60_000;
@@ -19,14 +19,14 @@ const asFeesRetry = (failures: number) => 60 * backoffMs(failures, LONGEST_WAIT_
 /** What a running wallet does unasked. */
 export class Background {
   readonly #context: Context;
-  readonly #engine: () => Promise<Engine>;
-  readonly #chores: Chores;
+  readonly #core: () => Promise<WalletCore>;
+  readonly #tasks: BackgroundTasks;
   readonly #timers: Cancel[];
 
-  constructor(context: Context, engine: () => Promise<Engine>) {
+  constructor(context: Context, core: () => Promise<WalletCore>) {
     this.#context = context;
-    this.#engine = engine;
-    this.#chores = new Chores(context.clock);
+    this.#core = core;
+    this.#tasks = new BackgroundTasks(context.clock);
     this.#timers = [
       every(context.clock, MINUTE_MS, () => this.#tidy()),
       every(context.clock, 60 * MINUTE_MS, () => this.wake()),
@@ -37,22 +37,22 @@ export class Background {
     const { store, config, transfers } = this.#context;
     for (const { id } of transfers.pending()) this.follow(id);
     for (const mint of mintsInUse(store, config())) {
-      this.#ask(`checking ${mint}`, slowly, (engine) => engine.survey(mint));
+      this.#ask(`checking ${mint}`, slowly, (core) => core.survey(mint));
     }
-    for (const mint of mintsWithEstate(store)) this.inherit(mint);
+    for (const mint of mintsToSettle(store)) this.settleImport(mint);
     this.#tidy();
     this.#payOut();
   }
 
-  inherit(mint: string): void {
-    this.#ask(`settling the import with ${mint}`, slowly, async (engine) => {
-      await engine.inherit(mint);
+  settleImport(mint: string): void {
+    this.#ask(`settling the import with ${mint}`, slowly, async (core) => {
+      await core.settleImport(mint);
     });
   }
 
   follow(id: number): void {
-    this.#ask(`transfer ${id}`, soon, async (engine) => {
-      const { state } = await engine.advance(id);
+    this.#ask(`transfer ${id}`, soon, async (core) => {
+      const { state } = await core.advance(id);
       // A failed fee or sweep keeps its own, slower schedule.
       if (state === 'done') this.#payOut();
       return state !== 'pending';
@@ -61,21 +61,21 @@ export class Background {
 
   async stop(): Promise<void> {
     for (const cancel of this.#timers) cancel();
-    await this.#chores.stop();
+    await this.#tasks.stop();
   }
 
   #tidy(): void {
     const { store, config } = this.#context;
     for (const mint of mintsInUse(store, config())) {
-      this.#ask(`tidying ${mint}`, slowly, (engine) => engine.tidy(mint));
+      this.#ask(`tidying ${mint}`, slowly, (core) => core.tidy(mint));
     }
   }
 
   #payOut(): void {
     for (const order of ['fee', 'sweep'] as const) {
-      this.#ask(`paying the ${order}`, asFeesRetry, async (engine) => {
+      this.#ask(`paying the ${order}`, asFeesRetry, async (core) => {
         try {
-          await engine[order]();
+          await core[order]();
           this.#show(TROUBLE[order], undefined);
           return this.#context.transfers.pending().every(({ kind }) => kind !== order);
         } catch (error) {
@@ -97,11 +97,11 @@ export class Background {
   #ask(
     name: string,
     waitMs: (failures: number) => number,
-    work: (engine: Engine) => Promise<boolean | void>,
+    work: (core: WalletCore) => Promise<boolean | void>,
   ): void {
     const { log, maySpend } = this.#context;
-    this.#chores.ask(name, {
-      run: async () => !maySpend?.() && (await work(await this.#engine())) !== false,
+    this.#tasks.ask(name, {
+      run: async () => !maySpend?.() && (await work(await this.#core())) !== false,
       waitMs,
       onError(error, failures) {
         if (failures === 1) log.warn(`Wallet, ${name}: ${explain(reasonOf(error))}`);

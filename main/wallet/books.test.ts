@@ -96,7 +96,7 @@ test('nothing spendable is stored unsealed, and resealing moves all of it or non
   expect((await wallet.send({ sats: 14 })).transfer.state).toBe('unclaimed');
 });
 
-test('M12: the doctor asks a mint afresh, and names what it lacks', async () => {
+test('the doctor asks a mint afresh, and names what it lacks', async () => {
   const { url, proxy } = await testMint({ inputFeePpk: 250 });
   expect(await checkMint(url)).toMatchObject({ inputFeePpk: 250, canWithdraw: true });
   proxy.fail(/info/, (info) => ({ ...info, nuts: { ...info.nuts, 9: { supported: false } } }));

@@ -6,7 +6,7 @@ import type { Config } from '../home/config/config.ts';
 import type { Store } from '../home/store/store.ts';
 import { ledgerAsCsv } from './csv.ts';
 import { configuredMints, mintsInUse } from './known-mints.ts';
-import { haltReason } from './purse.ts';
+import { haltReason } from './proof-store.ts';
 import { Transfers, viewOf } from './transfers.ts';
 import type {
   Balance,

@@ -4,7 +4,7 @@ import type { Reason } from '../platform/problem.ts';
 import type { Cipher } from '../home/store/cipher.ts';
 import type { BooksOptions } from './books.ts';
 import type { Inbox } from './inbox.ts';
-import type { Purse } from './purse.ts';
+import type { ProofStore } from './proof-store.ts';
 import type { Transfers } from './transfers.ts';
 
 export interface WalletOptions extends BooksOptions {
@@ -19,7 +19,7 @@ export interface WalletOptions extends BooksOptions {
 
 export interface Context extends WalletOptions {
   transfers: Transfers;
-  purse: Purse;
+  proofStore: ProofStore;
   inbox: Inbox;
   /** Whatever touches a mint's proofs or counters takes its turn here, by the mint's URL. */
   turns: KeyedQueue;

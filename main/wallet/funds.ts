@@ -5,7 +5,7 @@ import { feeOwed } from './books.ts';
 import type { Context } from './context.ts';
 import { inputFee, selectProofs, totalOf } from './ecash.ts';
 import { mintsInUse } from './known-mints.ts';
-import type { Coin } from './purse.ts';
+import type { Coin } from './proof-store.ts';
 
 export function requireWholeSats(sats: number): void {
   if (Number.isSafeInteger(sats) && sats > 0) return;
@@ -23,13 +23,13 @@ export function namedMint({ store, config }: Context, pasted: string): string {
 /** The mint that the operator named, else the one that holds the most. */
 export function chooseMint(context: Context, named?: string): string {
   if (named) return namedMint(context, named);
-  const satsAt = (url: string) => totalOf(context.purse.free(url));
+  const satsAt = (url: string) => totalOf(context.proofStore.free(url));
   const mints = mintsInUse(context.store, context.config());
   return mints.reduce((best, url) => (satsAt(url) > satsAt(best) ? url : best));
 }
 
-export function coinsFor({ purse }: Context, mint: string, sats: number): Coin[] {
-  const coins = purse.spendable(mint);
+export function coinsFor({ proofStore }: Context, mint: string, sats: number): Coin[] {
+  const coins = proofStore.spendable(mint);
   const chosen = selectProofs(coins, sats);
   if (chosen) return chosen;
   const most = count(totalOf(coins) - inputFee(coins), 'sat');
@@ -45,10 +45,10 @@ export function feeUnsent({ store, transfers }: Context): number {
 
 /** All that a mint holds, less as much of the platform fee as no other mint could pay. */
 export function everythingAt(context: Context, mint: string): number {
-  const { store, config, purse } = context;
+  const { store, config, proofStore } = context;
   const owed = feeUnsent(context);
   const coveredElsewhere = mintsInUse(store, config()).some(
-    (url) => url !== mint && totalOf(purse.spendable(url)) >= owed,
+    (url) => url !== mint && totalOf(proofStore.spendable(url)) >= owed,
   );
-  return totalOf(purse.spendable(mint)) - (coveredElsewhere ? 0 : owed);
+  return totalOf(proofStore.spendable(mint)) - (coveredElsewhere ? 0 : owed);
 }

@@ -8,7 +8,7 @@ import type { Cipher } from '../home/store/cipher.ts';
 import type { Store } from '../home/store/store.ts';
 import { FEE_OWED, feeOwed } from './books.ts';
 import { fingerprintOf, totalOf } from './ecash.ts';
-import { isInheriting } from './estate.ts';
+import { isInImportPeriod } from './imported.ts';
 import { rememberMint } from './known-mints.ts';
 import type { Credit, IncomingPayment } from './payment-inbox.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
@@ -146,7 +146,7 @@ export class Inbox {
 
   #isFull(): boolean {
     const { store, clock } = this.#parts;
-    const most = isInheriting(store, clock.now()) ? MOST_HELD_AFTER_IMPORT : MOST_HELD;
+    const most = isInImportPeriod(store, clock.now()) ? MOST_HELD_AFTER_IMPORT : MOST_HELD;
     return this.#countHeld('TRUE') >= most;
   }
 

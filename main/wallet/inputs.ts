@@ -11,7 +11,7 @@ import type { Context } from './context.ts';
 import { type Ecash, inputFee, totalOf } from './ecash.ts';
 import type { KnownMint } from './keysets.ts';
 import { mapInSlices, pointOf } from './outputs.ts';
-import { MOST_INPUTS } from './purse.ts';
+import { MOST_INPUTS } from './proof-store.ts';
 import type { TransferRecord } from './transfers.ts';
 
 export interface Inputs {
@@ -26,11 +26,11 @@ const invalid = (sentence: string) => new Final({ code: 'proofs_invalid', senten
 
 /** What a transfer spends: the ecash that someone gave us, or the proofs reserved for it. */
 export async function inputsOf(
-  { cipher, purse, secretKey }: Context,
+  { cipher, proofStore, secretKey }: Context,
   mint: KnownMint,
   { id, sealed }: TransferRecord,
 ): Promise<Inputs> {
-  const ecash = sealed ? (JSON.parse(cipher.open(sealed)) as Ecash[]) : purse.reserved(id);
+  const ecash = sealed ? (JSON.parse(cipher.open(sealed)) as Ecash[]) : proofStore.reserved(id);
   if (ecash.length > MOST_INPUTS) throw invalid(`It has more than ${MOST_INPUTS} proofs.`);
   if (new Set(ecash.map(({ secret }) => secret)).size < ecash.length) {
     throw invalid('It holds the same proof twice.');

@@ -21,7 +21,7 @@ async function funded({ price = 1024, fee = false, ...options } = {}) {
 }
 
 describe('a withdrawal', () => {
-  test('R12: is quoted with no effect, then costs no more than the quote', async () => {
+  test('is quoted with no effect, then costs no more than the quote', async () => {
     const { wallet, sats, mint } = await funded();
     const invoice = playInvoice({ sats: 500 });
     const quote = await wallet.quoteWithdrawal({ to: ` LIGHTNING:${invoice.toUpperCase()}\n` });

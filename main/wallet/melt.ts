@@ -21,9 +21,9 @@ import { type Inputs, inputsOf } from './inputs.ts';
 import type { KnownMint } from './keysets.ts';
 import { Refusal } from './mint-api.ts';
 import { askSigned, deriveOutputs, messagesOf, pairInOrder, unblind } from './outputs.ts';
-import type { Attempt, Terms } from './transfers.ts';
+import type { Attempt, TransferTerms } from './transfers.ts';
 
-type MeltTerms = NonNullable<Terms['melt']>;
+type MeltTerms = NonNullable<TransferTerms['melt']>;
 
 /** How long a request that we gave up on may still wait in a mint's queue. */
 const LATEST_LANDING_MS = 5 * 60_000;
@@ -154,7 +154,7 @@ export class Melt {
     attempt: Attempt,
     answered?: MeltQuoteBolt11Response['change'],
   ): Promise<void> {
-    const { store, purse, transfers, log } = this.#context;
+    const { store, proofStore, transfers, log } = this.#context;
     const mint = this.#mint;
     const blanks = await deriveOutputs(this.#context, attempt);
     const signed = answered?.length ? pairInOrder(blanks, answered) : await askSigned(mint, blanks);
@@ -162,12 +162,15 @@ export class Melt {
     const { sats, terms } = this.#transfer;
     const feeSats = inputs.totalSats - sats - totalOf(change.map(({ proof }) => proof));
     store.transaction(() => {
-      purse.removeReserved(this.#id);
-      purse.add(mint.url, change);
-      purse.book(mint.url, -(sats + feeSats));
+      proofStore.removeReserved(this.#id);
+      proofStore.add(mint.url, change);
+      proofStore.book(mint.url, -(sats + feeSats));
       if (feeSats < 0 || feeSats > this.#terms.maxFeeSats) {
         const quoted = count(this.#terms.maxFeeSats, 'sat');
-        purse.halt(mint.url, `a payment cost ${count(feeSats, 'sat')} after a quote of ${quoted}`);
+        proofStore.halt(
+          mint.url,
+          `a payment cost ${count(feeSats, 'sat')} after a quote of ${quoted}`,
+        );
       }
       if (terms.clearsSats) store.setFact(FEE_OWED, feeOwed(store) - terms.clearsSats);
       transfers.update(this.#id, { state: 'done', feeSats, attempt: undefined, reason: undefined });

@@ -5,7 +5,7 @@ import { Problem } from '../platform/problem.ts';
 import { walletSeed } from '../protocol/wallet-keys.ts';
 import type { Context } from './context.ts';
 import type { KnownMint } from './keysets.ts';
-import type { NewProof } from './purse.ts';
+import type { NewProof } from './proof-store.ts';
 import type { Attempt } from './transfers.ts';
 
 const SLICE_MS = 8;

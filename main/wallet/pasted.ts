@@ -16,7 +16,7 @@ export interface Invoice {
   expiresAt: number;
 }
 
-export type Destination = { invoice: Invoice } | { endpoint: URL; label: string };
+export type Payee = { invoice: Invoice } | { endpoint: URL; label: string };
 
 /** Without the line breaks, invisible marks and quotes that mail and chat add. */
 function bare(pasted: string, longest: number): string {
@@ -60,7 +60,7 @@ export function readInvoice(text: string): Invoice {
   }
 }
 
-export function readDestination(pasted: string): Destination {
+export function readDestination(pasted: string): Payee {
   const text = bare(pasted, LONGEST_INVOICE)
     .toLowerCase()
     .replace(/^(?:lightning:(?:\/\/)?|bitcoin:.*[?&]lightning=|⚡\uFE0F?)/u, '')

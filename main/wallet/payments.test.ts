@@ -168,7 +168,7 @@ describe('a matched payment', () => {
     expect(seat.wallet.cannotCoverMintFee(2)).toBe(false);
   });
 
-  test('R14: waits, with no call to the mint, while the seat may not spend', async () => {
+  test('waits, with no call to the mint, while the seat may not spend', async () => {
     const mint = await testMint();
     let reason = { code: 'retired', sentence: 'This seat has moved.' };
     const seat = testWallet([mint], { maySpend: () => reason });
@@ -184,7 +184,7 @@ describe('a matched payment', () => {
     await expect.poll(seat.sats).toBe(8);
   });
 
-  test('M1: is not swapped if the seat is sealed while it is being prepared', async () => {
+  test('is not swapped if the seat is sealed while it is being prepared', async () => {
     const mint = await testMint();
     let reason;
     const seat = testWallet([mint], { maySpend: () => reason });
@@ -198,7 +198,7 @@ describe('a matched payment', () => {
 });
 
 describe('a held payment', () => {
-  test('R11: is shown, contacts nothing, and is redeemed by hand without a credit', async () => {
+  test('is shown, contacts nothing, and is redeemed by hand without a credit', async () => {
     const mint = await testMint();
     const seat = testWallet([mint]);
     await seat.take({ ...(await seat.payment(21)), verdict: UNMATCHED });
@@ -258,7 +258,7 @@ describe('a held payment', () => {
     expect([seat.sats(), seat.credits]).toEqual([4, []]);
   });
 
-  test("R6: cannot fill the disk, nor crowd out a job's own buyer", async () => {
+  test("cannot fill the disk, nor crowd out a job's own buyer", async () => {
     const seat = testWallet([await testMint()]);
     const payment = await seat.payment(1);
     const flood = (times, verdict) =>

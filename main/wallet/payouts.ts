@@ -44,7 +44,7 @@ export async function quoteInvoice(
   if (sats !== Math.ceil((invoice.msat ?? 0) / 1000)) throw unfit('quoted another amount');
   if (quote.state !== 'UNPAID') throw problemFrom(INVOICE_PAID);
   const reserveSats = quote.fee_reserve.toNumber();
-  const coins = context.purse.spendable(mint);
+  const coins = context.proofStore.spendable(mint);
   const maxFeeSats = reserveSats + inputFee(selectProofs(coins, sats + reserveSats) ?? coins);
   const expiresAt = Math.min(invoice.expiresAt, quote.expiry * 1000 || Infinity);
   return { mint, invoice, quote: quote.quote, sats, reserveSats, maxFeeSats, expiresAt };
@@ -72,7 +72,7 @@ export function pay(
   payout: Payout,
   purpose: { kind: 'withdrawal' | 'sweep' | 'fee'; destination: string; clearsSats?: number },
 ): Promise<Transfer> {
-  const { transfers, purse } = context;
+  const { transfers, proofStore } = context;
   const { mint, invoice, quote, sats, reserveSats, maxFeeSats } = payout;
   const { kind, ...terms } = purpose;
   requireSoundBooks(context);
@@ -86,7 +86,7 @@ export function pay(
     }
     const melt = { quote, maxFeeSats, invoiceExpiresAt: invoice.expiresAt };
     const { id } = transfers.add({ kind, mint, sats, fingerprint, terms: { ...terms, melt } });
-    purse.reserve(coins, id);
+    proofStore.reserve(coins, id);
     return id;
   });
 }

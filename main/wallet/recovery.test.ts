@@ -23,7 +23,7 @@ async function expectCredited({ wallet, credits }) {
 }
 
 describe('a swap whose outcome is unknown', () => {
-  test('S1: is restored from the mint when only the reply was lost', async () => {
+  test('is restored from the mint when only the reply was lost', async () => {
     const seat = await interrupted('lose-reply');
     await expectCredited(seat);
     expect(seat.mint.proxy.seen(/swap/)).toHaveLength(1);

@@ -7,7 +7,7 @@ import { totalOf } from './ecash.ts';
 import type { Keyset, KnownMint } from './keysets.ts';
 import { configuredMints } from './known-mints.ts';
 import { askSigned, deriveOutputs, mapInSlices, pointOf, unblind } from './outputs.ts';
-import type { NewProof } from './purse.ts';
+import type { NewProof } from './proof-store.ts';
 
 const BATCH = 100;
 /** NUT-13: three empty batches in a row mean the end. */
@@ -32,7 +32,7 @@ export async function scanKeyset(
   keyset: Keyset,
   { from = 0, thorough = false, onBatch }: ScanOptions = {},
 ): Promise<number> {
-  const { store, purse } = context;
+  const { store, proofStore } = context;
   let pendingSats = 0;
   const blanks = Array.from({ length: BATCH }, () => 0);
   let end = Math.max(from, mint.nextCounter(keyset)) + (thorough ? GAP : BATCH);
@@ -49,7 +49,7 @@ export async function scanKeyset(
     const ys = await mapInSlices(others, ({ data }) => pointOf(data.secret));
     const states = await patiently(context, () => mint.api.states(ys));
     for (const [index, y] of ys.entries()) {
-      if (states[index] !== 'PENDING' || purse.find(y)) continue;
+      if (states[index] !== 'PENDING' || proofStore.find(y)) continue;
       pendingSats += others[index]?.signature.amount.toNumber() ?? 0;
     }
     const unspent = others.filter((_, index) => states[index] === 'UNSPENT');
@@ -86,35 +86,35 @@ function awaitedCounters({ transfers }: Context, keyset: Keyset) {
     );
 }
 
-function adopt({ purse, transfers, config }: Context, mint: string, proofs: NewProof[]): void {
+function adopt({ proofStore, transfers, config }: Context, mint: string, proofs: NewProof[]): void {
   const configured = configuredMints(config());
   let sats = 0;
   for (const found of proofs) {
-    const known = purse.find(found.y);
+    const known = proofStore.find(found.y);
     if (known) {
       // The same mint at a new address: the money follows the one in config.toml.
       const moved = configured.includes(mint) && !configured.includes(known.mint);
       if (!moved || known.reservedBy !== null) continue;
-      purse.remove([found.y]);
-      purse.book(known.mint, -known.sats);
+      proofStore.remove([found.y]);
+      proofStore.book(known.mint, -known.sats);
     } else sats += found.proof.amount;
-    purse.add(mint, [found]);
-    purse.book(mint, found.proof.amount);
+    proofStore.add(mint, [found]);
+    proofStore.book(mint, found.proof.amount);
   }
   if (sats > 0) transfers.add({ kind: 'restore', state: 'done', mint, sats });
 }
 
 /** Takes out of the balance whatever the mint says is already spent. */
 export async function dropSpent(context: Context, mint: KnownMint): Promise<void> {
-  const { store, purse, transfers, log } = context;
-  const coins = purse.free(mint.url);
+  const { store, proofStore, transfers, log } = context;
+  const coins = proofStore.free(mint.url);
   const states = await mint.api.states(coins.map(({ y }) => y));
   const spent = coins.filter((_, index) => states[index] === 'SPENT');
   if (spent.length === 0) return;
   const sats = totalOf(spent);
   store.transaction(() => {
-    purse.remove(spent.map(({ y }) => y));
-    purse.book(mint.url, -sats);
+    proofStore.remove(spent.map(({ y }) => y));
+    proofStore.book(mint.url, -sats);
     transfers.add({ kind: 'spent_elsewhere', state: 'done', mint: mint.url, sats });
   });
   log.warn(`Another wallet with this key has spent ${count(sats, 'sat')} at ${mint.api.host}.`);
@@ -146,7 +146,7 @@ export async function restoreMint(
   }
   if (failures.length > 0) throw failures[0];
   await dropSpent(context, mint);
-  context.purse.reopenBooks(mint.url);
+  context.proofStore.reopenBooks(mint.url);
   if (pendingSats > 0) {
     const sentence = `${count(pendingSats, 'sat')} are tied up in another wallet's payment.`;
     throw new Problem('proofs_pending', sentence, { fix: 'Restore again once it has ended.' });

@@ -31,7 +31,7 @@ import {
   type SignedOutput,
   unblind,
 } from './outputs.ts';
-import type { NewProof } from './purse.ts';
+import type { NewProof } from './proof-store.ts';
 import type { Attempt, TransferRecord } from './transfers.ts';
 
 /** Proof verification failed, as newer and older mints number it. */
@@ -167,7 +167,7 @@ async function settle(
   inputs: Inputs,
   signed: SignedOutput[],
 ): Promise<void> {
-  const { store, purse, transfers, inbox } = context;
+  const { store, proofStore, transfers, inbox } = context;
   const proofs = await unblind(mint, signed);
   const { kind, sats, sealed, attempt } = transfers.get(id);
   const plannedSats = attempt?.amounts.reduce((sum, amount) => sum + amount, 0) ?? 0;
@@ -179,13 +179,13 @@ async function settle(
   const sent = kind === 'send' ? addingUpTo(proofs, sats) : [];
   store.transaction(() => {
     const ownSats = sealed ? takeOwn(context, mint.url, inputs.ys) : 0;
-    purse.removeReserved(id);
-    purse.add(mint.url, sent, id);
-    purse.add(
+    proofStore.removeReserved(id);
+    proofStore.add(mint.url, sent, id);
+    proofStore.add(
       mint.url,
       proofs.filter((proof) => !sent.includes(proof)),
     );
-    purse.book(mint.url, (sealed ? sats : 0) - ownSats - feeSats);
+    proofStore.book(mint.url, (sealed ? sats : 0) - ownSats - feeSats);
     const state = kind === 'send' ? 'unclaimed' : 'done';
     const cleared = { sealed: undefined, attempt: undefined, reason: undefined };
     inbox.credit(transfers.update(id, { state, feeSats, ...cleared }));
@@ -202,18 +202,18 @@ function addingUpTo(proofs: NewProof[], sats: number): NewProof[] {
 }
 
 /** A token that we receive may be one that we sent, or that a restore has already counted. */
-function takeOwn({ purse, transfers }: Context, mint: string, ys: string[]): number {
+function takeOwn({ proofStore, transfers }: Context, mint: string, ys: string[]): number {
   let sats = 0;
   for (const y of ys) {
-    const own = purse.find(y);
+    const own = proofStore.find(y);
     if (own?.mint !== mint) continue;
     if (own.reservedBy !== null) {
       if (transfers.get(own.reservedBy).state !== 'unclaimed') continue;
-      if (purse.reserved(own.reservedBy).length === 1) {
+      if (proofStore.reserved(own.reservedBy).length === 1) {
         transfers.update(own.reservedBy, { state: 'taken_back' });
       }
     }
-    purse.remove([y]);
+    proofStore.remove([y]);
     sats += own.sats;
   }
   return sats;

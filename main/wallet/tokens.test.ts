@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { silentLog } from '../platform/log.ts';
 import { issueProofs } from '../practice/mint/issue.ts';
 import { pointOf } from './outputs.ts';
-import { Purse } from './purse.ts';
+import { ProofStore } from './proof-store.ts';
 import { testCipher, testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 
 const tokenOf = (mint, proofs, unit = 'sat') =>
@@ -114,12 +114,12 @@ test('over 300 proofs are merged, smallest first, also when the reply is lost', 
   const mint = await testMint({ inputFeePpk: 20 });
   const { wallet, store, earn } = testWallet([mint]);
   await earn(65);
-  const purse = new Purse(store, testCipher(), silentLog);
+  const proofStore = new ProofStore(store, testCipher(), silentLog);
   const dust = Array.from({ length: 300 }, () => issueProofs(mint.mint, 1)[0]);
   const coins = dust.map((proof) => ({ y: pointOf(proof.secret), counter: 0, proof }));
   store.transaction(() => {
-    purse.add(mint.url, coins);
-    purse.book(mint.url, 300);
+    proofStore.add(mint.url, coins);
+    proofStore.book(mint.url, 300);
   });
   mint.proxy.fail(/swap/, 'lose-reply');
   wallet.start();
@@ -127,7 +127,7 @@ test('over 300 proofs are merged, smallest first, also when the reply is lost', 
     .poll(() => wallet.transfers())
     .toMatchObject([{ kind: 'merge', state: 'done', sats: 100, feeSats: 2 }, { kind: 'payment' }]);
   expect(wallet.balance()).toMatchObject({ totalSats: 362, halted: undefined });
-  expect(purse.free(mint.url).map(({ amount }) => amount)).toEqual([
+  expect(proofStore.free(mint.url).map(({ amount }) => amount)).toEqual([
     64,
     64,
     32,

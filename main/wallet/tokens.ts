@@ -32,7 +32,7 @@ export async function send(
   const transfer = await carryOut(context, mint, () => {
     const coins = coinsFor(context, mint, sats);
     const { id } = context.transfers.add({ kind: 'send', mint, sats });
-    context.purse.reserve(coins, id);
+    context.proofStore.reserve(coins, id);
     return id;
   });
   return {
@@ -44,12 +44,12 @@ export async function send(
 export function sentToken(context: Context, id: number): string {
   requireActive(context);
   const { mint } = unclaimed(context, id);
-  const proofs = normalizeProofAmounts(context.purse.reserved(id));
+  const proofs = normalizeProofAmounts(context.proofStore.reserved(id));
   return getEncodedToken({ mint, unit: 'sat', proofs });
 }
 
 export function takeBack(context: Context, id: number): Promise<Transfer> {
-  return receiveEcash(context, unclaimed(context, id).mint, context.purse.reserved(id));
+  return receiveEcash(context, unclaimed(context, id).mint, context.proofStore.reserved(id));
 }
 
 function unclaimed({ transfers }: Context, id: number): TransferRecord {
@@ -60,15 +60,15 @@ function unclaimed({ transfers }: Context, id: number): TransferRecord {
 
 /** Notices which sent tokens their receivers have claimed. The caller has the mint's turn. */
 export async function checkSentTokens(context: Context, mint: KnownMint): Promise<void> {
-  const { store, transfers, purse } = context;
+  const { store, transfers, proofStore } = context;
   for (const { id } of transfers.where("state = 'unclaimed' AND mint = ?", mint.url)) {
-    const proofs = purse.reserved(id);
+    const proofs = proofStore.reserved(id);
     const states = await mint.api.states(await mapInSlices(proofs, (one) => pointOf(one.secret)));
     const spent = proofs.filter((_, index) => states[index] === 'SPENT');
     if (spent.length === 0) continue;
     store.transaction(() => {
-      purse.remove(spent.map(({ secret }) => pointOf(secret)));
-      purse.book(mint.url, -totalOf(spent));
+      proofStore.remove(spent.map(({ secret }) => pointOf(secret)));
+      proofStore.book(mint.url, -totalOf(spent));
       if (spent.length === proofs.length) transfers.update(id, { state: 'done' });
     });
   }

@@ -4,7 +4,7 @@ import type { Store } from '../home/store/store.ts';
 import type { Transfer, TransferKind } from './views.ts';
 
 /** What was agreed when the transfer was recorded. */
-export interface Terms {
+export interface TransferTerms {
   payer?: string;
   unit?: string;
   /** Set when the seat found that the payment matches its job. */
@@ -39,7 +39,7 @@ export interface TransferRecord {
   /** Identifies the ecash or the invoice, so that neither is handled twice. */
   fingerprint?: string;
   offerId?: string;
-  terms: Terms;
+  terms: TransferTerms;
   /** Someone else's proofs, until they are swapped for ours. */
   sealed?: string;
   attempt?: Attempt;

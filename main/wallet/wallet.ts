@@ -3,12 +3,12 @@ import { Problem, reasonOf } from '../platform/problem.ts';
 import { Background } from './background.ts';
 import { openBooks } from './books.ts';
 import type { Context, WalletOptions } from './context.ts';
-import type { Engine } from './engine.ts';
-import { isInheriting, mintsWithEstate, startEstatePeriod } from './estate.ts';
+import type { WalletCore } from './core.ts';
+import { isInImportPeriod, mintsToSettle, startImportPeriod } from './imported.ts';
 import { Inbox } from './inbox.ts';
 import { cannotCoverMintFee, isTrustedMint } from './known-mints.ts';
 import type { IncomingPayment } from './payment-inbox.ts';
-import { Purse } from './purse.ts';
+import { ProofStore } from './proof-store.ts';
 import { Transfers } from './transfers.ts';
 import type { RestoreRequest, RestoreResult, SendRequest, WithdrawalRequest } from './views.ts';
 
@@ -25,15 +25,15 @@ export function createWallet(options: WalletOptions) {
     ...options,
     transfers,
     inbox,
-    purse: new Purse(store, cipher, log),
+    proofStore: new ProofStore(store, cipher, log),
     turns: new KeyedQueue(),
     get signal() {
       return stopping.signal;
     },
     follow: (id) => background?.follow(id),
   };
-  let loading: Promise<Engine> | undefined;
-  const engine = () => (loading ??= import('./engine.ts').then((it) => it.createEngine(context)));
+  let loading: Promise<WalletCore> | undefined;
+  const core = () => (loading ??= import('./core.ts').then((it) => it.createWalletCore(context)));
 
   return {
     ...openBooks(options),
@@ -45,8 +45,8 @@ export function createWallet(options: WalletOptions) {
         if (!transfer) return;
         const { id, state, mint } = transfer;
         if (state !== 'held') store.afterCommit(() => context.follow(id));
-        else if (isInheriting(store, clock.now()) && isTrustedMint(store, config(), mint)) {
-          store.afterCommit(() => background?.inherit(mint));
+        else if (isInImportPeriod(store, clock.now()) && isTrustedMint(store, config(), mint)) {
+          store.afterCommit(() => background?.settleImport(mint));
         }
       });
     },
@@ -56,9 +56,9 @@ export function createWallet(options: WalletOptions) {
 
     /** Settles what the last run left open, and keeps trying in the background. */
     start(): void {
-      background ??= new Background(context, engine);
-      context.purse.audit();
-      startEstatePeriod(store, clock.now());
+      background ??= new Background(context, core);
+      context.proofStore.audit();
+      startImportPeriod(store, clock.now());
       background.wake();
     },
 
@@ -78,30 +78,30 @@ export function createWallet(options: WalletOptions) {
 
     /** One try at each open transfer, for a command that does not start the wallet. */
     async reconcile(): Promise<void> {
-      for (const { id } of transfers.pending()) await (await engine()).advance(id);
+      for (const { id } of transfers.pending()) await (await core()).advance(id);
     },
 
     /** One try at each mint that an imported seat has yet to hear from. `start` keeps trying. */
-    async inherit(onProgress?: RestoreRequest['onProgress']): Promise<RestoreResult[]> {
-      const loaded = await engine();
+    async settleImport(onProgress?: RestoreRequest['onProgress']): Promise<RestoreResult[]> {
+      const loaded = await core();
       const settle = (mint: string) =>
-        loaded.inherit(mint, onProgress).then(
+        loaded.settleImport(mint, onProgress).then(
           (foundSats) => ({ mint, foundSats }),
           (error: unknown) => ({ mint, foundSats: 0, error: reasonOf(error) }),
         );
-      return Promise.all(mintsWithEstate(store).map(settle));
+      return Promise.all(mintsToSettle(store).map(settle));
     },
 
     quoteWithdrawal: async (request: WithdrawalRequest) =>
-      (await engine()).withdrawals.quote(request),
-    withdraw: async (quoteId: string) => (await engine()).withdrawals.pay(quoteId),
-    send: async (request: SendRequest) => (await engine()).send(request),
-    sentToken: async (transferId: number) => (await engine()).sentToken(transferId),
-    takeBack: async (transferId: number) => (await engine()).takeBack(transferId),
+      (await core()).withdrawals.quote(request),
+    withdraw: async (quoteId: string) => (await core()).withdrawals.pay(quoteId),
+    send: async (request: SendRequest) => (await core()).send(request),
+    sentToken: async (transferId: number) => (await core()).sentToken(transferId),
+    takeBack: async (transferId: number) => (await core()).takeBack(transferId),
     receive: async (token: string, { trustMint = false } = {}) =>
-      (await engine()).receive(token, trustMint),
-    redeemHeld: async (id: number) => (await engine()).redeemHeld(id),
+      (await core()).receive(token, trustMint),
+    redeemHeld: async (id: number) => (await core()).redeemHeld(id),
     dismissHeld: (id: number) => inbox.dismiss(id),
-    restore: async (request: RestoreRequest = {}) => (await engine()).restore(request),
+    restore: async (request: RestoreRequest = {}) => (await core()).restore(request),
   };
 }

@@ -19,6 +19,6 @@ RUN npm install --global \
 
 # Boxseat chooses the uids. These entries give them names, which some tools ask for.
 RUN useradd --uid 61001 --no-create-home --home-dir /box/home job \
- && useradd --uid 61002 --no-create-home --home-dir /box/courier courier
+ && useradd --uid 61002 --no-create-home --home-dir /box/gitWorker gitWorker
 
 USER job

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { converse } from '../../../main/agents/conversation.ts';
 import { linesOf } from '../../../main/platform/lines.ts';
 import { Transcript } from '../../../main/agents/transcript.ts';
-import { readMessage } from '../../../main/git/courier-messages.ts';
+import { readMessage } from '../../../main/git/git-worker-messages.ts';
 import { createEgressProxy } from '../../../main/sandbox/egress.ts';
 import { Link } from '../../../main/sandbox/link.ts';
 import { spoiledJson, spoiledText } from '../../support/spoiled.ts';
@@ -36,7 +36,7 @@ test('lines come out the same however they are cut, and a long one is dropped', 
   );
 });
 
-test("a courier's spoiled answer has no head or one that can be asked, and the bytes behind it", async () => {
+test("a git worker's spoiled answer has no head or one that can be asked, and the bytes behind it", async () => {
   const sound = '{"problem":{"code":"a","sentence":"B."}}';
   const line = fc
     .oneof(spoiledText(sound), spoiledJson(sound))

@@ -42,7 +42,7 @@ function ecash(coins) {
     return issueProofs(issuer, sats, seller.pubkey);
   });
 }
-const purses = JOBS.map(({ coins }) => [ecash(coins), ecash(coins)]);
+const wallets = JOBS.map(({ coins }) => [ecash(coins), ecash(coins)]);
 
 Math.random = () => 0;
 /** For each job, a version in each lane. */
@@ -63,7 +63,7 @@ export const OFFERS = JOBS.map(({ atSecs, coins }, index) =>
       atSecs,
       job: task ? bindTask(offer, task, service.pubkey).value : offer,
       events: envelope ? [event, makeWrap(buyer, seller.pubkey, envelope.text, at)] : [event],
-      payments: purses[index],
+      payments: wallets[index],
     };
   }),
 );

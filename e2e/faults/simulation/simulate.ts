@@ -7,7 +7,7 @@ import { mintRoutes } from '../../../main/practice/mint/routes.ts';
 import { Relay } from '../../../main/practice/relay/relay.ts';
 import { Store } from '../../../main/home/store/store.ts';
 // The wallet loads it on first use, which would take real time in the first seed only.
-import '../../../main/wallet/engine.ts';
+import '../../../main/wallet/core.ts';
 import { testConfig } from '../../support/config.ts';
 import { breachesOf, creditAgain } from '../invariants.ts';
 import { startBuyer } from './buyer.ts';
@@ -62,25 +62,25 @@ function setStage(world) {
 /** Keeps a seat running on the stage, and does to it what happens to a laptop. */
 function keepSeat(stage, plant) {
   const { world, store, relay, computer } = stage;
-  const keeper = { life: startLife(stage), mishap };
+  const seat = { life: startLife(stage), mishap };
   const crashRate = world.pick([0, 0.02, 0.08]);
 
   function crash(downMs) {
-    keeper.life.kill();
+    seat.life.kill();
     world.after(downMs, () => {
       if (plant) creditAgain(store);
-      keeper.life = startLife(stage);
+      seat.life = startLife(stage);
     });
   }
   store.onCommit(() => {
-    if (!keeper.life.clock.alive || !world.strikes('crash at a commit', crashRate)) return;
+    if (!seat.life.clock.alive || !world.strikes('crash at a commit', crashRate)) return;
     crash(world.between(100, 5000));
     throw DEAD;
   });
 
   /** Returns how long the seat is away. */
   function mishap() {
-    const { wires, clock } = keeper.life;
+    const { wires, clock } = seat.life;
     if (!clock.alive) return 0;
     const awayMs = world.pick([5000, 120_000, 2_400_000]);
     if (world.strikes('crash', 0.08)) return (crash(awayMs), awayMs);
@@ -97,15 +97,15 @@ function keepSeat(stage, plant) {
     }
     return 0;
   }
-  return keeper;
+  return seat;
 }
 
 async function play(stage, plant) {
   const { world, computer, purchases, isIdle } = stage;
-  const keeper = keepSeat(stage, plant);
+  const seat = keepSeat(stage, plant);
   for (let step = 0; step < STORM_STEPS; step++) {
     await world.pass(world.between(1000, 20_000));
-    await world.pass(keeper.mishap());
+    await world.pass(seat.mishap());
   }
   world.stormy = false;
   computer.skewMs = 0;
@@ -114,7 +114,7 @@ async function play(stage, plant) {
   let unsettled = [];
   for (let waited = 0; waited < LONGEST_CALM_MS; waited += CALM_STEP_MS) {
     await world.pass(CALM_STEP_MS);
-    const { slots } = keeper.life;
+    const { slots } = seat.life;
     unsettled = [
       ...(isIdle() ? [] : ['the buyer is busy']),
       ...(slots.free === slots.total ? [] : ['a slot is still taken']),
@@ -126,11 +126,11 @@ async function play(stage, plant) {
   breaches.push(...unsettled);
 
   let stopped = false;
-  void keeper.life.stop().then(() => (stopped = true));
+  void seat.life.stop().then(() => (stopped = true));
   await world.pass(6000);
   if (!stopped) breaches.push('the seat did not stop');
-  if (world.timersOf(keeper.life.clock) > 0) breaches.push('a timer outlived the seat');
-  keeper.life.kill();
+  if (world.timersOf(seat.life.clock) > 0) breaches.push('a timer outlived the seat');
+  seat.life.kill();
 }
 
 export async function simulate(seed, { trace = false, plant = false }) {

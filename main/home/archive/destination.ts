@@ -6,14 +6,14 @@ import { Problem } from '../../platform/problem.ts';
 import type { Home } from '../home.ts';
 import { isWithin, realOrSame } from '../private-paths.ts';
 
-export interface Destination {
+export interface ArchiveTarget {
   /** Its folder is spelt with no symbolic link. */
   file: string;
   folderInode: string;
   replace: boolean;
 }
 
-export function approveDestination(home: Home, named: string, replace = false): Destination {
+export function approveDestination(home: Home, named: string, replace = false): ArchiveTarget {
   const folder = dirname(resolve(named));
   if (!existsSync(folder) || !statSync(folder).isDirectory()) {
     throw new Problem('bad_destination', `There is no folder ${folder}.`);
@@ -32,7 +32,7 @@ export function inodeOf(path: string): string {
   return String(statSync(path, { bigint: true }).ino);
 }
 
-export function requireAsApproved({ file, folderInode, replace }: Destination): void {
+export function requireAsApproved({ file, folderInode, replace }: ArchiveTarget): void {
   const folder = dirname(file);
   if (!existsSync(folder) || realpathSync(folder) !== folder || inodeOf(folder) !== folderInode) {
     throw new Problem('destination_changed', `${folder} is no longer the folder that was chosen.`, {
@@ -53,11 +53,11 @@ export function requireAsApproved({ file, folderInode, replace }: Destination): 
 }
 
 /** An archive has this name until it has been read back, so a crash never leaves half of one. */
-export function draftOf({ file }: Destination, id: string): string {
+export function draftOf({ file }: ArchiveTarget, id: string): string {
   return join(dirname(file), `.boxseat-${id}.part`);
 }
 
-export function publish(destination: Destination, draft: string): void {
+export function publish(destination: ArchiveTarget, draft: string): void {
   requireAsApproved(destination);
   try {
     renameSync(draft, destination.file);

@@ -1,5 +1,5 @@
 import type { Store } from '../store/store.ts';
-import type { Destination } from './destination.ts';
+import type { ArchiveTarget } from './destination.ts';
 
 export const MOVE = 'move';
 
@@ -8,7 +8,7 @@ export type MovePhase = 'draining' | 'sealed' | 'exported' | 'retired';
 export interface MoveRecord {
   id: string;
   phase: MovePhase;
-  destination: Destination;
+  destination: ArchiveTarget;
   /** The inode of the store that began it. A copy of the home has another. */
   holder: string;
   /** Of the seat's state as it was archived, and of the archive. */

@@ -75,14 +75,11 @@ test.each([
   expect(() => load(text)).toThrow(cause);
 });
 
-test.each([-1, 0, 2 ** 40])(
-  'R6: a memory limit of %d is refused before anything starts',
-  (limit) => {
-    expect(() => load(`[sandbox.limits]\nmemory_mb = ${limit}`)).toThrow(
-      'sandbox.limits.memory_mb must be a whole number from 64 to 1048576',
-    );
-  },
-);
+test.each([-1, 0, 2 ** 40])('a memory limit of %d is refused before anything starts', (limit) => {
+  expect(() => load(`[sandbox.limits]\nmemory_mb = ${limit}`)).toThrow(
+    'sandbox.limits.memory_mb must be a whole number from 64 to 1048576',
+  );
+});
 
 test('a launcher key implies the launcher mode', () => {
   expect(load('[sandbox]\nlauncher = ["bwrap"]').config.sandbox.mode).toBe('launcher');

@@ -39,7 +39,7 @@ test('a reader works beside the writer and cannot write', () => {
   expect(() => reader.setFact('a', 2)).toThrow('its database is read-only');
 });
 
-test('M4: a full disk gives a clear error and loses nothing', () => {
+test('a full disk gives a clear error and loses nothing', () => {
   const store = new Store(newFile());
   store.setFact('before', 1);
   store.get('PRAGMA max_page_count = 1');
@@ -49,7 +49,7 @@ test('M4: a full disk gives a clear error and loses nothing', () => {
   expect([store.fact('before'), store.fact('big'), store.fact('after')]).toEqual([1, undefined, 2]);
 });
 
-test('M2: an older build refuses newer data and leaves it intact', () => {
+test('an older build refuses newer data and leaves it intact', () => {
   const file = newFile();
   new Store(file).close();
   const newer = new DatabaseSync(file);

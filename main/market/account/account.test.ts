@@ -154,7 +154,7 @@ test('membership is polled through passing trouble', async () => {
   expect(await account.awaitMembership()).toMatchObject({ member: 'added' });
 });
 
-test('R8: the wait for membership ends', async () => {
+test('the wait for membership ends', async () => {
   const { account, link } = await openAccount({ pollsUntilMember: Infinity });
   expect((await failure(account.awaitMembership())).code).toBe('not_registered');
   await link();

@@ -45,7 +45,7 @@ test('it signs in before any request', async () => {
   expect(sent.map(([type]) => type)).toEqual(['AUTH', 'REQ']);
 });
 
-test('F7: it resubscribes after every sign-in', async () => {
+test('it resubscribes after every sign-in', async () => {
   const { relay, server, note } = await connected();
   const heard = listen(relay);
   relay.start();
@@ -84,7 +84,7 @@ test('a silent socket is tested, dropped and replaced', async () => {
   await expect.poll(() => (clock.skip(200), heard.catchUps)).toBe(2);
 });
 
-test('F9: an event counts as sent only on the OK, and a refusal keeps its reason', async () => {
+test('an event counts as sent only on the OK, and a refusal keeps its reason', async () => {
   const { relay, server, clock, note } = await connected();
   relay.start();
   await relay.whenOnline();
@@ -193,7 +193,7 @@ test('a poll does not start a long first read over', async () => {
   expect(setup.sent.filter(([type, , page]) => type === 'REQ' && !page.until)).toHaveLength(1);
 });
 
-test('R13: a feed resumes from its cursor with overlap, and no event can move the cursor', async () => {
+test('a feed resumes from its cursor with overlap, and no event can move the cursor', async () => {
   const setup = await connected();
   setup.server.relay.inject(setup.note('from the future', -1e6));
   const { feed, cursor } = feedOn(setup);

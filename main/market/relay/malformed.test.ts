@@ -57,7 +57,7 @@ async function connectedTo(framesFor) {
   return seen;
 }
 
-test('F19: 5,000 malformed frames cost not even the socket, and only well-shaped events get through', async () => {
+test('5,000 malformed frames cost not even the socket, and only well-shaped events get through', async () => {
   const deep = `["EVENT","r1",${'['.repeat(200_000)}${']'.repeat(200_000)}]`;
   const frames = [...(await fc.sample(noise, { seed: 6, numRuns: 5000 })), deep];
   const { sockets, events } = await connectedTo(() => frames);
@@ -68,7 +68,7 @@ test('F19: 5,000 malformed frames cost not even the socket, and only well-shaped
 test.for([
   ['frame', 'x'.repeat(2 * 1024 * 1024)],
   ['challenge', JSON.stringify(['AUTH', 'x'.repeat(2000)])],
-])('R6: an oversized %s costs the socket, and the next one works', async ([, text]) => {
+])('an oversized %s costs the socket, and the next one works', async ([, text]) => {
   const { sockets } = await connectedTo((nth) => (nth === 1 ? [text] : []));
   expect(sockets).toBe(2);
 });

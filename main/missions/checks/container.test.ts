@@ -9,7 +9,7 @@ import { podmanService } from '../../../e2e/support/podman-service.ts';
 import { tempDir } from '../../../e2e/support/temp.ts';
 import { testImage } from '../../../e2e/support/test-image.ts';
 import { systemClock } from '../../platform/clock.ts';
-import { homeId } from '../../sandbox/surroundings.ts';
+import { homeId } from '../../sandbox/job-environment.ts';
 import { declare, pinnedTestImage, testChecks } from '../../../e2e/fixtures/checks.fixture.ts';
 
 const PUBLIC = '93.184.215.14';
@@ -55,15 +55,15 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     const { open, home } = testChecks({ runtime: 'runc' }, { network: networkOf(PUBLIC, server) });
     const get = `require('http').get(process.env.http_proxy, { path: 'http://packages.test/one' },
       (reply) => reply.pipe(require('fs').createWriteStream('fetched')))`;
-    // A check shares the keeper's uid, so it can speak to the host in the keeper's name.
-    const asKeeper = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
+    // A check shares the sidecar's uid, so it can speak to the host in the sidecar's name.
+    const asSidecar = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
       const ask = 'GET http://packages.test/late HTTP/1.1\\r\\nHost: a\\r\\n\\r\\n';
       require('fs').writeFileSync('/proc/1/fd/1', Buffer.concat([frame(1, 'egress'), frame(2, ask)]))`;
     const suite = await open(
       inImage(await pinnedTestImage(), {
         prepare: [['node', '-e', get], 'setsid sleep 600 >/dev/null 2>&1 &'],
         commands: [
-          ['node', '-e', asKeeper],
+          ['node', '-e', asSidecar],
           `grep -q "a package" fetched && ! grep -q ^sleep /proc/[0-9]*/cmdline &&
             grep -Eq "CapBnd:\\s+0+$" /proc/self/status && ! touch /usr/x`,
         ],

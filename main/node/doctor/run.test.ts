@@ -36,7 +36,7 @@ test("an agent's words stay text in the Markdown report", () => {
 });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the doctor', () => {
-  test('M12: it checks afresh, so a market that has gone away fails where it passed', async () => {
+  test('it checks afresh, so a market that has gone away fails where it passed', async () => {
     const { node, market } = await sellingSeat();
     await expect.poll(() => market.server.relay.events({ kinds: [30617] })).toHaveLength(1);
     const seen = { planned: [], reported: [] };

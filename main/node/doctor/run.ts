@@ -8,7 +8,7 @@ import { loadConfig } from '../../home/config/load.ts';
 import type { DeliveryPath } from '../../git/workspace.ts';
 import type { Assembly } from '../assemble.ts';
 import { type Keys, plainKeys, redactorFor } from '../../home/keys.ts';
-import { withStandIn } from '../stand-in.ts';
+import { withScratchNode } from '../scratch-node.ts';
 import { generateSecretKey } from '../../protocol/events.ts';
 import { noCipher } from '../../home/store/cipher.ts';
 import { type Check, fail } from './check.ts';
@@ -54,12 +54,12 @@ export async function runDoctor(
   }
   // The sandbox and the agents can be tested without the seat's key; the market cannot.
   const usable = 'run' in keys ? { secretKey: generateSecretKey(), cipher: noCipher } : keys;
-  return withStandIn({ home, keys: usable, config }, (standIn) => {
+  return withScratchNode({ home, keys: usable, config }, (scratchNode) => {
     const checks =
       'run' in keys
-        ? [keys, ...homeChecks(home), ...jobChecks(standIn)]
-        : allChecks(standIn, options);
-    return report(checks, standIn, options);
+        ? [keys, ...homeChecks(home), ...jobChecks(scratchNode)]
+        : allChecks(scratchNode, options);
+    return report(checks, scratchNode, options);
   });
 }
 

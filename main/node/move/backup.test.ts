@@ -18,7 +18,7 @@ function put({ dir }, path, bytes = path) {
   fs.writeFileSync(join(dir, path), bytes);
 }
 
-test('M6: the manifest has a version and a digest for each file, linked ones too', async () => {
+test('the manifest has a version and a digest for each file, linked ones too', async () => {
   const seat = await seatWith(21, await testMint());
   const { dir } = seat.home;
   const kept = ['runners.toml', 'missions/m1/gate.log', 'git/missions/m1/objects/a.pack'];
@@ -48,7 +48,7 @@ test('M6: the manifest has a version and a digest for each file, linked ones too
   expect([sats(), report.totalSats, report.from]).toEqual([21, 21, 'backup']);
 });
 
-test('M10: a cut, changed or lengthened archive is refused and leaves nothing', async () => {
+test('a cut, changed or lengthened archive is refused and leaves nothing', async () => {
   const good = fs.readFileSync(await backupOf(await seatWith(21, await testMint())));
   const flipped = (at) => good.map((byte, index) => (index === at ? byte ^ 1 : byte));
   const firstChunkEnd = good.indexOf('\n', good.indexOf('--- ')) + 1 + 16 + 65_552;
@@ -65,7 +65,7 @@ test('M10: a cut, changed or lengthened archive is refused and leaves nothing', 
   }
 });
 
-test('M10: a seat that is there is left as it is, and settings alone are set aside', async () => {
+test('a seat that is there is left as it is, and settings alone are set aside', async () => {
   const mint = await testMint();
   const [file, present] = [await backupOf(await seatWith(21, mint)), await seatWith(5, mint)];
   await present.node.stop();
@@ -84,7 +84,7 @@ test('M10: a seat that is there is left as it is, and settings alone are set asi
   expect(fs.readFileSync(`${home.configFile}.before-import`, 'utf8')).toContain('77');
 });
 
-test.runIf(process.platform === 'linux')('M11: failing early leaks no handle or file', async () => {
+test.runIf(process.platform === 'linux')('failing early leaks no handle or file', async () => {
   const file = await backupOf(await seatWith(0, await testMint()));
   fs.writeFileSync(
     file,

@@ -9,7 +9,7 @@ import { loadConfig } from '../../home/config/load.ts';
 import { BACKED_UP_AT } from '../doctor/key-checks.ts';
 import type { Keys } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
-import { RETIRED } from '../../market/upkeep.ts';
+import { RETIRED } from '../../market/timers.ts';
 import { Store } from '../../home/store/store.ts';
 import { requireStrongEnough } from '../../home/vault/passphrase.ts';
 import { protectionOf, requireOwner } from '../../home/vault/protection.ts';
@@ -72,7 +72,7 @@ export async function backUp(source: Source, keys: Keys, options: ExportOptions)
 }
 
 type Order = Pick<ExportOptions, 'passphrase' | 'workFactor'> &
-  Pick<Manifest, 'purpose'> & { destination: place.Destination; id: string };
+  Pick<Manifest, 'purpose'> & { destination: place.ArchiveTarget; id: string };
 
 /** Writes the archive under its draft name and reads it back. The store is copied at the call. */
 export async function writeDraft(source: Source, keys: Keys, order: Order): Promise<Manifest> {

@@ -37,38 +37,34 @@ async function closedSeat(mint) {
 
 const spends = ({ node }) => codeOf(node.wallet.send({ sats: 21 }));
 
-test(
-  'M8: a move killed at any step is finished or aborted, with one active seat',
-  SLOW,
-  async () => {
-    const mint = await testMint();
-    const phases = new Set();
-    for (let step = 1; ; step++) {
-      const [home, file] = [await closedSeat(mint), newFile()];
-      if (!(await killedAt(step, 'move', home, file))) break;
-      const old = await opened(home);
-      const { phase } = moveState(old.node.store);
-      phases.add(phase);
-      const published = existsSync(file);
-      if (phase !== 'retired') expect(published).toBe(false);
-      if (phase !== 'retired' && step % 2 === 0) {
-        abortMove(old.node);
-        expect(readdirSync(dirname(file))).toEqual([]);
-        expect(await spends(old)).toBe('no error');
-        continue;
-      }
-      const again = await codeOf(moveSeat(old.node, old.keys, { file, ...LOCK }));
-      expect(again).toBe(published ? 'already_moved' : 'no error');
-      expect(readdirSync(dirname(file))).toEqual(['seat.age']);
-      expect(await spends(old)).toBe('retired');
-      const moved = await imported(file);
-      expect([moved.sats(), await spends(moved)]).toEqual([21, 'no error']);
+test('a move killed at any step is finished or aborted, with one active seat', SLOW, async () => {
+  const mint = await testMint();
+  const phases = new Set();
+  for (let step = 1; ; step++) {
+    const [home, file] = [await closedSeat(mint), newFile()];
+    if (!(await killedAt(step, 'move', home, file))) break;
+    const old = await opened(home);
+    const { phase } = moveState(old.node.store);
+    phases.add(phase);
+    const published = existsSync(file);
+    if (phase !== 'retired') expect(published).toBe(false);
+    if (phase !== 'retired' && step % 2 === 0) {
+      abortMove(old.node);
+      expect(readdirSync(dirname(file))).toEqual([]);
+      expect(await spends(old)).toBe('no error');
+      continue;
     }
-    expect([...phases]).toEqual(['draining', 'sealed', 'exported', 'retired']);
-  },
-);
+    const again = await codeOf(moveSeat(old.node, old.keys, { file, ...LOCK }));
+    expect(again).toBe(published ? 'already_moved' : 'no error');
+    expect(readdirSync(dirname(file))).toEqual(['seat.age']);
+    expect(await spends(old)).toBe('retired');
+    const moved = await imported(file);
+    expect([moved.sats(), await spends(moved)]).toEqual([21, 'no error']);
+  }
+  expect([...phases]).toEqual(['draining', 'sealed', 'exported', 'retired']);
+});
 
-test('M8: an abort killed at any step can be run again', SLOW, async () => {
+test('an abort killed at any step can be run again', SLOW, async () => {
   const mint = await testMint();
   let step = 1;
   for (; ; step++) {
@@ -98,7 +94,7 @@ test('an import killed at any step leaves no seat or the whole one', SLOW, async
     outcomes.add(holdsSeat(home));
     if (!holdsSeat(home)) await importSeat(home, file, { passphrase });
     const { node, sats } = await opened(home);
-    await node.wallet.inherit();
+    await node.wallet.settleImport();
     expect([node.signer.pubkey, sats()]).toEqual([seat.node.signer.pubkey, 29]);
     expect(readdirSync(home.dir).filter((name) => name.includes('import'))).toEqual([]);
   }

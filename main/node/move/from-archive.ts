@@ -8,7 +8,7 @@ import { newVault } from '../../home/vault/protection.ts';
 import { sealHeldStore } from '../../home/vault/seal-store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { writeVault } from '../../home/vault/vault-file.ts';
-import { openEstate } from '../../wallet/estate.ts';
+import { recordImport } from '../../wallet/imported.ts';
 import { keyFileText } from '../../home/archive/layout.ts';
 import { damaged, tooNew } from '../../home/archive/manifest.ts';
 import { type Opened, readArchive } from '../../home/archive/read-archive.ts';
@@ -48,7 +48,7 @@ function prepareStore(draft: Home, pubkey: string): void {
     store = new Store(draft.storeFile);
     const owner = store.fact<string>('pubkey') ?? pubkey;
     if (owner !== pubkey) throw damaged('its store belongs to another key');
-    openEstate(store, config);
+    recordImport(store, config);
   } catch (error) {
     throw reasonOf(error).code === 'store_too_new' ? tooNew() : error;
   } finally {

@@ -92,7 +92,7 @@ test('a seat that was never imported still holds a payment for no job', async ()
   const mint = await testMint();
   const { node } = await seatWith(0, mint);
   node.wallet.acceptPayment(await paymentTo(node.signer.pubkey, mint, 9, UNKNOWN_JOB));
-  expect(await node.wallet.inherit()).toEqual([]);
+  expect(await node.wallet.settleImport()).toEqual([]);
   expect(node.wallet.heldPayments()).toHaveLength(1);
 });
 

@@ -13,7 +13,7 @@ import { loadConfig } from '../../home/config/load.ts';
 import { normalizeMintUrl } from '../../protocol/mints.ts';
 import { Store } from '../../home/store/store.ts';
 import { totalOf } from '../../wallet/ecash.ts';
-import { BROUGHT, openEstate } from '../../wallet/estate.ts';
+import { BROUGHT, recordImport } from '../../wallet/imported.ts';
 import { Transfers } from '../../wallet/transfers.ts';
 import { queryCopy } from '../../home/archive/reference-home.ts';
 import { referenceSettings } from '../../home/archive/reference-settings.ts';
@@ -64,7 +64,7 @@ export function draftFromReference(dir: string, draft: Home): string[] {
   const store = new Store(draft.storeFile);
   try {
     store.transaction(() => {
-      openEstate(store, loadConfig(draft).config, mints);
+      recordImport(store, loadConfig(draft).config, mints);
       for (const [mint, held] of byMint) bringProofs(store, mint, held);
     });
   } finally {

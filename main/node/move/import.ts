@@ -144,7 +144,7 @@ async function askMints(home: Home, secretKey: Uint8Array, { onProgress }: Impor
   const wallet = createWallet({ ...parts, ...keysOf(home, secretKey) });
   try {
     onProgress?.('The seat is in place. Asking its mints for the balance.');
-    const mints = await wallet.inherit(({ mint, secretsChecked }) => {
+    const mints = await wallet.settleImport(({ mint, secretsChecked }) => {
       if (secretsChecked % 1000 > 0) return;
       onProgress?.(`${mintHost(mint)}: ${secretsChecked} secrets checked`);
     });

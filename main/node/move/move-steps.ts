@@ -6,10 +6,10 @@ import { Problem, type Reason } from '../../platform/problem.ts';
 import { BACKED_UP_AT } from '../doctor/key-checks.ts';
 import type { Assembly } from '../assemble.ts';
 import type { Keys } from '../../home/keys.ts';
-import { RETIRED } from '../../market/upkeep.ts';
+import { RETIRED } from '../../market/timers.ts';
 import { type ExportOptions, writeDraft } from './backup.ts';
 import {
-  type Destination,
+  type ArchiveTarget,
   draftOf,
   inodeOf,
   publish,
@@ -39,7 +39,7 @@ export function alreadyMoved(): Problem {
 }
 
 /** Takes up the move that is under way, if there is one. Gives its id. */
-export function beginMove(node: MovingNode, destination: Destination): string {
+export function beginMove(node: MovingNode, destination: ArchiveTarget): string {
   const earlier = node.store.fact<MoveRecord>(MOVE);
   if (earlier?.phase === 'retired') throw alreadyMoved();
   const begun = earlier ?? {

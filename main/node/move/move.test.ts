@@ -19,7 +19,7 @@ async function exported() {
   return { ...seat, mint, file, id };
 }
 
-test('M1: a step of an aborted move changes nothing in the next one', async () => {
+test('a step of an aborted move changes nothing in the next one', async () => {
   const { node, keys, home, file, id: first } = await exported();
   const underWay = codeOf(exportMove(node, keys, first, LOCK));
   abortMove(node);
@@ -31,7 +31,7 @@ test('M1: a step of an aborted move changes nothing in the next one', async () =
   expect(fs.readdirSync(dirname(file))).toEqual([]);
 });
 
-test('M3: an aborted move leaves no hold, and retirement cannot be switched off', async () => {
+test('an aborted move leaves no hold, and retirement cannot be switched off', async () => {
   const { node, keys, home, file } = await exported();
   expect(await codeOf(node.wallet.send({ sats: 1 }))).toBe('retired');
   abortMove(node);
@@ -44,7 +44,7 @@ test('M3: an aborted move leaves no hold, and retirement cannot be switched off'
   expect(await codeOf(again.node.wallet.send({ sats: 1 }))).toBe('retired');
 });
 
-test('M5: no seat, a copied home and a retired one cannot be moved', async () => {
+test('no seat, a copied home and a retired one cannot be moved', async () => {
   expect(await codeOf(opened(bench.emptyHome()))).toBe('no_key');
   const { node, keys, home, file } = await exported();
   await node.stop();
@@ -57,7 +57,7 @@ test('M5: no seat, a copied home and a retired one cannot be moved', async () =>
   expect(await moves(holder, newFile())).toBe('already_moved');
 });
 
-test('M7: a payment after the archive was verified blocks the cut-over until it is in one', async () => {
+test('a payment after the archive was verified blocks the cut-over until it is in one', async () => {
   const { node, keys, mint, file, id } = await exported();
   node.wallet.acceptPayment(await bench.paymentTo(node.signer.pubkey, mint, 9));
   expect(await codeOf(retire(node, id))).toBe('move_outdated');
@@ -69,7 +69,7 @@ test('M7: a payment after the archive was verified blocks the cut-over until it 
   expect([moved.sats(), node.wallet.balance().totalSats]).toEqual([30, 21]);
 });
 
-test('M7: so do changed settings and a changed archive', async () => {
+test('so do changed settings and a changed archive', async () => {
   const { node, keys, file, id } = await exported();
   node.saveSettings({ seller: { rate_sats: 7 } });
   expect(await codeOf(retire(node, id))).toBe('move_outdated');
@@ -78,7 +78,7 @@ test('M7: so do changed settings and a changed archive', async () => {
   expect(await codeOf(retire(node, id))).toBe('move_outdated');
 });
 
-test('M13: nothing is written to a folder that was swapped after it was chosen', async () => {
+test('nothing is written to a folder that was swapped after it was chosen', async () => {
   const { node, keys, home } = await seatWith(0, await testMint());
   const [chosen, other] = [join(tempDir(), 'disk'), tempDir()];
   fs.mkdirSync(chosen);

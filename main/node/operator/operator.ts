@@ -11,7 +11,7 @@ import type { SellerNode } from '../node.ts';
 import type { Topic } from '../../home/store/store.ts';
 import type { News } from './alerts.ts';
 import { inBursts } from './bursts.ts';
-import { Custody } from './custody.ts';
+import { KeyHolder } from './key-holder.ts';
 import { DoctorRun } from './doctor-run.ts';
 import { finishSettingAside } from './earlier-seats.ts';
 import type { Host } from './host.ts';
@@ -65,7 +65,7 @@ const MOVING = {
 export class Operator {
   readonly host: Host;
   readonly preferences: Preferences;
-  readonly custody: Custody;
+  readonly keyHolder: KeyHolder;
   /** The latest line from each slow task that is running, by name. */
   readonly progress: Record<string, string> = {};
   doctor = this.#newDoctor();
@@ -89,7 +89,7 @@ export class Operator {
     this.#options = options;
     this.host = options.host;
     this.preferences = options.preferences;
-    this.custody = new Custody(options.home, options.host.keychain);
+    this.keyHolder = new KeyHolder(options.home, options.host.keychain);
     this.preferences.onChange(() => this.changed('preferences'));
     const refresh = inBursts<ChangeTopic>(systemClock, OVERVIEW_BURST_MS, () => this.#refresh());
     this.onChange((topic) => OVERVIEW_TOPICS.includes(topic) && refresh(topic));
@@ -221,7 +221,7 @@ export class Operator {
       const { runDoctor } = await import('../doctor/run.ts');
       await this.#turns.idle();
       const live = this.preferences.values.market === 'live';
-      const closed = { home: this.home, unlock: live ? () => this.custody.keys() : undefined };
+      const closed = { home: this.home, unlock: live ? () => this.keyHolder.keys() : undefined };
       return runDoctor(this.openNode ?? closed, { ...options, canary });
     });
   }
@@ -246,7 +246,7 @@ export class Operator {
       const inSetup = market === 'live' && !joined;
       finishSettingAside(home);
       if (inSetup && !holdsSeat(home)) return this.#enter('setup');
-      const keys = market === 'live' ? await this.custody.keys() : undefined;
+      const keys = market === 'live' ? await this.keyHolder.keys() : undefined;
       const changed = () => this.changed('seat');
       const seat = await openSeat({ market, home, keys, changed }, this.#options);
       this.#seat = seat;

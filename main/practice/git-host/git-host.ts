@@ -19,7 +19,7 @@ import {
   type JobRecord,
   mayRead,
 } from './private-jobs.ts';
-import { ProvisioningDesk } from './provisioning.ts';
+import { ProvisioningRequests } from './provisioning.ts';
 import * as policies from './push-policy.ts';
 import { Refusal } from './refusal.ts';
 import { checkToken } from './tokens.ts';
@@ -47,7 +47,7 @@ export interface GitHostOptions {
 export class GitHost {
   readonly #options: GitHostOptions;
   readonly #hooksDir: string;
-  readonly #desk = new ProvisioningDesk();
+  readonly #provisioning = new ProvisioningRequests();
   readonly #receiving = new Set<string>();
 
   constructor(options: GitHostOptions) {
@@ -103,7 +103,7 @@ export class GitHost {
     url: URL,
   ): Promise<void> {
     const token = this.#identify(request, url.origin + url.pathname);
-    const chain = await this.#desk.read(request, url, token, unixNow(this.#options.clock));
+    const chain = await this.#provisioning.read(request, url, token, unixNow(this.#options.clock));
     this.provision(chain);
     const repo = jobRepoUrl(`${url.origin}/git/`, chain.offer);
     response.writeHead(200, { 'content-type': 'application/json' });

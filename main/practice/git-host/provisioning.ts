@@ -11,7 +11,7 @@ import { TOKEN_WINDOW_SECS } from './tokens.ts';
 const LARGEST_BODY_BYTES = 131_072;
 
 /** Reads `PUT /api/jobs/private/<job tag>` (V2.15). */
-export class ProvisioningDesk {
+export class ProvisioningRequests {
   /** The time at which each used token was made. */
   readonly #used = new Map<string, number>();
 

@@ -3,14 +3,14 @@ import { messageOf } from '../../platform/problem.ts';
 import {
   callEngine,
   confinementArgs,
-  type Engine,
+  type ContainerEngine,
   findEngine,
   JOB_UID,
   reapContainers,
   removeContainer,
 } from '../engine.ts';
 import { BYTES_PER_FILE, MB } from '../limits.ts';
-import { leftoverMark, newMark, PROXY_VARIABLES } from '../surroundings.ts';
+import { leftoverMark, newMark, PROXY_VARIABLES } from '../job-environment.ts';
 import { containerPrefix } from './argv.ts';
 import type { CheckContext } from '../../missions/checks/checks.ts';
 import { runEngine } from './engine-process.ts';
@@ -24,8 +24,8 @@ import {
   type Tree,
 } from './environment.ts';
 import { DeclaredImage } from './image.ts';
-import { findKeeperNode, Keeper, type NodeInContainer } from './keeper.ts';
-import { PROXY_PORT, WORK_DIR } from './keeper-calls.ts';
+import { findSidecarNode, Sidecar, type NodeInContainer } from './sidecar.ts';
+import { PROXY_PORT, WORK_DIR } from './sidecar-calls.ts';
 
 const LISTING_TIMEOUT_MS = 60_000;
 const PREPARE_ENV = [
@@ -35,17 +35,17 @@ const PREPARE_ENV = [
 ].map((setting) => `--env=${setting}`);
 
 export interface Containers {
-  engine: Engine;
-  keeperNode: NodeInContainer;
+  engine: ContainerEngine;
+  sidecarNode: NodeInContainer;
 }
 
 export async function findContainers(parts: Parts): Promise<Containers> {
   const engine = await findEngine(parts.config().sandbox, parts.env);
   // This also proves that the engine answers from inside the operator's launcher.
   const step = { argv: ['volume', 'ls', '--quiet'], timeoutMs: LISTING_TIMEOUT_MS };
-  const [volumes, keeperNode] = await Promise.all([
+  const [volumes, sidecarNode] = await Promise.all([
     runEngine(engine, step, parts),
-    findKeeperNode(engine, parts),
+    findSidecarNode(engine, parts),
   ]);
   if (!succeeded(volumes)) {
     throw provisionProblem('backend_unavailable', 'The engine is out of reach.', volumes, parts);
@@ -56,7 +56,7 @@ export async function findContainers(parts: Parts): Promise<Containers> {
     await reapContainers(engine, parts.home).catch(() => {});
     await callEngine(engine, ['volume', 'rm', ...leftovers]).catch(() => {});
   }
-  return { engine, keeperNode };
+  return { engine, sidecarNode };
 }
 
 export function imageEnvironment(found: Containers, declared: string, parts: Parts): Environment {
@@ -70,14 +70,14 @@ export function imageEnvironment(found: Containers, declared: string, parts: Par
 
 /** Nothing of a stranger's is mounted from the host, so this works on a remote engine too. */
 async function openStage(
-  { engine, keeperNode, image, parts }: Containers & { image: string; parts: Parts },
+  { engine, sidecarNode, image, parts }: Containers & { image: string; parts: Parts },
   tree: Tree,
   { signal }: CheckContext,
 ): Promise<Stage> {
   const { home, log } = parts;
   const { sandbox } = parts.config();
   const { disk_mb } = sandbox.limits;
-  // The keeper's container and the volume share this name.
+  // The sidecar's container and the volume share this name.
   const name = newMark(home);
   const flags = [
     confinementArgs(engine, sandbox, home),
@@ -86,10 +86,10 @@ async function openStage(
     engine.podman ? ['--image-volume=ignore', '--http-proxy=false'] : [],
   ].flat();
   const containers = new Set([name]);
-  let keeper: Keeper | undefined;
+  let sidecar: Sidecar | undefined;
 
   async function close(): Promise<void> {
-    await keeper?.close();
+    await sidecar?.close();
     try {
       for (const container of [...containers].reverse()) await removeContainer(engine, container);
       await callEngine(engine, ['volume', 'rm', '--force', name]);
@@ -111,10 +111,10 @@ async function openStage(
     containers.add(container);
     const step = () =>
       runEngine(engine, { ...limits, argv: [...prefix, ...argv] }, parts, onOutput);
-    const result = await (keeper && posture === 'provision' ? keeper.withNetwork(step) : step());
+    const result = await (sidecar && posture === 'provision' ? sidecar.withNetwork(step) : step());
     if (result.ending.cause === 'exit') containers.delete(container);
     // What `prepare` left running would still have the network while the checks run.
-    const full = await keeper?.sweep();
+    const full = await sidecar?.sweep();
     const spoiled = full && result.ending.cause === 'exit' && !succeeded(result);
     return spoiled ? { ...result, ending: { cause: 'limit', limit: 'disk_mb' } } : result;
   };
@@ -132,13 +132,13 @@ async function openStage(
     await callEngine(engine, ['volume', 'create', ...options.map((it) => `--opt=${it}`), name]);
     const own = ['--rm', '--interactive', `--name=${name}`, '--network=none'];
     const volume = `--volume=${name}:${WORK_DIR}:nocopy`;
-    keeper = await Keeper.start(
+    sidecar = await Sidecar.start(
       engine,
-      ['run', ...own, volume, ...flags, ...keeperNode(image)],
+      ['run', ...own, volume, ...flags, ...sidecarNode(image)],
       parts,
     );
-    await keeper.sweep();
-    await keeper.copyIn(hostDir, signal);
+    await sidecar.sweep();
+    await sidecar.copyIn(hostDir, signal);
     return { net: 'denied', run, close };
   } catch (error) {
     await close();

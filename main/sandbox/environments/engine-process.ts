@@ -1,11 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { messageOf } from '../../platform/problem.ts';
-import type { Engine } from '../engine.ts';
-import { MARK_VARIABLE, signalIfAlive } from '../family.ts';
+import type { ContainerEngine } from '../engine.ts';
+import { MARK_VARIABLE, signalIfAlive } from '../process-tree.ts';
 import { MB } from '../limits.ts';
 import type { Ending } from '../sandbox.ts';
-import { newMark } from '../surroundings.ts';
+import { newMark } from '../job-environment.ts';
 import type { CheckContext } from '../../missions/checks/checks.ts';
 import { follow, type Parts, type Step, type StepResult } from './environment.ts';
 
@@ -13,7 +13,7 @@ const ENGINE_FAILED = 125;
 
 /** The operator's launcher goes outermost. */
 export function spawnEngine(
-  engine: Engine,
+  engine: ContainerEngine,
   args: string[],
   { config, sandbox, home }: Parts,
 ): ChildProcessWithoutNullStreams {
@@ -41,7 +41,7 @@ export function endingOfStatus(code: number | null, signal: string | null): Endi
 
 /** Runs the engine's client within the step's time and the operator's limit on output. */
 export async function runEngine(
-  engine: Engine,
+  engine: ContainerEngine,
   { argv, timeoutMs, signal }: Omit<Step, 'posture'>,
   parts: Parts,
   onOutput?: CheckContext['onOutput'],

@@ -1,7 +1,7 @@
 import { Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
 import { isHostAllowed, whyUnreachable } from '../egress.ts';
-import { callEngine, type Engine } from '../engine.ts';
+import { callEngine, type ContainerEngine } from '../engine.ts';
 import { hasDigest, registryOf } from './argv.ts';
 import type { CheckContext } from '../../missions/checks/checks.ts';
 import { runEngine } from './engine-process.ts';
@@ -17,11 +17,11 @@ export class DeclaredImage {
   /** As the engine knows it. */
   name: string;
   readonly #declared: string;
-  readonly #engine: Engine;
+  readonly #engine: ContainerEngine;
   readonly #parts: Parts;
   #borrowed = false;
 
-  constructor(declared: string, engine: Engine, parts: Parts) {
+  constructor(declared: string, engine: ContainerEngine, parts: Parts) {
     this.name = this.#declared = declared;
     this.#engine = engine;
     this.#parts = parts;

@@ -113,7 +113,7 @@ export const V2_MARKET: Entry[] = [
     ),
     basis: 'documents',
     rules: ['fee-amount', 'fee-lnurl', 'fee-costs', 'fee-once', 'hosted-only'],
-    sources: ['wallet/standing-orders.ts#payPlatformFee', 'wallet/lnurl.ts#findPayee'],
+    sources: ['wallet/automatic-payouts.ts#payPlatformFee', 'wallet/lnurl.ts#findPayee'],
   },
   {
     clause: 'V2.22',

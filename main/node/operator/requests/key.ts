@@ -59,35 +59,35 @@ export const keyRequests = {
     hasKeychain: host.keychain.isPresent(),
   })),
   unlock: change(passphrase, async (operator, typed) => {
-    await operator.custody.keys(typed);
+    await operator.keyHolder.keys(typed);
     await operator.restart();
   }),
   protectKey: change(passphrase, async (operator, chosen) => {
-    const { home, host, custody } = operator;
+    const { home, host, keyHolder } = operator;
     requireStrongEnough(chosen);
-    const keys = await custody.keys();
+    const keys = await keyHolder.keys();
     const locks = { passphrase: chosen, keychain: host.keychain };
     await operator.whileClosed(() => vault.protect(home, keys, locks));
   }),
-  changePassphrase: change(passphrase, async ({ home, custody }, chosen) =>
-    vault.changePassphrase(home, await custody.keys(), chosen),
+  changePassphrase: change(passphrase, async ({ home, keyHolder }, chosen) =>
+    vault.changePassphrase(home, await keyHolder.keys(), chosen),
   ),
   removePlainKey: change(nothing, ({ node }) => vault.removePlainKey(node)),
-  unprotectKey: change(nothing, async ({ home, custody }) =>
-    vault.unprotect(home, await custody.keys()),
+  unprotectKey: change(nothing, async ({ home, keyHolder }) =>
+    vault.unprotect(home, await keyHolder.keys()),
   ),
 
   backUp: change(passphrase, async (operator, chosen) => {
     const archive = await chooseArchive(operator, 'backup', chosen);
     if (!archive) return undefined;
     const { backUp } = await import('../../move/backup.ts');
-    const keys = await operator.custody.keys();
+    const keys = await operator.keyHolder.keys();
     return (await operator.whileOpen((node) => backUp(node, keys, archive))).file;
   }),
   /** Says whether it began. The overview tells the rest. */
   moveSeat: change(passphrase, async (operator, chosen) => {
     const archive = await chooseArchive(operator, 'move', chosen);
-    const keys = await operator.custody.keys();
+    const keys = await operator.keyHolder.keys();
     if (archive) operator.move.start(keys, archive);
     return archive !== undefined;
   }),
@@ -103,13 +103,13 @@ export const keyRequests = {
   importSeat: change(
     z.strictObject({ source: path, passphrase: z.optional(passphrase) }),
     async (operator, { source, passphrase: typed }) => {
-      const { home, host, custody } = operator;
+      const { home, host, keyHolder } = operator;
       const { importSeat } = await import('../../move/import.ts');
       const bring = async (onProgress: (line: string) => void) => {
         const asked = typed === undefined ? undefined : async () => typed;
         const options = { keychain: host.keychain, passphrase: asked, onProgress };
         const { npub, totalSats, notes } = await importSeat(home, asPath(source), options);
-        await custody.keys(typed);
+        await keyHolder.keys(typed);
         return { npub, totalSats, notes };
       };
       return operator.whileClosed(() => operator.withProgress('import', bring));
@@ -120,7 +120,7 @@ export const keyRequests = {
       // First, so that whichever seat comes next joins no market unasked.
       operator.preferences.update({ joined: false, setupStep: '' });
       setAside(operator.home);
-      operator.custody.forget();
+      operator.keyHolder.forget();
     }),
   ),
   bringSeatBack: change(id, (operator, name) =>

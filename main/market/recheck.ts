@@ -1,16 +1,16 @@
 import { Backlog } from '../platform/backlog.ts';
 import { unixNow } from '../platform/clock.ts';
 import type { Claims } from './claims.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 
 /** Decides offers again when something that they wait for may have changed. */
-export function createSecondLook(desk: Desk, claims: Claims) {
-  const { offers, clock, config } = desk;
+export function createRecheck(context: SeatContext, claims: Claims) {
+  const { offers, clock, config } = context;
   let wanted = false;
 
   const backlog = new Backlog<string>(clock, 0, (offerIds) => {
-    const recorded = desk.record(() => {
-      for (const id of offerIds) desk.record(() => claims.reconsider(id));
+    const recorded = context.record(() => {
+      for (const id of offerIds) context.record(() => claims.reconsider(id));
     });
     if (!recorded) backlog.clear();
   });
@@ -24,7 +24,7 @@ export function createSecondLook(desk: Desk, claims: Claims) {
       // Changes come in bursts, and often from inside a transaction.
       clock.after(0, () => {
         wanted = false;
-        if (!desk.stopping.signal.aborted) queue(offers.waitingIds());
+        if (!context.stopping.signal.aborted) queue(offers.waitingIds());
       });
     },
 

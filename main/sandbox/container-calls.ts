@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { usedOnVolume } from './disk-meter.ts';
 import { breachedBy, MB } from './limits.ts';
 import { readProc, readProcessTable } from './process-table.ts';
-import { INSIDE, type WardenCalls } from './warden-calls.ts';
+import { INSIDE, type SupervisorCalls } from './supervisor-calls.ts';
 
 const OOM_COUNTERS = ['memory.events', 'memory/memory.oom_control'];
 
@@ -32,12 +32,12 @@ function adoptEntries(from: Buffer, to: Buffer): void {
   }
 }
 
-/** What a warden does in a container, where the host can neither look nor write. */
-export const containerChores: Omit<WardenCalls, 'hello' | 'run' | 'kill'> = {
+/** What a supervisor does in a container, where the host can neither look nor write. */
+export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill'> = {
   layOut({ sharedWork }) {
-    // The courier's checkout must be open to the job, and its own files lie behind a closed folder.
+    // The git worker's checkout must be open to the job, and its own files lie behind a closed folder.
     process.umask(0);
-    fs.mkdirSync(INSIDE.courierHome, 0o700);
+    fs.mkdirSync(INSIDE.gitWorkerHome, 0o700);
     fs.mkdirSync(INSIDE.copies, 0o755);
     // A copied script looks upwards for its package, and the job can write the folder above this.
     fs.writeFileSync(`${INSIDE.copies}/package.json`, '{}', { mode: 0o444 });
@@ -60,7 +60,7 @@ export const containerChores: Omit<WardenCalls, 'hello' | 'run' | 'kill'> = {
   },
 
   shareWork() {
-    // It complains of the folder itself, which is the courier's, and does the rest.
+    // It complains of the folder itself, which is the git worker's, and does the rest.
     spawnSync('chmod', ['-R', 'u+r,go+rX', INSIDE.work], { stdio: 'ignore' });
   },
 

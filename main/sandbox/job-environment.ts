@@ -38,7 +38,7 @@ export function environmentOf(
     ...(place.path && { PATH: place.path }),
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     TERM: 'dumb',
-    ...(command.user !== 'courier' && pick(env, config().sandbox.forward_env)),
+    ...(command.user !== 'git' && pick(env, config().sandbox.forward_env)),
     HOME: place.homeDir,
     TMPDIR: place.tempDir,
     ...(proxied && { NO_PROXY: OWN_LOOPBACK, no_proxy: OWN_LOOPBACK, NODE_USE_ENV_PROXY: '1' }),

@@ -4,17 +4,17 @@ import { advance } from './advance.ts';
 import { requireActive } from './attempts.ts';
 import type { Context } from './context.ts';
 import { type Ecash, totalOf } from './ecash.ts';
-import { INHERITED, inheritsUntil, markCounted, uncountedMints } from './estate.ts';
+import { INHERITED, importPeriodEnd, markCounted, uncountedMints } from './imported.ts';
 import { KnownMint } from './keysets.ts';
 import { mapInSlices, pointOf } from './outputs.ts';
 import type { TransferRecord } from './transfers.ts';
-import { restoreAt } from './upkeep.ts';
+import { restoreAt } from './mint-maintenance.ts';
 import type { RestoreRequest } from './views.ts';
 
 const PAYMENTS_AT_ONCE = 100;
 
 /** Throws until all is settled. Gives the sats that the recount found. */
-export async function inherit(
+export async function settleImport(
   context: Context,
   url: string,
   onProgress?: RestoreRequest['onProgress'],
@@ -35,7 +35,7 @@ export async function inherit(
     transfers.where(
       `mint = ? AND ${INHERITED} LIMIT ${PAYMENTS_AT_ONCE}`,
       url,
-      inheritsUntil(store),
+      importPeriodEnd(store),
     );
   while (nextBatch().length > 0) await turns.run(url, () => sortOut(context, url, nextBatch()));
   return foundSats;
@@ -43,14 +43,16 @@ export async function inherit(
 
 /** Redeems what is still worth something, and forgets what the earlier seat had redeemed. */
 async function sortOut(context: Context, url: string, payments: TransferRecord[]): Promise<void> {
-  const { store, cipher, purse, transfers } = context;
+  const { store, cipher, proofStore, transfers } = context;
   requireActive(context);
   const all = payments.flatMap(({ id, sealed = '[]' }) =>
     (JSON.parse(cipher.open(sealed)) as Ecash[]).map((proof) => ({ id, proof })),
   );
   const ys = await mapInSlices(all, ({ proof }) => pointOf(proof.secret));
   const states = await new KnownMint(context, url).api.states(ys);
-  const live = all.filter((_, index) => states[index] !== 'SPENT' && !purse.find(ys[index] ?? ''));
+  const live = all.filter(
+    (_, index) => states[index] !== 'SPENT' && !proofStore.find(ys[index] ?? ''),
+  );
   const due: number[] = [];
   store.transaction(() => {
     for (const { id } of payments) {

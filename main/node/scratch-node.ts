@@ -14,15 +14,15 @@ import { type Keys, redactorFor } from '../home/keys.ts';
  * The home's agents, sandbox and remote, put together for a test beside the process that holds the
  * home. It reads the home's key and settings, and writes only to a scratch folder.
  */
-export async function withStandIn<T>(
+export async function withScratchNode<T>(
   { home, keys, config }: { home: Home; keys: Keys; config: Config },
-  work: (standIn: Assembly) => Promise<T>,
+  work: (scratchNode: Assembly) => Promise<T>,
 ): Promise<T> {
   const scratch = homeAt(mkdtempSync(join(tmpdir(), 'boxseat-doctor-')));
   const { workDir, gitDir, missionsDir } = scratch;
   const store = new Store(':memory:');
   copyFacts(home, store);
-  const standIn = await assemble({
+  const scratchNode = await assemble({
     home: existsSync(home.dir) ? { ...home, workDir, gitDir, missionsDir } : scratch,
     keys,
     store,
@@ -33,9 +33,9 @@ export async function withStandIn<T>(
     hosted: HOSTED_MARKET,
   });
   try {
-    return await work(standIn);
+    return await work(scratchNode);
   } finally {
-    await standIn.agents.stop();
+    await scratchNode.agents.stop();
     store.close();
     rmSync(scratch.dir, { recursive: true, force: true });
   }

@@ -1,16 +1,16 @@
 // All that needs cashu-ts, so that it can be loaded once the seat is up.
 import { advance } from './advance.ts';
 import type { Context } from './context.ts';
-import { inherit } from './inherit.ts';
-import { payPlatformFee, sweep } from './standing-orders.ts';
+import { settleImport } from './settle-import.ts';
+import { payPlatformFee, sweep } from './automatic-payouts.ts';
 import { redeemHeld, receive, send, sentToken, takeBack } from './tokens.ts';
-import { restore, surveyMint, tidyMint } from './upkeep.ts';
+import { restore, surveyMint, tidyMint } from './mint-maintenance.ts';
 import type { RestoreRequest, SendRequest } from './views.ts';
 import { Withdrawals } from './withdrawals.ts';
 
-export type Engine = ReturnType<typeof createEngine>;
+export type WalletCore = ReturnType<typeof createWalletCore>;
 
-export function createEngine(context: Context) {
+export function createWalletCore(context: Context) {
   const { turns, transfers } = context;
   return {
     withdrawals: new Withdrawals(context),
@@ -21,8 +21,8 @@ export function createEngine(context: Context) {
     receive: (token: string, trustMint?: boolean) => receive(context, token, trustMint),
     redeemHeld: (id: number) => redeemHeld(context, id),
     restore: (request: RestoreRequest) => restore(context, request),
-    inherit: (mint: string, onProgress?: RestoreRequest['onProgress']) =>
-      inherit(context, mint, onProgress),
+    settleImport: (mint: string, onProgress?: RestoreRequest['onProgress']) =>
+      settleImport(context, mint, onProgress),
     survey: (mint: string) => surveyMint(context, mint),
     tidy: (mint: string) => tidyMint(context, mint),
     // One at a time, or each would count on proofs that the other is about to take.

@@ -9,7 +9,7 @@ import { listenOnLoopback } from '../sandbox/child.ts';
 import { Link, splice } from '../sandbox/link.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery, RESULT_REF } from './commit.ts';
-import { type Errand, readMessage, writeMessage } from './courier-messages.ts';
+import { type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
 import { createGitDir } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
 import { sendCommit } from './send-commit.ts';
@@ -50,8 +50,8 @@ async function perform(
       const { server, port } = await listenOnLoopback((socket) =>
         splice(socket, link.open('gateway')),
       );
-      const door = { url: `http://127.0.0.1:${port}`, authorization: errand.authorization };
-      await sendCommit(gitDir, door, errand.parcel).finally(() => server.close());
+      const address = { url: `http://127.0.0.1:${port}`, authorization: errand.authorization };
+      await sendCommit(gitDir, address, errand.parcel).finally(() => server.close());
       return writeMessage({ value: null });
     }
   }
@@ -68,7 +68,7 @@ async function answer(channel: Duplex): Promise<void> {
 
 // A failure in the middle of a bundle ends this process, so the seat never takes a part for the whole.
 const link = new Link(
-  'warden',
+  'supervisor',
   process.stdin,
   process.stdout,
   (_name, channel) => void answer(channel),

@@ -1,5 +1,5 @@
 import { unixNow } from '../platform/clock.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 
 const DAY_SECS = 86_400;
 const KEPT_SECS = 7 * DAY_SECS;
@@ -11,11 +11,11 @@ const CROWDED_VIOLATIONS = 100;
 // Each pass is short, and passes come often enough to outrun the relay.
 const BATCH = 1000;
 
-/** R13: drops a batch of what others wrote and no trade of ours needs. Says whether more is due. */
-export function forgetOldNews(desk: Desk): boolean {
-  const { store, clock } = desk;
+/** Drops a batch of what others wrote and no trade of ours needs. Says whether more is due. */
+export function pruneOldEvents(context: SeatContext): boolean {
+  const { store, clock } = context;
   const before = unixNow(clock) - KEPT_SECS;
-  const crowded = isCrowded(desk);
+  const crowded = isCrowded(context);
   const offers = store.all<{ id: string }>(
     `DELETE FROM offers WHERE seq IN (
        SELECT seq FROM (
@@ -53,7 +53,7 @@ export function forgetOldNews(desk: Desk): boolean {
   return offers.length >= BATCH || orphans >= BATCH;
 }
 
-function isCrowded({ store }: Desk): boolean {
+function isCrowded({ store }: SeatContext): boolean {
   const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
   return (store.get<{ bytes: number }>(sql)?.bytes ?? 0) > CROWDED_STORE_BYTES;

@@ -5,7 +5,7 @@ import { createSigner } from '../../protocol/events.ts';
 import type { Keychain } from '../../home/vault/keychain.ts';
 
 /** The live seat's keys. They stay in this process, so that a restart of the seat asks nothing. */
-export class Custody {
+export class KeyHolder {
   readonly #home: Home;
   readonly #keychain: Keychain;
   #known: Keys | undefined;

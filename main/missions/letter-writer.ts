@@ -6,7 +6,7 @@ import type { Redact } from '../platform/redact.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Store } from '../home/store/store.ts';
 import { type Candidate, type Letter, LETTER_SCHEMA, letterLine, type Scope } from './letter.ts';
-import { fileLetter, following, headOf } from './letter-box.ts';
+import { fileLetter, following, headOf } from './letter-store.ts';
 import type { MissionParts } from './parts.ts';
 import { checkEvidence } from './receipt-rules.ts';
 import { addFacts, type Facts, type GateRun, recordOf, termsOf } from './records.ts';
@@ -28,7 +28,7 @@ export function newMissionId(): string {
 const WITHHELD = 'withheld: private job';
 const EMPTY_DIFF = { decision: 'CHANGE', gist: 'empty_diff: The agent changed nothing.' } as const;
 
-export class Narrator {
+export class LetterWriter {
   readonly #store: Store;
   readonly #clock: Clock;
   readonly #redact: Redact;

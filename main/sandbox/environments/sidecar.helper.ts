@@ -1,11 +1,11 @@
-// The keeper is process 1 for a run's check containers, so they all end when the app goes away. It
+// The sidecar is process 1 for a run's check containers, so they all end when the app goes away. It
 // writes the tree into their volume and gives `prepare` its one way out. It runs on Node 18 too.
 import { createWriteStream, mkdirSync, statfsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { Link, splice } from '../link.ts';
-import { DONE, FULL, type KeeperCall, PROXY_PORT, WORK_DIR } from './keeper-calls.ts';
+import { DONE, FULL, type SidecarCall, PROXY_PORT, WORK_DIR } from './sidecar-calls.ts';
 
 const NEARLY_FULL_BYTES = 64 * 1024;
 
@@ -20,7 +20,7 @@ function sweep(): string {
   return bavail * bsize < NEARLY_FULL_BYTES || ffree === 0 ? FULL : DONE;
 }
 
-async function answer(call: KeeperCall, channel: Duplex): Promise<string> {
+async function answer(call: SidecarCall, channel: Duplex): Promise<string> {
   if (call.kind === 'sweep') return sweep();
   const path = Buffer.from(`${WORK_DIR}/${call.path}`, 'latin1');
   if (call.kind === 'folder') mkdirSync(path);
@@ -37,8 +37,8 @@ createServer({ allowHalfOpen: true }, (socket) => splice(socket, link.open('egre
   '127.0.0.1',
 );
 
-const link = new Link('warden', process.stdin, process.stdout, (name, channel) => {
-  void answer(JSON.parse(name) as KeeperCall, channel)
+const link = new Link('supervisor', process.stdin, process.stdout, (name, channel) => {
+  void answer(JSON.parse(name) as SidecarCall, channel)
     .catch((error: NodeJS.ErrnoException) => (error.code === 'ENOSPC' ? FULL : error.message))
     .then((reply) => channel.resume().end(reply));
 });

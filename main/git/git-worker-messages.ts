@@ -1,4 +1,4 @@
-// The seat and the courier each send one line of JSON, and then any bytes.
+// The seat and the git worker each send one line of JSON, and then any bytes.
 import type { Reason } from '../platform/problem.ts';
 import { parseJson } from '../platform/text.ts';
 import type { Filling } from './checkout.ts';

@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../platform/clock.ts';
 
-export interface Chore {
+export interface BackgroundTask {
   /** Resolves false, or rejects, to be run again later. */
   run: () => Promise<boolean | void>;
   waitMs: (failures: number) => number;
@@ -8,7 +8,7 @@ export interface Chore {
 }
 
 /** Background work by name: never twice at once, and retried until it succeeds. */
-export class Chores {
+export class BackgroundTasks {
   readonly #clock: Clock;
   readonly #running = new Map<string, Promise<void>>();
   readonly #askedAgain = new Set<string>();
@@ -20,12 +20,12 @@ export class Chores {
   }
 
   /** Runs it now, or once more after the run that is under way. */
-  ask(name: string, chore: Chore, failures = 0): void {
+  ask(name: string, task: BackgroundTask, failures = 0): void {
     if (this.#stopped) return;
     this.#retries.get(name)?.();
     this.#retries.delete(name);
     if (this.#running.has(name)) this.#askedAgain.add(name);
-    else this.#running.set(name, this.#run(name, chore, failures + 1));
+    else this.#running.set(name, this.#run(name, task, failures + 1));
   }
 
   async stop(): Promise<void> {
@@ -34,16 +34,16 @@ export class Chores {
     await Promise.all(this.#running.values());
   }
 
-  async #run(name: string, chore: Chore, failures: number): Promise<void> {
-    const finished = await chore.run().catch((error: unknown) => {
-      if (!this.#stopped) chore.onError(error, failures);
+  async #run(name: string, task: BackgroundTask, failures: number): Promise<void> {
+    const finished = await task.run().catch((error: unknown) => {
+      if (!this.#stopped) task.onError(error, failures);
       return false;
     });
     this.#running.delete(name);
-    if (this.#askedAgain.delete(name)) this.ask(name, chore);
+    if (this.#askedAgain.delete(name)) this.ask(name, task);
     else if (finished === false && !this.#stopped) {
-      const retry = () => this.ask(name, chore, failures);
-      this.#retries.set(name, this.#clock.after(chore.waitMs(failures), retry));
+      const retry = () => this.ask(name, task, failures);
+      this.#retries.set(name, this.#clock.after(task.waitMs(failures), retry));
     }
   }
 }

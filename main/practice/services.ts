@@ -12,13 +12,13 @@ import { mintRoutes } from './mint/routes.ts';
 import { type Judge, Reviewer } from './reviewer.ts';
 import { type ServerOptions, startPracticeServer } from './server.ts';
 
-export interface VenueOptions extends Omit<ServerOptions, 'servicePubkey' | 'serveMint'> {
+export interface ServicesOptions extends Omit<ServerOptions, 'servicePubkey' | 'serveMint'> {
   inputFeePpk?: number;
   judge?: Judge;
   rerunChecks?: RerunChecks;
 }
 
-export type Venue = Awaited<ReturnType<typeof openVenue>>;
+export type PracticeServices = Awaited<ReturnType<typeof startServices>>;
 
 function signerIn(dir: string): Signer {
   const home = homeAt(dir);
@@ -26,7 +26,7 @@ function signerIn(dir: string): Signer {
 }
 
 /** Everyone on the market but the seller, at one loopback address. All that they know is in `dir`. */
-export async function openVenue(options: VenueOptions) {
+export async function startServices(options: ServicesOptions) {
   const { dir, clock = systemClock, inputFeePpk, judge, rerunChecks } = options;
   const buyerDir = join(dir, 'buyer');
   const [signer, service] = [signerIn(buyerDir), signerIn(join(dir, 'reviewer'))];

@@ -18,7 +18,7 @@ export function signalIfAlive(pid: number, signal: NodeJS.Signals): void {
  * A process that leads its own session and all that came from it, found by descent, by session and
  * by the mark. A member is known by its pid and start time, so a reused pid is never taken for one.
  */
-export class Family {
+export class ProcessTree {
   readonly #isMarked: (environment: string) => boolean;
   readonly #members = new Map<number, number>();
   #leader: number | undefined;
@@ -32,22 +32,22 @@ export class Family {
     this.#isMarked = isMarked;
   }
 
-  static #marked(mark: string): Family {
-    return new Family((environment) => environment.includes(`${MARK_VARIABLE}=${mark}`));
+  static #marked(mark: string): ProcessTree {
+    return new ProcessTree((environment) => environment.includes(`${MARK_VARIABLE}=${mark}`));
   }
 
   /** One that is about to start, so no process that runs now can belong to it. */
-  static ahead(mark: string): Family {
-    const family = Family.#marked(mark);
-    family.#strangers = new Set(readProcessTable().pids);
-    return family;
+  static ahead(mark: string): ProcessTree {
+    const processes = ProcessTree.#marked(mark);
+    processes.#strangers = new Set(readProcessTable().pids);
+    return processes;
   }
 
-  /** One whose keeper has just died. Its leader may have gone too. */
-  static left(mark: string, leader: number | undefined): Family {
-    const family = Family.#marked(mark);
-    family.ledBy(leader);
-    return family;
+  /** One whose owner has just died. Its leader may have gone too. */
+  static left(mark: string, leader: number | undefined): ProcessTree {
+    const processes = ProcessTree.#marked(mark);
+    processes.ledBy(leader);
+    return processes;
   }
 
   /** Call it in the same turn as the leader's spawn, while that pid cannot have been reused. */

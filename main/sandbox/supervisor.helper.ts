@@ -1,21 +1,21 @@
-// The warden is the first program inside every sandbox. It starts commands, sees how they really
+// The supervisor is the first program inside every sandbox. It starts commands, sees how they really
 // end, carries their streams and connections over its own stdin and stdout, and ends them all when
 // the app goes away. It runs on whatever Node an image has, so it uses nothing newer than Node 18.
 import type { Duplex } from 'node:stream';
 import { messageOf } from '../platform/problem.ts';
 import { Child } from './child.ts';
-import { containerChores } from './container-chores.ts';
-import { signalIfAlive } from './family.ts';
+import { containerCalls } from './container-calls.ts';
+import { signalIfAlive } from './process-tree.ts';
 import { Link, readJson, splice } from './link.ts';
 import { preparePipes } from './pipes.ts';
 import { readProc } from './process-table.ts';
-import type { Outcome, RunRequest, WardenCalls } from './warden-calls.ts';
+import type { Outcome, RunRequest, SupervisorCalls } from './supervisor-calls.ts';
 
 const LARGEST_REQUEST_BYTES = 64 * 1024 * 1024;
 const ownMark = process.argv[1] ?? '';
 /** True when process 1 was started for this job alone, so that every process in sight is the job's. */
 const ownsNamespace = ownMark !== '' && readProc('1/cmdline').includes(ownMark);
-const sweepsAll = ownsNamespace && process.argv[2] !== 'keeper' && process.getuid?.() !== 0;
+const sweepsAll = ownsNamespace && process.argv[2] !== 'main' && process.getuid?.() !== 0;
 
 const streams = new Map<string, Duplex>();
 const children = new Map<string, Child>();
@@ -43,17 +43,17 @@ async function run(request: RunRequest): Promise<Outcome> {
   return child.outcome.finally(() => children.delete(id));
 }
 
-const calls: WardenCalls = {
+const calls: SupervisorCalls = {
   hello: () => true,
   run,
   async kill({ id }) {
     if (children.has(id)) await children.get(id)?.end();
     else cancelled.add(id);
   },
-  ...containerChores,
+  ...containerCalls,
 };
 
-async function answer(name: keyof WardenCalls, channel: Duplex): Promise<void> {
+async function answer(name: keyof SupervisorCalls, channel: Duplex): Promise<void> {
   try {
     const request = await readJson(channel, LARGEST_REQUEST_BYTES);
     channel.end(JSON.stringify({ answer: await calls[name](request as never) }));
@@ -62,8 +62,8 @@ async function answer(name: keyof WardenCalls, channel: Duplex): Promise<void> {
   }
 }
 
-const link = new Link('warden', process.stdin, process.stdout, (name, channel) => {
-  if (name in calls) void answer(name as keyof WardenCalls, channel);
+const link = new Link('supervisor', process.stdin, process.stdout, (name, channel) => {
+  if (name in calls) void answer(name as keyof SupervisorCalls, channel);
   else streams.set(name, channel);
 });
 

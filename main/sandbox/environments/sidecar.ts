@@ -8,12 +8,12 @@ import { helperScript, nodeRuntime } from '../../platform/app-files.ts';
 import { Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
 import { createEgressProxy } from '../egress.ts';
-import { callEngine, type Engine, imageFix } from '../engine.ts';
+import { callEngine, type ContainerEngine, imageFix } from '../engine.ts';
 import { within } from '../job-process.ts';
 import { Link } from '../link.ts';
 import { killEngineProcess, spawnEngine } from './engine-process.ts';
 import type { Parts } from './environment.ts';
-import { DONE, FULL, type KeeperCall } from './keeper-calls.ts';
+import { DONE, FULL, type SidecarCall } from './sidecar-calls.ts';
 
 const ANSWER_TIMEOUT_MS = 60_000;
 const EXIT_TIMEOUT_MS = 10_000;
@@ -23,7 +23,10 @@ const FILES_AT_ONCE = 32;
 export type NodeInContainer = (checkImage: string) => string[];
 
 /** A stranger's image may hold no Node: use the job image's, or else lend it this computer's. */
-export async function findKeeperNode(engine: Engine, { config }: Parts): Promise<NodeInContainer> {
+export async function findSidecarNode(
+  engine: ContainerEngine,
+  { config }: Parts,
+): Promise<NodeInContainer> {
   const { image } = config().sandbox;
   const id = await callEngine(engine, ['image', 'inspect', '--format={{.Id}}', image]).catch(
     () => '',
@@ -38,12 +41,12 @@ export async function findKeeperNode(engine: Engine, { config }: Parts): Promise
       fix: imageFix(engine, image),
     });
   }
-  const lent = (path: string) => `/.keeper/${basename(path)}`;
+  const lent = (path: string) => `/.sidecar/${basename(path)}`;
   return (checkImage) =>
     [
       [node, ...libraries].map((path) => `--volume=${path}:${lent(path)}:ro`),
       ['--env=NODE_OPTIONS=', '--env=LD_PRELOAD=', `--entrypoint=${lent(loader)}`, checkImage],
-      ['--library-path', '/.keeper', lent(node)],
+      ['--library-path', '/.sidecar', lent(node)],
     ].flat();
 }
 
@@ -52,8 +55,8 @@ async function librariesOf(program: string): Promise<string[]> {
   return stdout.match(/\/\S*(?= \(0x)/g) ?? [];
 }
 
-/** The host's end of keeper.helper.ts. A check may take its keeper over, so answers are claims. */
-export class Keeper {
+/** The host's end of sidecar.helper.ts. A check may take its sidecar over, so answers are claims. */
+export class Sidecar {
   readonly #link: Link;
   readonly #kill: () => void;
   readonly #gone: Promise<unknown>;
@@ -61,12 +64,12 @@ export class Keeper {
   /** Set only while `prepare` runs. */
   #connections: Set<Duplex> | undefined;
 
-  static async start(engine: Engine, runArgs: string[], parts: Parts): Promise<Keeper> {
-    const source = await readFile(helperScript('keeper'), 'utf8');
-    return new Keeper(engine, [...runArgs, '--input-type=module', '-e', source], parts);
+  static async start(engine: ContainerEngine, runArgs: string[], parts: Parts): Promise<Sidecar> {
+    const source = await readFile(helperScript('sidecar'), 'utf8');
+    return new Sidecar(engine, [...runArgs, '--input-type=module', '-e', source], parts);
   }
 
-  private constructor(engine: Engine, args: string[], parts: Parts) {
+  private constructor(engine: ContainerEngine, args: string[], parts: Parts) {
     const child = spawnEngine(engine, args, parts);
     const complain = (text: unknown) =>
       (this.#complaint = (this.#complaint + String(text)).slice(-500));
@@ -82,7 +85,7 @@ export class Keeper {
     });
   }
 
-  /** The host itself opens and shuts the way out, so a check gains none by taking the keeper over. */
+  /** The host itself opens and shuts the way out, so a check gains none by taking the sidecar over. */
   async withNetwork<T>(step: () => Promise<T>): Promise<T> {
     const connections = (this.#connections = new Set<Duplex>());
     return step().finally(() => {
@@ -91,7 +94,7 @@ export class Keeper {
     });
   }
 
-  /** Resolves once the keeper runs and no step's process does. True if the volume is full. */
+  /** Resolves once the sidecar runs and no step's process does. True if the volume is full. */
   async sweep(): Promise<boolean> {
     return (await this.#call({ kind: 'sweep' })) === FULL;
   }
@@ -126,7 +129,7 @@ export class Keeper {
     this.#kill();
   }
 
-  async #call(call: KeeperCall, content?: Readable): Promise<string> {
+  async #call(call: SidecarCall, content?: Readable): Promise<string> {
     const channel = this.#link.open(JSON.stringify(call));
     const answered = new Promise<string>((resolve) => {
       channel.once('data', (chunk) => resolve(String(chunk))).once('close', () => resolve(''));

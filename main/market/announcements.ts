@@ -7,59 +7,59 @@ import { KIND } from '../protocol/kinds.ts';
 import { buildProfile, buildRepoAnnouncement, readProfile } from '../protocol/profile.ts';
 import { isRelayGit } from '../protocol/repos.ts';
 import { PRIORITY } from './relay/pacer.ts';
-import type { Desk } from './desk.ts';
+import type { SeatContext } from './context.ts';
 import { listingOf, NAME_ON_RELAY } from './listing.ts';
 
 /** §4.1: merged over the profile on the relay, so a picture or a site set elsewhere is kept. */
-export function publishProfile(desk: Desk, signal: AbortSignal): Promise<void> {
-  return untilDone(desk, signal, 'Our profile is not published yet.', async () => {
-    const author = desk.signer.pubkey;
-    const found = await desk.relay.query([{ kinds: [KIND.profile], authors: [author] }]);
+export function publishProfile(context: SeatContext, signal: AbortSignal): Promise<void> {
+  return untilDone(context, signal, 'Our profile is not published yet.', async () => {
+    const author = context.signer.pubkey;
+    const found = await context.relay.query([{ kinds: [KIND.profile], authors: [author] }]);
     const [existing] = found
       .filter(({ kind, pubkey }) => kind === KIND.profile && pubkey === author)
       .sort((a, b) => b.created_at - a.created_at);
     const read = existing && readProfile(existing);
-    if (read?.ok) desk.store.setFact(NAME_ON_RELAY, read.value.name);
-    const profile = buildProfile(listingOf(desk), existing);
+    if (read?.ok) context.store.setFact(NAME_ON_RELAY, read.value.name);
+    const profile = buildProfile(listingOf(context), existing);
     if (profile.draft.content === existing?.content) return;
-    await publish(desk, profile, signal, (existing?.created_at ?? 0) + 1);
+    await publish(context, profile, signal, (existing?.created_at ?? 0) + 1);
   });
 }
 
 /** §4.3: on the relay's git host, the announcement is what creates our repository. */
-export function announceRepository(desk: Desk, signal: AbortSignal): Promise<void> {
-  const remote = deliveryRemote(desk.config(), desk.signer.pubkey);
-  return untilDone(desk, signal, 'The delivery remote is not ready.', async () => {
+export function announceRepository(context: SeatContext, signal: AbortSignal): Promise<void> {
+  const remote = deliveryRemote(context.config(), context.signer.pubkey);
+  return untilDone(context, signal, 'The delivery remote is not ready.', async () => {
     if (isRelayGit(remote)) {
-      await publish(desk, buildRepoAnnouncement(remote, desk.config().profile.name), signal);
+      await publish(context, buildRepoAnnouncement(remote, context.config().profile.name), signal);
     }
     // The relay can say OK and still fail to create it.
-    await desk.delivery.checkRemote(remote);
+    await context.delivery.checkRemote(remote);
   });
 }
 
 function publish(
-  desk: Desk,
+  context: SeatContext,
   { draft }: Outgoing,
   signal: AbortSignal,
   notBefore = 0,
 ): Promise<void> {
   const sign = () =>
-    desk.signer.sign({ ...draft, created_at: Math.max(unixNow(desk.clock), notBefore) });
-  return desk.publisher.publish(sign, PRIORITY.presence, signal);
+    context.signer.sign({ ...draft, created_at: Math.max(unixNow(context.clock), notBefore) });
+  return context.publisher.publish(sign, PRIORITY.presence, signal);
 }
 
 async function untilDone(
-  desk: Desk,
+  context: SeatContext,
   signal: AbortSignal,
   trouble: string,
   step: () => Promise<void>,
 ) {
-  const attempt = () => desk.relay.whenOnline(signal).then(step);
+  const attempt = () => context.relay.whenOnline(signal).then(step);
   const shouldRetry = (error: unknown, failures: number) => {
-    if (failures === 1) desk.log.warn(`${trouble} ${explain(reasonOf(error))} Trying again.`);
+    if (failures === 1) context.log.warn(`${trouble} ${explain(reasonOf(error))} Trying again.`);
     return true;
   };
   // It rejects only when the signal ends it.
-  await retry(attempt, { clock: desk.clock, signal, shouldRetry }).catch(() => {});
+  await retry(attempt, { clock: context.clock, signal, shouldRetry }).catch(() => {});
 }

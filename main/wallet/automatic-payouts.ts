@@ -15,11 +15,13 @@ const sweepFeeLimit = (sats: number) => 10 + Math.ceil(sats * 0.03);
 
 /** V2.21: the whole unpaid balance, with the costs of paying it taken out of it. */
 export async function payPlatformFee(context: Context): Promise<void> {
-  const { store, config, transfers, purse, feeEndpoint } = context;
+  const { store, config, transfers, proofStore, feeEndpoint } = context;
   const owed = feeUnsent(context);
   if (owed <= 0 || !feeEndpoint || transfers.pending().some(({ kind }) => kind === 'fee')) return;
   requireSoundBooks(context);
-  const mint = mintsInUse(store, config()).find((url) => totalOf(purse.spendable(url)) >= owed);
+  const mint = mintsInUse(store, config()).find(
+    (url) => totalOf(proofStore.spendable(url)) >= owed,
+  );
   if (!mint) {
     throw new Problem(
       'not_enough',

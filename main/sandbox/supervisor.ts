@@ -7,21 +7,21 @@ import { messageOf } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { Link, readJson } from './link.ts';
 import type { Ending } from './sandbox.ts';
-import type { WardenCalls } from './warden-calls.ts';
+import type { SupervisorCalls } from './supervisor-calls.ts';
 
 const LARGEST_ANSWER_BYTES = 64 * 1024;
 const KEPT_COMPLAINT = 2000;
 
 let source: Buffer | undefined;
-const wardenSource = () => (source ??= readFileSync(helperScript('warden')));
+const supervisorSource = () => (source ??= readFileSync(helperScript('supervisor')));
 
-/** Node's arguments for a warden. Its code follows on stdin, so no sandbox needs a file of ours. */
-export function wardenArgs(mark: string): string[] {
-  const load = `const i=process.stdin,f=()=>{const b=i.read(${wardenSource().length});if(b){i.off('readable',f);import('data:text/javascript;base64,'+b.toString('base64'))}};i.on('readable',f)`;
+/** Node's arguments for a supervisor. Its code follows on stdin, so no sandbox needs a file of ours. */
+export function supervisorArgs(mark: string): string[] {
+  const load = `const i=process.stdin,f=()=>{const b=i.read(${supervisorSource().length});if(b){i.off('readable',f);import('data:text/javascript;base64,'+b.toString('base64'))}};i.on('readable',f)`;
   return ['-e', load, mark];
 }
 
-export interface WardenLaunch {
+export interface SupervisorLaunch {
   argv: string[];
   env: NodeJS.ProcessEnv;
   cwd?: string;
@@ -31,13 +31,13 @@ export interface WardenLaunch {
   explain: (complaint: string) => string;
 }
 
-type Answer<Name extends keyof WardenCalls> = Awaited<ReturnType<WardenCalls[Name]>>;
+type Answer<Name extends keyof SupervisorCalls> = Awaited<ReturnType<SupervisorCalls[Name]>>;
 
-/** The host's end of one warden. A job may take its own warden over, so answers are only claims. */
-export class Warden {
+/** The host's end of one supervisor. A job may take its own supervisor over, so answers are only claims. */
+export class Supervisor {
   readonly pid: number | undefined;
   readonly link: Link;
-  /** Who serves each channel that the warden may open. */
+  /** Who serves each channel that the supervisor may open. */
   readonly ports = new Map<string, (connection: Duplex) => void>();
   /** True once it answers, false if it never does. */
   readonly ready: Promise<boolean>;
@@ -47,7 +47,7 @@ export class Warden {
   /** It exited as it does when told to, so its sandbox has cleaned up after it. */
   leftQuietly = false;
 
-  constructor({ argv: [program = '', ...args], env, cwd, aside, explain }: WardenLaunch) {
+  constructor({ argv: [program = '', ...args], env, cwd, aside, explain }: SupervisorLaunch) {
     const stdio = Array<'pipe'>(aside ? 4 : 3).fill('pipe');
     const child = spawn(program, args, { env, cwd, stdio, detached: true, windowsHide: true });
     (child.stdio[3] as Duplex | undefined)
@@ -58,7 +58,7 @@ export class Warden {
     this.kill = () => void child.kill('SIGKILL');
     let complaint = '';
     child.stderr.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(-KEPT_COMPLAINT)));
-    child.stdin.write(wardenSource());
+    child.stdin.write(supervisorSource());
     this.link = new Link('host', child.stdout, child.stdin, (name, channel) => {
       const serve = this.ports.get(name);
       if (serve) serve(channel);
@@ -79,7 +79,7 @@ export class Warden {
     });
     this.gone = exited.then(async ([code, signal]) => {
       this.leftQuietly = code === 0;
-      // A warden never chooses such a status: it is how a sandbox reports a signal.
+      // A supervisor never chooses such a status: it is how a sandbox reports a signal.
       const reported = Object.entries(constants.signals).find(([, n]) => n + 128 === code)?.[0];
       const named = signal ?? reported;
       if (await this.ready) return { cause: 'signal', signal: named ?? 'SIGHUP' };
@@ -88,9 +88,9 @@ export class Warden {
     });
   }
 
-  async call<Name extends keyof WardenCalls>(
+  async call<Name extends keyof SupervisorCalls>(
     name: Name,
-    request: Parameters<WardenCalls[Name]>[0],
+    request: Parameters<SupervisorCalls[Name]>[0],
   ): Promise<Answer<Name>> {
     const channel = this.link.open(name).end(JSON.stringify(request));
     try {

@@ -1,20 +1,20 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { helperScript, nodeRuntime } from '../platform/app-files.ts';
-import { pick } from './surroundings.ts';
+import { pick } from './job-environment.ts';
 
 /** A shell does the waiting, so Node starts only if the app leaves something behind. */
 const WAIT =
   'while read -r line; do last=$line; done; [ "${last:-[]}" = "[]" ] || printf "%s\\n" "$last" | "$@"';
 
-/** The commands that run with no warden: each one's mark, and its pid once it has one. */
+/** The commands that run with no supervisor: each one's mark, and its pid once it has one. */
 const living = new Map<string, number | null>();
-let undertaker: Socket | undefined;
+let cleaner: Socket | undefined;
 
 function hire(): Socket {
-  const helper = [nodeRuntime(), helperScript('undertaker')];
+  const helper = [nodeRuntime(), helperScript('orphan-cleaner')];
   const [program = '', ...args] =
-    process.platform === 'win32' ? helper : ['/bin/sh', '-c', WAIT, 'undertaker', ...helper];
+    process.platform === 'win32' ? helper : ['/bin/sh', '-c', WAIT, 'orphan-cleaner', ...helper];
   const child = spawn(program, args, {
     cwd: '/',
     env: pick(process.env, ['PATH', 'SystemRoot']),
@@ -22,24 +22,24 @@ function hire(): Socket {
     detached: true,
     windowsHide: true,
   });
-  child.on('error', () => (undertaker = undefined)).unref();
+  child.on('error', () => (cleaner = undefined)).unref();
   child.on('exit', () => {
-    undertaker = undefined;
+    cleaner = undefined;
     if (living.size > 0) tell();
   });
   return (child.stdin as Socket).on('error', () => {}).unref();
 }
 
 function tell(): void {
-  (undertaker ??= hire()).write(`${JSON.stringify([...living])}\n`);
+  (cleaner ??= hire()).write(`${JSON.stringify([...living])}\n`);
 }
 
-/** Has this family ended if the app dies: one process, shared by all, waits for its pipe to close. */
-export function entrust(mark: string, leader?: number): void {
+/** Has this process tree ended if the app dies: one process, shared by all, waits for its pipe to close. */
+export function endOnCrash(mark: string, leader?: number): void {
   living.set(mark, leader ?? null);
   tell();
 }
 
-export function withdraw(mark: string): void {
+export function cancelEndOnCrash(mark: string): void {
   if (living.delete(mark)) tell();
 }

@@ -6,14 +6,14 @@ import type { Limits } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import { Link } from '../sandbox/link.ts';
 import type { Box, JobProcess } from '../sandbox/sandbox.ts';
-import { type Answer, type Errand, readMessage, writeMessage } from './courier-messages.ts';
+import { type Answer, type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
 import { feed } from './streams.ts';
 
 const ERRAND_MS = 900_000;
 
 export interface ErrandOptions {
   signal?: AbortSignal;
-  /** Serves the courier's git for this errand. */
+  /** Serves the git worker's git for this errand. */
   gateway?: (connection: Duplex) => void;
   send?: AsyncIterable<Buffer>;
   /** Takes the bytes that follow the answer. */
@@ -26,8 +26,8 @@ interface Running {
   said: string;
 }
 
-/** The seat's end of courier.helper.ts, one errand at a time. All that it is told goes by stdin. */
-export class Courier {
+/** The seat's end of git-worker.helper.ts, one errand at a time. All that it is told goes by stdin. */
+export class GitWorker {
   readonly #box: Box;
   readonly #limits: Limits;
   #running: Running | undefined;
@@ -39,14 +39,14 @@ export class Courier {
   }
 
   async run<Value>(errand: Errand, options: ErrandOptions = {}): Promise<Value> {
-    const courier = (this.#running ??= await this.#start());
+    const gitWorker = (this.#running ??= await this.#start());
     options.signal?.throwIfAborted();
     const signal = AbortSignal.any([AbortSignal.timeout(ERRAND_MS), options.signal ?? []].flat());
-    const stop = () => void courier.job.stop();
+    const stop = () => void gitWorker.job.stop();
     signal.addEventListener('abort', stop);
     this.#gateway = options.gateway;
-    const channel = courier.link.open(errand.step);
-    // Not awaited: a courier that fails early reads no more.
+    const channel = gitWorker.link.open(errand.step);
+    // Not awaited: a git worker that fails early reads no more.
     let unsent: unknown;
     void feed(channel, writeMessage(errand, options.send)).catch((error: unknown) => {
       unsent = error;
@@ -57,12 +57,12 @@ export class Courier {
       if (unsent) throw unsent;
       if (head && 'problem' in head) throw problemFrom(head.problem);
       if (head) await options.receive?.(bytes);
-      if (head && !courier.link.closed) return head.value;
-      throw await this.#whyLost(courier, errand);
+      if (head && !gitWorker.link.closed) return head.value;
+      throw await this.#whyLost(gitWorker, errand);
     } catch (error) {
       // It may be in the middle of the step, so the next errand gets a new one.
       this.#running = undefined;
-      await courier.job.stop();
+      await gitWorker.job.stop();
       throw error;
     } finally {
       this.#gateway = undefined;
@@ -73,9 +73,9 @@ export class Courier {
 
   async #start(): Promise<Running> {
     const job = await this.#box.spawn({
-      argv: [nodeRuntime(), helperScript('courier')],
+      argv: [nodeRuntime(), helperScript('git-worker')],
       trusted: true,
-      user: 'courier',
+      user: 'git',
       network: 'none',
       timeoutMs: Infinity,
     });
@@ -89,12 +89,12 @@ export class Courier {
     return running;
   }
 
-  async #whyLost(courier: Running, { step }: Errand): Promise<Problem> {
-    const { job, link } = courier;
+  async #whyLost(gitWorker: Running, { step }: Errand): Promise<Problem> {
+    const { job, link } = gitWorker;
     const { sentence } = describeEnding(await (link.closed ? job.ended : job.stop()), this.#limits);
     return new Problem(
       'courier_failed',
-      `The ${step} step failed in the container. ${sentence} ${oneLine(courier.said)}`.trim(),
+      `The ${step} step failed in the container. ${sentence} ${oneLine(gitWorker.said)}`.trim(),
       { fix: 'Check that the job image has git and Node.' },
     );
   }

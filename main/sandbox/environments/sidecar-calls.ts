@@ -2,7 +2,7 @@ export const WORK_DIR = '/work';
 export const PROXY_PORT = 47_128;
 
 /** A channel's name. Paths are bytes, written as Latin-1. A file's content follows on the channel. */
-export type KeeperCall =
+export type SidecarCall =
   | { kind: 'folder'; path: string }
   | { kind: 'link'; path: string; target: string }
   | { kind: 'file'; path: string; mode: number }

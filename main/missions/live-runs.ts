@@ -13,7 +13,7 @@ interface LiveRun {
 }
 
 /** Holds the one live run of each mission. */
-export class Engine {
+export class LiveRuns {
   readonly #parts: MissionParts;
   readonly #live = new Map<string, LiveRun>();
   readonly #onClosed: () => void;

@@ -1,6 +1,6 @@
 import { type Cancel, every } from '../platform/clock.ts';
-import type { Desk } from './desk.ts';
-import { forgetOldNews } from './forgetting.ts';
+import type { SeatContext } from './context.ts';
+import { pruneOldEvents } from './prune.ts';
 import { isWithinHours } from './working-hours.ts';
 
 const TICK_MS = 2000;
@@ -13,7 +13,7 @@ const LEAST_FREE_BYTES = 64 * 1024 * 1024;
 /** A `Reason` under this name in the store retires the seat for good. */
 export const RETIRED = 'retired';
 
-export interface Chores {
+export interface TimedWork {
   tick: () => void;
   poll: () => void;
   wake: () => void;
@@ -22,43 +22,43 @@ export interface Chores {
 }
 
 /** The seat's timers. */
-export function startUpkeep(desk: Desk, chores: Chores): Cancel {
-  const { clock } = desk;
+export function startTimers(context: SeatContext, work: TimedWork): Cancel {
+  const { clock } = context;
   let lastTickAt = clock.now();
   let moreToForget = true;
 
   const tick = () => {
     const jumped = Math.abs(clock.now() - lastTickAt - TICK_MS) > TIME_JUMP_MS;
     lastTickAt = clock.now();
-    if (jumped) chores.wake();
-    refreshHolds(desk);
-    chores.tick();
-    if (moreToForget) desk.record(() => (moreToForget = forgetOldNews(desk)));
+    if (jumped) work.wake();
+    refreshHolds(context);
+    work.tick();
+    if (moreToForget) context.record(() => (moreToForget = pruneOldEvents(context)));
   };
 
-  let wasStuck = desk.holds.has('disk_unwritable');
+  let wasStuck = context.holds.has('disk_unwritable');
   const recoverIfFreed = () => {
-    const freed = wasStuck && !desk.holds.has('disk_unwritable');
-    wasStuck = desk.holds.has('disk_unwritable');
-    if (freed) chores.recover();
+    const freed = wasStuck && !context.holds.has('disk_unwritable');
+    wasStuck = context.holds.has('disk_unwritable');
+    if (freed) work.recover();
   };
 
   const timers = [
-    desk.holds.onChange(recoverIfFreed),
+    context.holds.onChange(recoverIfFreed),
     every(clock, TICK_MS, tick),
-    every(clock, POLL_MS, chores.poll),
+    every(clock, POLL_MS, work.poll),
     every(clock, FORGET_MS, () => (moreToForget = true)),
   ];
   return () => timers.forEach((cancel) => cancel());
 }
 
 /** Holds that follow from the time, the disk and the store rather than from an event. */
-export function refreshHolds(desk: Desk): void {
-  const { holds, clock, store } = desk;
-  const hours = desk.config().seller.working_hours;
+export function refreshHolds(context: SeatContext): void {
+  const { holds, clock, store } = context;
+  const hours = context.config().seller.working_hours;
   holds.set('outside_hours', hours !== undefined && !isWithinHours(hours, new Date(clock.now())));
   holds.set('retired', store.fact(RETIRED) !== undefined);
   const writable = () =>
-    !holds.has('disk_unwritable') || desk.record(() => store.setFact('write-test', clock.now()));
-  holds.set('disk_unwritable', desk.freeDiskBytes() < LEAST_FREE_BYTES || !writable());
+    !holds.has('disk_unwritable') || context.record(() => store.setFact('write-test', clock.now()));
+  holds.set('disk_unwritable', context.freeDiskBytes() < LEAST_FREE_BYTES || !writable());
 }

@@ -6,7 +6,7 @@ import { inputFee, totalOf } from './ecash.ts';
 import { namedMint } from './funds.ts';
 import { KnownMint } from './keysets.ts';
 import { mintsInUse } from './known-mints.ts';
-import { haltReason } from './purse.ts';
+import { haltReason } from './proof-store.ts';
 import { restoreMint, scanKeyset } from './restore.ts';
 import { checkSentTokens } from './tokens.ts';
 import type { RestoreRequest, RestoreResult } from './views.ts';
@@ -33,16 +33,18 @@ export async function surveyMint(context: Context, url: string): Promise<void> {
 }
 
 export function tidyMint(context: Context, url: string): Promise<void> {
-  const { store, purse, transfers } = context;
+  const { store, proofStore, transfers } = context;
   return context.turns.run(url, async () => {
     requireActive(context);
     await checkSentTokens(context, new KnownMint(context, url));
-    const free = purse.free(url);
-    const coins = (free.length > MOST_PROOFS ? free : purse.expiring(url)).slice(-MERGED_AT_ONCE);
+    const free = proofStore.free(url);
+    const coins = (free.length > MOST_PROOFS ? free : proofStore.expiring(url)).slice(
+      -MERGED_AT_ONCE,
+    );
     if (totalOf(coins) <= inputFee(coins) || haltReason(store)) return;
     const { id } = store.transaction(() => {
       const merge = transfers.add({ kind: 'merge', mint: url, sats: totalOf(coins) });
-      purse.reserve(coins, merge.id);
+      proofStore.reserve(coins, merge.id);
       return merge;
     });
     await advance(context, id);

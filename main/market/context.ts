@@ -16,7 +16,7 @@ import type { RelayConnection } from './relay/connection.ts';
 import { Publisher } from './relay/publisher.ts';
 import type { Store } from '../home/store/store.ts';
 import type { PaymentInbox } from '../wallet/payment-inbox.ts';
-import type { Door } from './admission.ts';
+import type { BuyerPolicy } from './admission.ts';
 import { Holds } from './holds.ts';
 import { OfferEvents } from './offer-events.ts';
 import { Offers } from './offers.ts';
@@ -46,10 +46,10 @@ export interface SeatParts {
   freeDiskBytes: () => number;
 }
 
-export type Desk = ReturnType<typeof openDesk>;
+export type SeatContext = ReturnType<typeof createSeatContext>;
 
 /** The parts, the seat's records and the few services that all of its modules share. */
-export function openDesk(given: SeatParts) {
+export function createSeatContext(given: SeatParts) {
   const { store, log, signer, config, hosted, relay } = given;
   const clock: Clock = {
     now: () => given.clock.now(),
@@ -94,7 +94,7 @@ export function openDesk(given: SeatParts) {
 
     party: (): Party => ({ signer, ...privacySettings(config(), hosted) }),
 
-    door: (): Door => ({
+    buyerPolicy: (): BuyerPolicy => ({
       self: signer.pubkey,
       terms: config().seller,
       safeForStrangers: parts.safeForStrangers(),

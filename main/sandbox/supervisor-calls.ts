@@ -18,8 +18,8 @@ export interface RunRequest {
 
 export type Outcome = { code: number } | { signal: string } | { failure: string };
 
-/** What the host can ask of a warden. Each call is one channel: JSON in, JSON out. */
-export interface WardenCalls {
+/** What the host can ask of a supervisor. Each call is one channel: JSON in, JSON out. */
+export interface SupervisorCalls {
   hello(request: object): true;
   /** Answers when the command and all that it started are gone. */
   run(request: RunRequest): Promise<Outcome>;
@@ -41,7 +41,7 @@ export const INSIDE = {
   work: '/box/work',
   home: '/box/home',
   temp: '/tmp',
-  courierHome: '/box/courier',
+  gitWorkerHome: '/box/git-worker',
   copies: '/box/files',
 };
 

@@ -35,7 +35,7 @@ export function haltReason(store: Store): Reason | undefined {
 }
 
 /** The proofs that we own, and the check that they add up to what the transfers say. */
-export class Purse {
+export class ProofStore {
   readonly #store: Store;
   readonly #cipher: Cipher;
   readonly #log: Log;
