@@ -75,7 +75,9 @@ async function bench() {
   run([process.execPath, '--experimental-strip-types', 'e2e/bench/run.ts', ...args]);
 }
 
-function check() {
+async function check() {
+  const faults = (await import('./lib/layers.js')).layerFaults();
+  if (faults.length > 0) throw new Error(faults.join('\n'));
   run(['prettier', '--check', '--log-level', 'warn', '.']);
   run(['oxlint', '--type-aware', '--deny-warnings']);
   run(['tsc']);

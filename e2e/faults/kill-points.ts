@@ -1,3 +1,4 @@
+import { onCommit } from '../support/commits.ts';
 import type { Store } from '../../main/home/store/store.ts';
 
 /** All that a trade or a transfer records. Cursors and heartbeat dates are not steps of one. */
@@ -34,7 +35,7 @@ export function dieAtPoint(store: Store, nth: number) {
         depth--;
       }
     });
-  store.onCommit(() => {
+  onCommit(store, () => {
     if (read() !== recorded) pass();
     recorded = read();
   });

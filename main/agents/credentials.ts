@@ -4,7 +4,8 @@ import { isProtectedUrl } from '../platform/addresses.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
 import { keyFromText } from './model-keys.ts';
 import type { AgentSpec, Preset } from './presets.ts';
-import { ANTHROPIC, OPENAI, PROVIDERS, type Provider, withoutModelKeys } from './providers.ts';
+import { ANTHROPIC, OPENAI, PROVIDERS, type Provider } from './providers.ts';
+import { withoutModelKeys } from '../sandbox/model-key-variables.ts';
 
 export type Environment = Record<string, string | undefined>;
 

@@ -31,9 +31,3 @@ export const OPENAI: Provider = {
 };
 
 export const PROVIDERS = [ANTHROPIC, OPENAI];
-
-/** Blanks the model keys that `forward_env` would hand to a job. */
-export function withoutModelKeys(forwarded: string[]): Record<string, string> {
-  const keys = forwarded.filter((name) => PROVIDERS.some((it) => name in it.keyVariables));
-  return Object.fromEntries(keys.map((name) => [name, '']));
-}

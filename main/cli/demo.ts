@@ -1,21 +1,6 @@
 import { type Command, Option } from 'commander';
+import { type DemoOptions, type DemoResult, type DemoWire, WIRES } from '../api/demo.ts';
 import { contextOf } from './program.ts';
-
-const WIRES = ['v1', 'v2-public', 'v2-private'] as const;
-
-export type DemoWire = (typeof WIRES)[number];
-
-export interface DemoOptions {
-  wire: DemoWire;
-  narrate: (sentence: string) => void;
-  /** Resolves when the operator wants it to stop. */
-  interrupted: Promise<void>;
-}
-
-export interface DemoResult {
-  paidSats: number;
-  commit: string;
-}
 
 /** Only the entries may import the practice market, so the trade is passed in. */
 type LoadDemo = () => Promise<{ runDemo: (options: DemoOptions) => Promise<DemoResult> }>;

@@ -11,7 +11,7 @@ import { Gateway } from './gateway.ts';
 import { gitStream, gitText } from './git.ts';
 import type { Carrier } from './push.ts';
 import type { Site, SiteSpec } from './site.ts';
-import { capped } from './streams.ts';
+import { capped } from '../platform/streams.ts';
 import { freshToken, longLivedToken } from './tokens.ts';
 import { listTree } from './tree.ts';
 import type { CommitPlan, Snapshot } from './workspace.ts';

@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { Problem } from '../platform/problem.ts';
 import { problemOf, repoUrl, send, type Service } from './http.ts';
 import type { Remote } from './remote.ts';
-import { capped } from './streams.ts';
+import { capped } from '../platform/streams.ts';
 
 const PASSED_UP = ['accept', 'content-type', 'content-encoding', 'content-length', 'git-protocol'];
 const MOST_REDIRECTS = 5;

@@ -7,7 +7,7 @@ import { describeEnding } from '../sandbox/endings.ts';
 import { Link } from '../sandbox/link.ts';
 import type { Box, JobProcess } from '../sandbox/sandbox.ts';
 import { type Answer, type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
-import { feed } from './streams.ts';
+import { feed } from '../platform/streams.ts';
 
 const ERRAND_MS = 900_000;
 

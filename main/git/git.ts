@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { gitProgram, NOWHERE } from './git-program.ts';
-import { feed, type Input } from './streams.ts';
+import { feed, type Input } from '../platform/streams.ts';
 
 export interface GitOptions {
   gitDir?: string;

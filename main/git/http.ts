@@ -8,7 +8,7 @@ import { createSecureContext, rootCertificates, type SecureContext } from 'node:
 import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Remote } from './remote.ts';
-import { capped, feed, type Input } from './streams.ts';
+import { capped, feed, type Input } from '../platform/streams.ts';
 
 const SILENCE_MS = 120_000;
 

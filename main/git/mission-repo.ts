@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { BaseFiles } from '../missions/checks/checks.ts';
+import type { BaseFiles } from '../sandbox/environments/types.ts';
 import { writeFileDurably } from '../platform/files.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';

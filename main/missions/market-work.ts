@@ -1,6 +1,7 @@
 // From an awarded order to a verified commit or an answer. Nothing here leaves the computer.
 import type { TurnFailure } from '../agents/agent.ts';
-import type { CheckContext, CheckSuite } from './checks/checks.ts';
+import type { CheckContext } from '../sandbox/environments/types.ts';
+import type { CheckSuite } from './checks/checks.ts';
 import { Problem, problemFrom, type Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import type { Snapshot, Workspace } from '../git/workspace.ts';

@@ -1,4 +1,7 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
 import ipaddr from 'ipaddr.js';
+import { Problem } from './problem.ts';
 
 export type AddressClass = 'public' | 'loopback' | 'private' | 'link-local' | 'reserved';
 
@@ -34,4 +37,25 @@ export function isProtectedUrl(url: string | URL): boolean {
   const { protocol } = new URL(url);
   if (protocol === 'https:' || protocol === 'wss:') return true;
   return (protocol === 'http:' || protocol === 'ws:') && isLoopbackUrl(url);
+}
+
+export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+
+export const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
+
+/**
+ * The one check of a host that a stranger named. Connect to the addresses that it returns, since
+ * the name may say something else later.
+ */
+export async function publicAddresses(
+  hostname: string,
+  resolve = systemResolver,
+): Promise<LookupAddress[]> {
+  const addresses = await resolve(hostname.replace(/^\[|\]$/g, ''));
+  const inside = addresses
+    .map(({ address }) => classifyAddress(address))
+    .find((kind) => kind !== 'public');
+  if (!inside) return addresses;
+  const sentence = `${hostname} is at a ${inside} address, and is not on the public internet.`;
+  throw new Problem('address_refused', sentence);
 }

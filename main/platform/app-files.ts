@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { runProgramSync } from './process.ts';
 
 const NODE = process.platform === 'win32' ? 'node.exe' : 'node';
 
@@ -21,7 +21,9 @@ export function helperScript(name: string): string {
 /** `node:sqlite` came in the oldest release that will do, 22.13. */
 function isNewEnough(node: string): boolean {
   const probe = ['--eval', 'require("node:sqlite")'];
-  return existsSync(node) && spawnSync(node, probe, { timeout: 10_000 }).status === 0;
+  return (
+    existsSync(node) && !runProgramSync(node, probe, { timeout: 10_000, reject: false }).failed
+  );
 }
 
 /** The pinned Node, else the one that built the app, else the first on PATH that is new enough. */

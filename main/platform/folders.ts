@@ -1,10 +1,9 @@
-import { execFile } from 'node:child_process';
 import { lstatSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { promisify } from 'node:util';
+import { runProgram } from './process.ts';
 
 const run = (program: string, args: string[]) =>
-  promisify(execFile)(program, args, { env: { PATH: process.env.PATH }, timeout: 600_000 });
+  runProgram(program, args, { env: { PATH: process.env.PATH }, timeout: 600_000 });
 
 /** A job may leave folders that are read-only, or nested deeper than Node can name. */
 export async function removeFolder(dir: string): Promise<void> {

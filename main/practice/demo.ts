@@ -1,7 +1,7 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { DemoOptions, DemoResult, DemoWire } from '../cli/demo.ts';
+import type { DemoOptions, DemoResult, DemoWire } from '../api/demo.ts';
 import { sleep } from '../platform/clock.ts';
 import { explain, Problem, problemFrom, type Reason } from '../platform/problem.ts';
 import { homeAt } from '../home/home.ts';

@@ -2,9 +2,11 @@ import { parse } from 'smol-toml';
 import * as z from 'zod/mini';
 import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
+import { sha256Hex } from './hashes.ts';
 
 export const DECLARATION_PATH = '.maxplayer/checks.toml';
 export const LARGEST_DECLARATION_BYTES = 65_536;
+export const LARGEST_FLAKE_FILE_BYTES = 16 * 1024 * 1024;
 
 export type DeclaredEnv =
   | { kind: 'nix-flake'; flakePath: string; devshell: string }
@@ -107,4 +109,9 @@ function readToml(bytes: Uint8Array): unknown {
     const [cause] = messageOf(error).split('\n');
     throw invalidDeclaration(line ? `is not TOML (line ${line}): ${cause}` : 'is not UTF-8 text');
   }
+}
+
+/** How an attestation names a flake's lock file. */
+export function lockRef(lock: Uint8Array): string {
+  return `sha256:${sha256Hex(lock)}`;
 }

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import { Problem } from '../platform/problem.ts';
 import { MB } from './limits.ts';
-import { mayShow } from '../home/private-paths.ts';
+import { mayShow } from './private-paths.ts';
 import { interpreterOf, isFile } from './programs.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 import { fileNamedBy, isSystemPath, refuseToShow } from './visible-files.ts';

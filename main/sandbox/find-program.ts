@@ -4,7 +4,6 @@ import { delimiter, dirname, join } from 'node:path';
 import { addAbortSignal } from 'node:stream';
 import { nodeRuntime } from '../platform/app-files.ts';
 import { findOnPath } from './programs.ts';
-import type { Environment } from '../agents/credentials.ts';
 import { linesOf } from '../platform/lines.ts';
 
 const LOGIN_SHELL_TIMEOUT_MS = 3000;
@@ -21,12 +20,12 @@ const FOLDERS_IN_HOME = [
 ];
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/nix/var/nix/profiles/default/bin'];
 
-const loginPaths = new WeakMap<Environment, Promise<string>>();
+const loginPaths = new WeakMap<NodeJS.ProcessEnv, Promise<string>>();
 
 /** A desktop session's PATH lacks what shell profiles add, so this looks further than PATH. */
 export async function findProgram(
   name: string,
-  env: Environment,
+  env: NodeJS.ProcessEnv,
   preferred: string[] = [],
 ): Promise<string | undefined> {
   // The system's Node may be too old for an adapter.
@@ -39,7 +38,7 @@ export async function findProgram(
   );
 }
 
-function usualFolders(env: Environment): string[] {
+function usualFolders(env: NodeJS.ProcessEnv): string[] {
   const home = env.HOME ?? env.USERPROFILE;
   if (!home) return [];
   const nvm = join(home, '.nvm/versions/node');
@@ -54,14 +53,14 @@ function usualFolders(env: Environment): string[] {
   ];
 }
 
-function loginPath(env: Environment): Promise<string> {
+function loginPath(env: NodeJS.ProcessEnv): Promise<string> {
   const path = loginPaths.get(env) ?? askLoginShell(env);
   loginPaths.set(env, path);
   return path;
 }
 
 /** `env` prints PATH the same way under every shell, whatever the profile prints around it. */
-async function askLoginShell(env: Environment): Promise<string> {
+async function askLoginShell(env: NodeJS.ProcessEnv): Promise<string> {
   if (!env.SHELL) return '';
   const shell = spawn(env.SHELL, ['-ilc', 'echo; /usr/bin/env'], {
     env,

@@ -2,7 +2,8 @@ import { tmpdir } from 'node:os';
 import type { MacOSSandboxParams } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
 import { listenOnLoopback } from './child.ts';
 import type { Confinement, HostBox } from './host-box.ts';
-import { operatorHome, realOrSame } from '../home/private-paths.ts';
+import { realOrSame } from '../platform/paths.ts';
+import { operatorHome } from './private-paths.ts';
 import type { SandboxContext } from './sandbox.ts';
 import { type VisibleFiles, visibleFiles } from './visible-files.ts';
 

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
-import { type Reach, requestJson } from './http.ts';
+import { type Reach, requestJson } from '../platform/request-json.ts';
 import { type Invoice, readInvoice } from './pasted.ts';
 
 const LARGEST_ANSWER_BYTES = 64 * 1024;

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { mintHost } from '../protocol/mints.ts';
-import { type Reach, requestJson } from './http.ts';
+import { type Reach, requestJson } from '../platform/request-json.ts';
 
 const LARGEST_ANSWER_BYTES = 4 * 1024 * 1024;
 const STATES_PER_REQUEST = 100;

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sumProofs, Wallet } from '@cashu/cashu-ts';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { onCommit } from '../../e2e/support/commits.ts';
 import { startFaultProxy } from '../../e2e/support/fault-proxy.ts';
 import { startLnurlServer } from '../../e2e/support/lnurl-server.ts';
 import { lacks } from '../../e2e/support/needs.ts';
@@ -100,7 +101,7 @@ describe.skipIf(lacks(REAL_MINT_NEEDS))('at Nutshell', { timeout: 300_000 }, () 
       const file = join(tempDir(), 'store');
       const crash = Promise.withResolvers();
       let commits = 0;
-      const cancel = store.onCommit(() => {
+      const cancel = onCommit(store, () => {
         if (++commits !== step) return;
         store.copyTo(file);
         crash.resolve(wallet.stop());

@@ -12,7 +12,7 @@ import { testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
 // Tests have only loopback, so here it stands for the public internet.
 vi.mock('../platform/addresses.ts', async (original) => ({
   ...(await original()),
-  classifyAddress: () => 'public',
+  publicAddresses: async () => [{ address: '127.0.0.1', family: 4 }],
 }));
 
 async function strangersMint() {

@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { onCommit } from '../../support/commits.ts';
 import { homeAt } from '../../../main/home/home.ts';
 import { mintRoutes } from '../../../main/practice/mint/routes.ts';
 import { Relay } from '../../../main/practice/relay/relay.ts';
@@ -72,7 +73,7 @@ function keepSeat(stage, plant) {
       seat.life = startLife(stage);
     });
   }
-  store.onCommit(() => {
+  onCommit(store, () => {
     if (!seat.life.clock.alive || !world.strikes('crash at a commit', crashRate)) return;
     crash(world.between(100, 5000));
     throw DEAD;

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { explainDiskError, syncFolder } from '../../platform/files.ts';
 import { Problem } from '../../platform/problem.ts';
 import type { Home } from '../home.ts';
-import { isWithin, realOrSame } from '../private-paths.ts';
+import { isWithin, realOrSame } from '../../platform/paths.ts';
 
 export interface ArchiveTarget {
   /** Its folder is spelt with no symbolic link. */

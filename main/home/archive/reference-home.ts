@@ -1,10 +1,10 @@
 // Reading a home of the reference seller. Nothing here writes to it.
-import { spawnSync } from 'node:child_process';
 import { closeSync, constants, copyFileSync, existsSync, openSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Problem } from '../../platform/problem.ts';
+import { runProgramSync } from '../../platform/process.ts';
 
 // The reference's daemons hold these with flock(2), which Node cannot call.
 const LOCK_FILES = ['seller.lock', 'buyer.lock'];
@@ -47,8 +47,10 @@ function takeLock(file: string, held: number[]): void {
   held.push(fd);
   if (onMac) return;
   // The lock belongs to the open file, so it outlives the program that takes it.
-  const { status } = spawnSync('flock', ['-n', '-s', '3'], {
-    stdio: ['ignore', 'ignore', 'ignore', fd],
+  const { exitCode: status } = runProgramSync('flock', ['-n', '-s', '0'], {
+    stdio: [fd as 0, 'ignore', 'ignore'],
+    env: { PATH: process.env.PATH },
+    reject: false,
     timeout: 10_000,
   });
   if (status === FLOCK_SAYS_BUSY) throw running;

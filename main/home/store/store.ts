@@ -19,15 +19,12 @@ export class Store {
   readonly #db: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
   readonly #changes = new Listeners<Change>();
-  readonly #commits = new Listeners();
   #effects: (() => void)[] = [];
   #undos: (() => void)[] = [];
   #depth = 0;
 
   /** The change feed. It speaks only after a commit. */
   readonly onChange = this.#changes.add;
-  /** Called after each commit and before its effects: the place where a crash hurts most. */
-  readonly onCommit = this.#commits.add;
 
   /** A read-only store works beside the process that holds the home. */
   constructor(path: string, { readOnly = false } = {}) {
@@ -125,7 +122,6 @@ export class Store {
     const effects = this.#effects;
     this.#effects = [];
     this.#undos = [];
-    this.#commits.emit();
     for (const effect of effects) effect();
   }
 

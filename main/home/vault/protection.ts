@@ -5,7 +5,7 @@ import { Problem } from '../../platform/problem.ts';
 import type { Home } from '../home.ts';
 import { readKey } from '../key.ts';
 import { lockHome } from '../lock.ts';
-import { BACKED_UP_AT } from '../../node/doctor/key-checks.ts';
+import { BACKED_UP_AT } from '../archive/last-backup.ts';
 import { keyFileText } from '../archive/layout.ts';
 import type { Keys } from '../keys.ts';
 import { createSigner } from '../../protocol/events.ts';

@@ -1,28 +1,23 @@
+import { systemClock } from '../../platform/clock.ts';
 import { messageOf, Problem } from '../../platform/problem.ts';
-import { parseJson } from '../../platform/text.ts';
+import { type JsonRequest, ReplyTooLarge, requestJson } from '../../platform/request-json.ts';
 
-const TIMEOUT_MS = 20_000;
 const LARGEST_REPLY_BYTES = 64 * 1024;
 
-/** A reply that is oversized or not JSON has an undefined body. No redirect is followed. */
+/** Asks the account service. A reply that is oversized or not JSON has an undefined body. */
 export async function fetchJson(
   url: string,
-  request: RequestInit = {},
+  request: Pick<JsonRequest, 'method' | 'headers' | 'body' | 'signal'> = {},
 ): Promise<{ status: number; body: unknown }> {
-  const timeout = AbortSignal.timeout(TIMEOUT_MS);
-  const signal = request.signal ? AbortSignal.any([request.signal, timeout]) : timeout;
   try {
-    const { status, body } = await fetch(url, { ...request, redirect: 'manual', signal });
-    let bytes = Buffer.alloc(0);
-    for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-      bytes = Buffer.concat([bytes, chunk]);
-      if (bytes.length > LARGEST_REPLY_BYTES) return { status, body: undefined };
-    }
-    return { status, body: parseJson(bytes.toString()) };
+    const limits = { clock: systemClock, largestBytes: LARGEST_REPLY_BYTES };
+    const { status, json } = await requestJson(new URL(url), { ...request, ...limits });
+    return { status, body: json };
   } catch (error) {
     request.signal?.throwIfAborted();
-    const cause = messageOf((error as Error).cause ?? error);
-    throw new Problem('account_unreachable', `Cannot reach ${new URL(url).host}: ${cause}.`, {
+    if (error instanceof ReplyTooLarge) return { status: error.status, body: undefined };
+    const sentence = `Cannot reach ${new URL(url).host}: ${messageOf(error)}.`;
+    throw new Problem('account_unreachable', sentence, {
       fix: 'Check your connection, then try again.',
       cause: error,
     });

@@ -3,25 +3,21 @@ import { Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
 import { sha256Hex } from '../../protocol/hashes.ts';
 import { RESERVED_PATHS } from '../../protocol/sentinel.ts';
-import type { BaseFiles } from './checks.ts';
+import type { BaseFiles } from '../../sandbox/environments/types.ts';
 import {
   type Declaration,
   DECLARATION_PATH,
   invalidDeclaration,
   LARGEST_DECLARATION_BYTES,
+  LARGEST_FLAKE_FILE_BYTES,
+  lockRef,
   parseDeclaration,
 } from '../../protocol/declaration.ts';
-
-export const LARGEST_FLAKE_FILE_BYTES = 16 * 1024 * 1024;
 
 /** A declaration with the digests that an attestation names. */
 export interface PinnedChecks extends Declaration {
   digest: string;
   envRef: string;
-}
-
-export function lockRef(lock: Uint8Array): string {
-  return `sha256:${sha256Hex(lock)}`;
 }
 
 /** §9.1. Undefined when the base declares nothing. */

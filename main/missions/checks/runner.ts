@@ -2,7 +2,12 @@ import { Problem, type Reason, reasonOf } from '../../platform/problem.ts';
 import { retry } from '../../platform/retry.ts';
 import { oneLine } from '../../platform/text.ts';
 import { systemNetwork } from '../../sandbox/egress.ts';
-import type { BaseFiles, CheckContext, Checks, EnvKind, ProvisionFailure } from './checks.ts';
+import type {
+  BaseFiles,
+  CheckContext,
+  ProvisionFailure,
+} from '../../sandbox/environments/types.ts';
+import type { Checks, EnvKind } from './checks.ts';
 import { findContainers, imageEnvironment } from '../../sandbox/environments/container.ts';
 import type { Environment, Parts } from '../../sandbox/environments/environment.ts';
 import { flakeEnvironment } from '../../sandbox/environments/nix.ts';

@@ -5,7 +5,8 @@ import { oneLine } from '../../platform/text.ts';
 import { writeAttestation } from '../../protocol/attestation.ts';
 import type { Limits } from '../../home/config/config.ts';
 import { describeEnding } from '../../sandbox/endings.ts';
-import type { CheckContext, CheckedTree, CheckOutcome, CheckSuite } from './checks.ts';
+import type { CheckContext } from '../../sandbox/environments/types.ts';
+import type { CheckedTree, CheckOutcome, CheckSuite } from './checks.ts';
 import {
   type Environment,
   type Parts,

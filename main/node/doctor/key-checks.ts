@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { npubEncode } from 'nostr-tools/nip19';
+import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
 import type { Assembly } from '../assemble.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';
 import { type Check, type Finding, pass, warn } from './check.ts';
-
-/** Epoch milliseconds, recorded when a backup has been written and read back. */
-export const BACKED_UP_AT = 'backed-up-at';
 
 export function keyChecks(node: Assembly): Check[] {
   return [

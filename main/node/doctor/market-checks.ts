@@ -1,4 +1,5 @@
 import { unixNow } from '../../platform/clock.ts';
+import { send } from '../../platform/http.ts';
 import { silentLog } from '../../platform/log.ts';
 import { messageOf, problemFrom, reasonOf } from '../../platform/problem.ts';
 import { count } from '../../platform/text.ts';
@@ -38,17 +39,16 @@ async function checkClock({ config, clock }: Assembly): Promise<Finding> {
       sentence: `The clock could not be compared with the relay's: ${cause}.`,
       fix: 'See the relay check.',
     });
-  let date: string | null;
+  let date: string | undefined;
   try {
-    const reply = await fetch(config().relay_url.replace(/^ws/, 'http'), {
+    const reply = await send(config().relay_url.replace(/^ws/, 'http'), {
       headers: { accept: 'application/nostr+json' },
-      redirect: 'manual',
       signal: AbortSignal.timeout(10_000),
     });
-    await reply.body?.cancel();
-    date = reply.headers.get('date');
+    await reply.body.dump();
+    date = reply.headers.date?.toString();
   } catch (error) {
-    return unknown(messageOf((error as Error).cause ?? error));
+    return unknown(messageOf(error));
   }
   const skew = Math.round((clock.now() - Date.parse(date ?? '')) / 1000);
   if (Number.isNaN(skew)) return unknown('it gives no date');

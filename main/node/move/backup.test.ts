@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { saveConfig } from '../../home/config/save.ts';
-import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
 import { holdsSeat } from '../../home/keys.ts';
 import { testMint } from '../../../e2e/fixtures/wallet.fixture.ts';
 import { backUp } from './backup.ts';

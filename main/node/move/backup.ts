@@ -6,7 +6,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { explainDiskError } from '../../platform/files.ts';
 import type { Home } from '../../home/home.ts';
 import { loadConfig } from '../../home/config/load.ts';
-import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
 import type { Keys } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
 import { RETIRED } from '../../market/timers.ts';

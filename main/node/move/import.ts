@@ -12,7 +12,7 @@ import { lockHome } from '../../home/lock.ts';
 import { holdsSeat, keysOf } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
 import { mintHost } from '../../protocol/mints.ts';
-import { isWithin, realOrSame } from '../../home/private-paths.ts';
+import { isWithin, realOrSame } from '../../platform/paths.ts';
 import { Store } from '../../home/store/store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';

@@ -3,7 +3,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, existsSync, readFileSync, rmSync } from 'node:fs';
 import { Problem, type Reason } from '../../platform/problem.ts';
-import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
 import type { Assembly } from '../assemble.ts';
 import type { Keys } from '../../home/keys.ts';
 import { RETIRED } from '../../market/timers.ts';

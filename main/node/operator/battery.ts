@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { runProgram } from '../../platform/process.ts';
 
 export interface Battery {
   percent: number;
@@ -14,7 +13,7 @@ export function isTooLow(battery: Battery | undefined, limitPercent: number): bo
 }
 
 const run = async (program: string, ...args: string[]) =>
-  (await promisify(execFile)(program, args, { timeout: 10_000, windowsHide: true })).stdout;
+  (await runProgram(program, args, { timeout: 10_000, env: process.env })).stdout;
 
 /** Electron does not tell the charge. Undefined when this computer has no battery. */
 export async function readBattery(): Promise<Battery | undefined> {

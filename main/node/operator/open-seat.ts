@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { explain } from '../../platform/problem.ts';
 import { type Home, homeAt } from '../../home/home.ts';
 import { type HostedMarket, isHostedRelay } from '../../home/config/hosted-market.ts';
-import { BACKED_UP_AT } from '../doctor/key-checks.ts';
+import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
 import type { Keys } from '../../home/keys.ts';
 import { openNode, type SellerNode } from '../node.ts';
 import type { Lane } from '../../protocol/job.ts';

@@ -12,7 +12,7 @@ import {
 import { BYTES_PER_FILE, MB } from '../limits.ts';
 import { leftoverMark, newMark, PROXY_VARIABLES } from '../job-environment.ts';
 import { containerPrefix } from './argv.ts';
-import type { CheckContext } from '../../missions/checks/checks.ts';
+import type { CheckContext } from './types.ts';
 import { runEngine } from './engine-process.ts';
 import {
   type Environment,

@@ -6,7 +6,7 @@ import { MARK_VARIABLE, signalIfAlive } from '../process-tree.ts';
 import { MB } from '../limits.ts';
 import type { Ending } from '../sandbox.ts';
 import { newMark } from '../job-environment.ts';
-import type { CheckContext } from '../../missions/checks/checks.ts';
+import type { CheckContext } from './types.ts';
 import { follow, type Parts, type Step, type StepResult } from './environment.ts';
 
 const ENGINE_FAILED = 125;

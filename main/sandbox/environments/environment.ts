@@ -9,12 +9,7 @@ import { describeEnding } from '../endings.ts';
 import type { Network } from '../egress.ts';
 import type { Ending, Sandbox, SandboxContext } from '../sandbox.ts';
 import type { Posture } from './argv.ts';
-import type {
-  BaseFiles,
-  CheckContext,
-  CheckFailure,
-  ProvisionFailure,
-} from '../../missions/checks/checks.ts';
+import type { BaseFiles, CheckContext, CheckFailure, ProvisionFailure } from './types.ts';
 
 const TAIL_BYTES = 8192;
 

@@ -3,7 +3,7 @@ import { oneLine } from '../../platform/text.ts';
 import { isHostAllowed, whyUnreachable } from '../egress.ts';
 import { callEngine, type ContainerEngine } from '../engine.ts';
 import { hasDigest, registryOf } from './argv.ts';
-import type { CheckContext } from '../../missions/checks/checks.ts';
+import type { CheckContext } from './types.ts';
 import { runEngine } from './engine-process.ts';
 import { type Parts, provisionProblem, succeeded } from './environment.ts';
 

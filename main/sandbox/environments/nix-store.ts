@@ -3,15 +3,15 @@ import { mkdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { withoutModelKeys } from '../model-key-variables.ts';
 import { findProgram } from '../find-program.ts';
-import { withoutModelKeys } from '../../agents/providers.ts';
 import { scratchDir } from '../scratch-dir.ts';
 import { nodeRuntime } from '../../platform/app-files.ts';
 import { removeFolder } from '../../platform/folders.ts';
 import { Problem } from '../../platform/problem.ts';
 import { createSandbox } from '../create-sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
-import type { CheckContext } from '../../missions/checks/checks.ts';
+import type { CheckContext } from './types.ts';
 import {
   exportToScratch,
   follow,

@@ -2,7 +2,7 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Problem } from '../../platform/problem.ts';
 import { nixPrefix } from './argv.ts';
-import type { CheckContext, CheckFailure } from '../../missions/checks/checks.ts';
+import type { CheckContext, CheckFailure } from './types.ts';
 import {
   type Environment,
   type Parts,
@@ -12,7 +12,7 @@ import {
   type Tree,
 } from './environment.ts';
 import { type Nix, type NixBox, PrivateStore } from './nix-store.ts';
-import { LARGEST_FLAKE_FILE_BYTES, lockRef } from '../../missions/checks/pinned.ts';
+import { LARGEST_FLAKE_FILE_BYTES, lockRef } from '../../protocol/declaration.ts';
 
 // The attestation names the base's lock file, so it would be untrue of a run under another.
 const LOCK_CHANGED: CheckFailure = {

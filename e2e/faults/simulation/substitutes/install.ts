@@ -5,7 +5,7 @@ import './entropy.ts';
 /** What is imported, by whom, and the file here that is given instead. */
 const SWAPS = [
   ['ws', 'main/market/relay/', 'transports.ts'],
-  ['./http.ts', 'main/wallet/mint-api.ts', 'transports.ts'],
+  ['../platform/request-json.ts', 'main/wallet/mint-api.ts', 'transports.ts'],
   ['./http.ts', 'main/git/push.ts', 'transports.ts'],
   ['@cashu/cashu-ts', 'main/', 'cashu.ts'],
   ['nostr-tools/nip44', 'main/', 'nostr.ts'],

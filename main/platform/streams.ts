@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 
 export type Input = string | Uint8Array | AsyncIterable<string | Uint8Array>;
@@ -37,4 +38,13 @@ export async function* capped(
     if (size > maxBytes) throw tooLarge();
     yield chunk;
   }
+}
+
+/** All of a stream, or the error of `tooLarge` as soon as it has given more than `maxBytes`. */
+export function readCapped(
+  source: AsyncIterable<Buffer>,
+  maxBytes: number,
+  tooLarge = () => new Error(`it is over ${maxBytes / 1024} KiB`),
+): Promise<Buffer> {
+  return buffer(capped(source, maxBytes, tooLarge));
 }

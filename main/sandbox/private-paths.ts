@@ -1,21 +1,14 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join, sep } from 'node:path';
-import type { SandboxContext } from '../sandbox/sandbox.ts';
+import { basename, dirname, join } from 'node:path';
+import { isWithin, realOrSame } from '../platform/paths.ts';
+import type { SandboxContext } from './sandbox.ts';
 
 const SECRET_FOLDERS = ['.ssh', '.gnupg', '.aws', '.boxseat', '.maxplayer', '.mobee'];
 /** Parts of these may be shown, never the whole. */
 const SHARED_FOLDERS = ['.local/share', '.local/state', '.config', '.cache', 'Library'];
 const SYSTEM_FOLDERS = ['/etc', '/tmp', '/var/tmp', '/run', '/opt'];
 const KERNEL_FOLDERS = ['/proc', '/sys', '/dev'];
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
-
-export function realOrSame(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
-}
 
 export function operatorHome({ env }: SandboxContext): string {
   return realOrSame(env.HOME ?? homedir());
