@@ -81,7 +81,7 @@ async function inScratchBox<T>(
 ): Promise<T> {
   const hostDir = sandbox.mode === 'docker' ? undefined : await scratchDir(home);
   try {
-    const box = await sandbox.open({ id: `probe-${randomInt(2 ** 40)}`, hostDir, fresh: true });
+    const box = await sandbox.open({ id: `probe-${randomInt(2 ** 40)}`, hostDir });
     return await work(box, hostDir).finally(() => box.close());
   } finally {
     if (hostDir) await removeFolder(hostDir);

@@ -4,7 +4,7 @@ import { Problem, problemFrom } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Limits } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
-import { Link } from '../sandbox/link.ts';
+import { Link } from '../platform/link.ts';
 import type { Box, JobProcess } from '../sandbox/sandbox.ts';
 import { type Answer, type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
 import { feed } from '../platform/streams.ts';

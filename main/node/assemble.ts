@@ -88,7 +88,6 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     missions,
     wallet,
     safeForStrangers,
-    onClaim: () => sandbox.expectJob(deliveryPath.path),
     relay: new RelayConnection({ ...base, url: config().relay_url }),
     owesPlatformFee: () => isHostedRelay(config().relay_url, hosted) && account.termsAccepted(),
     freeDiskBytes: () => freeDiskBytes(home),

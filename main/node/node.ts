@@ -127,7 +127,7 @@ function withLifecycle(
   async function stop(): Promise<void> {
     stopped.abort();
     // The seat first: once it is stopping, a job that ends is left to resume, and is not failed.
-    await Promise.all([seat.stop(), missions.stop(), parts.sandbox.close()]);
+    await Promise.all([seat.stop(), missions.stop()]);
     await Promise.all([seat.idle(), agents.stop(), wallet.stop()]);
     await starting?.catch(() => {});
     store.close();

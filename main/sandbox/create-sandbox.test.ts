@@ -3,10 +3,11 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
+import { tempDir } from '../../e2e/support/temp.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
-import { confinementFor } from './create-sandbox.ts';
+import { confinementFor } from './backends/host/host-backend.ts';
 import { run, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
-import { seatbeltSettings } from './seatbelt.ts';
+import { seatbeltSettings } from './backends/host/seatbelt.ts';
 import { homeId, newMark } from './job-environment.ts';
 
 test('a limit out of range or an oversize command starts nothing', async () => {
@@ -89,6 +90,17 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('builtin', () => {
     const { stdout: mounts } = await run(box, 'echo > /dev/null && cat /proc/self/mounts');
     const access = process.getuid() === 0 ? 'ro' : 'rw';
     expect(mounts).toMatch(new RegExp(` /proc proc ${access}[^]* /dev/null \\S+ ${access}`));
+  });
+
+  test('an agent that is a symlink in the temp folder starts in every box, and twice in one', async () => {
+    const { open, user } = testSeat();
+    const link = join(tempDir(), 'agent');
+    writeFileSync(join(user, 'agent.sh'), '#!/bin/sh\necho started', { mode: 0o755 });
+    symlinkSync(join(user, 'agent.sh'), link);
+    const [probe, job] = [await open(), await open()];
+    for (const box of [probe, job, job]) {
+      expect((await run(box, [link], { trusted: true, services: {} })).stdout).toBe('started\n');
+    }
   });
 
   test("an adapter in the seat's home runs with its hoisted dependencies, and no more", async () => {

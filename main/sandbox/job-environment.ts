@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Home } from '../home/home.ts';
-import { createEgressProxy } from './egress.ts';
-import type { Port } from './launches.ts';
+import { createEgressProxy } from './network/egress.ts';
+import type { Port } from './supervisor/launches.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 
 export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';

@@ -71,8 +71,10 @@ export interface BoxSpec {
   hostDir?: string;
   /** In `builtin` mode on Linux, a host folder that stands in for `/nix`, writable. */
   nixDir?: string;
-  /** It tests whether a sandbox can start now, so a spare will not do. */
-  fresh?: boolean;
+  /** Whose caches it uses: `buyer:<hex key>` or `repo:<real path>`. Absent means none that last. */
+  cacheOwner?: string;
+  /** The network rule refused this host. It is called once for each host and port. */
+  onRefused?: (host: string, port: number) => void;
 }
 
 export interface SelfTest {
@@ -88,9 +90,6 @@ export interface Sandbox {
   /** What this mode cannot enforce on this computer. */
   unenforced(): Promise<(LimitName | 'network')[]>;
   open(spec: BoxSpec): Promise<Box>;
-  /** Starts a spare box, and another after each job, until `close`. One that waits too long goes. */
-  expectJob(path: 'host' | 'container'): void;
-  close(): Promise<void>;
   selfTest(): Promise<SelfTest>;
   /** Ends what an earlier run of this home left behind. */
   reap(): Promise<void>;

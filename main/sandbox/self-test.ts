@@ -61,7 +61,7 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
     if (hostDir) cleanUp.unshift(() => removeFolder(hostDir));
     writeFileSync(planted, token, { mode: 0o644 });
     cleanUp.unshift(() => rmSync(planted, { force: true }));
-    const box = await sandbox.open({ id, hostDir, fresh: true });
+    const box = await sandbox.open({ id, hostDir });
     cleanUp.unshift(() => box.close());
 
     const { port } = server.address() as AddressInfo;

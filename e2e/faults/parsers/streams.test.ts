@@ -8,8 +8,8 @@ import { converse } from '../../../main/agents/conversation.ts';
 import { linesOf } from '../../../main/platform/lines.ts';
 import { Transcript } from '../../../main/agents/transcript.ts';
 import { readMessage } from '../../../main/git/git-worker-messages.ts';
-import { createEgressProxy } from '../../../main/sandbox/egress.ts';
-import { Link } from '../../../main/sandbox/link.ts';
+import { createEgressProxy } from '../../../main/sandbox/network/egress.ts';
+import { Link } from '../../../main/platform/link.ts';
 import { spoiledJson, spoiledText } from '../../support/spoiled.ts';
 
 const pieceSize = fc.integer({ min: 1, max: 40 });

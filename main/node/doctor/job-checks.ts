@@ -1,7 +1,7 @@
 import { count } from '../../platform/text.ts';
 import { NO_AGENT } from '../agent-settings.ts';
 import type { Assembly } from '../assemble.ts';
-import { checkEngine } from '../../sandbox/engine.ts';
+import { checkEngine } from '../../sandbox/backends/container/engine.ts';
 import { whyNobodyCanHire } from '../../market/status.ts';
 import { type Check, fail, type Finding, pass, warn } from './check.ts';
 

@@ -8,7 +8,7 @@ import {
   JOB_UID,
   reapContainers,
   removeContainer,
-} from '../engine.ts';
+} from '../backends/container/engine.ts';
 import { BYTES_PER_FILE, MB } from '../limits.ts';
 import { leftoverMark, newMark, PROXY_VARIABLES } from '../job-environment.ts';
 import { containerPrefix } from './argv.ts';

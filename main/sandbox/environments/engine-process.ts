@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import { messageOf } from '../../platform/problem.ts';
-import type { ContainerEngine } from '../engine.ts';
+import type { ContainerEngine } from '../backends/container/engine.ts';
 import { MARK_VARIABLE, signalIfAlive } from '../process-tree.ts';
 import { MB } from '../limits.ts';
 import type { Ending } from '../sandbox.ts';

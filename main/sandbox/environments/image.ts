@@ -1,7 +1,7 @@
 import { Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
-import { isHostAllowed, whyUnreachable } from '../egress.ts';
-import { callEngine, type ContainerEngine } from '../engine.ts';
+import { isHostAllowed, whyUnreachable } from '../network/egress.ts';
+import { callEngine, type ContainerEngine } from '../backends/container/engine.ts';
 import { hasDigest, registryOf } from './argv.ts';
 import type { CheckContext } from './types.ts';
 import { runEngine } from './engine-process.ts';

@@ -4,7 +4,7 @@ import { createWriteStream, mkdirSync, statfsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { Link, splice } from '../link.ts';
+import { Link, splice } from '../../platform/link.ts';
 import { DONE, FULL, type SidecarCall, PROXY_PORT, WORK_DIR } from './sidecar-calls.ts';
 
 const NEARLY_FULL_BYTES = 64 * 1024;

@@ -4,11 +4,11 @@ import { connect, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import type { Duplex } from 'node:stream';
 import ipaddr from 'ipaddr.js';
-import { classifyAddress } from '../platform/addresses.ts';
-import { KeyedQueue } from '../platform/keyed-queue.ts';
-import { messageOf, Problem } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
-import { splice } from './link.ts';
+import { classifyAddress } from '../../platform/addresses.ts';
+import { KeyedQueue } from '../../platform/keyed-queue.ts';
+import { messageOf, Problem } from '../../platform/problem.ts';
+import { oneLine } from '../../platform/text.ts';
+import { splice } from '../../platform/link.ts';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const MOST_ADDRESSES_TRIED = 4;

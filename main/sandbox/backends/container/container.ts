@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Problem } from '../platform/problem.ts';
-import type { Limits, SandboxConfig } from '../home/config/config.ts';
-import type { Home } from '../home/home.ts';
+import { Problem } from '../../../platform/problem.ts';
+import type { Limits, SandboxConfig } from '../../../home/config/config.ts';
+import type { Home } from '../../../home/home.ts';
 import {
   callEngine,
   confinementArgs,
@@ -13,11 +13,11 @@ import {
   JOB_UID,
   removeContainer,
 } from './engine.ts';
-import { within } from './job-process.ts';
-import { diskCeilingBytes } from './limits.ts';
-import { newMark } from './job-environment.ts';
-import { Supervisor, supervisorArgs } from './supervisor.ts';
-import { INSIDE } from './supervisor-calls.ts';
+import { within } from '../../job-process.ts';
+import { diskCeilingBytes } from '../../limits.ts';
+import { newMark } from '../../job-environment.ts';
+import { Supervisor, supervisorArgs } from '../../supervisor/supervisor.ts';
+import { INSIDE } from '../../supervisor/supervisor-calls.ts';
 
 const LONGEST_START_MS = 120_000;
 const PATIENCE_MS = 3000;

@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Duplex } from 'node:stream';
-import { helperScript } from '../platform/app-files.ts';
-import { messageOf } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
-import { Link, readJson } from './link.ts';
-import type { Ending } from './sandbox.ts';
+import { helperScript } from '../../platform/app-files.ts';
+import { messageOf } from '../../platform/problem.ts';
+import { oneLine } from '../../platform/text.ts';
+import { Link, readJson } from '../../platform/link.ts';
+import type { Ending } from '../sandbox.ts';
 import type { SupervisorCalls } from './supervisor-calls.ts';
 
 const LARGEST_ANSWER_BYTES = 64 * 1024;

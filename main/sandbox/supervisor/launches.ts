@@ -1,11 +1,11 @@
 // The two ways to start a command: through a supervisor in its sandbox, or as the app's own child.
 import { constants } from 'node:os';
 import { type Duplex, PassThrough } from 'node:stream';
-import { oneLine } from '../platform/text.ts';
+import { oneLine } from '../../platform/text.ts';
 import { Child } from './child.ts';
-import { type Launched, within } from './job-process.ts';
+import { type Launched, within } from '../job-process.ts';
 import { preparePipes } from './pipes.ts';
-import type { Ending } from './sandbox.ts';
+import type { Ending } from '../sandbox.ts';
 import { endOnCrash, cancelEndOnCrash } from './orphan-cleaner.ts';
 import type { Supervisor } from './supervisor.ts';
 import type { Outcome, RunRequest } from './supervisor-calls.ts';

@@ -5,8 +5,8 @@ import { closeSync, mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Server, Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
-import { messageOf } from '../platform/problem.ts';
-import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
+import { messageOf } from '../../platform/problem.ts';
+import { ProcessTree, MARK_VARIABLE } from '../process-tree.ts';
 import { takePipes } from './pipes.ts';
 import { type Outcome, type RunRequest, withAddresses } from './supervisor-calls.ts';
 

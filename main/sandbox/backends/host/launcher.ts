@@ -1,10 +1,10 @@
 import { tmpdir } from 'node:os';
 import { delimiter, dirname } from 'node:path';
-import { nodeRuntime } from '../platform/app-files.ts';
+import { nodeRuntime } from '../../../platform/app-files.ts';
 import type { Confinement } from './host-box.ts';
-import type { SandboxContext } from './sandbox.ts';
-import { pick, SYSTEM_PATH } from './job-environment.ts';
-import { supervisorArgs } from './supervisor.ts';
+import type { SandboxContext } from '../../sandbox.ts';
+import { pick, SYSTEM_PATH } from '../../job-environment.ts';
+import { supervisorArgs } from '../../supervisor/supervisor.ts';
 
 /** What programs such as systemd-run need in order to start. */
 const SESSION_VARIABLES = ['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];

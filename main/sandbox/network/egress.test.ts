@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { duplexPair, PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { startModelServer } from '../../e2e/support/model-server.ts';
+import { startModelServer } from '../../../e2e/support/model-server.ts';
 import { createEgressProxy, isHostAllowed, whyUnreachable } from './egress.ts';
 
 /** Nothing here touches a real network: names and connections are both made up. */

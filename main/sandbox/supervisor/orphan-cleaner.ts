@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { helperScript, nodeRuntime } from '../platform/app-files.ts';
-import { pick } from './job-environment.ts';
+import { helperScript, nodeRuntime } from '../../platform/app-files.ts';
+import { pick } from '../job-environment.ts';
 
 /** A shell does the waiting, so Node starts only if the app leaves something behind. */
 const WAIT =

@@ -2,14 +2,14 @@ import { createHash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
-import { Problem } from '../platform/problem.ts';
-import { MB } from './limits.ts';
-import { mayShow } from './private-paths.ts';
-import { interpreterOf, isFile } from './programs.ts';
-import type { Command, SandboxContext } from './sandbox.ts';
-import { fileNamedBy, isSystemPath, refuseToShow } from './visible-files.ts';
-import type { Supervisor } from './supervisor.ts';
-import { INSIDE } from './supervisor-calls.ts';
+import { Problem } from '../../../platform/problem.ts';
+import { MB } from '../../limits.ts';
+import { mayShow } from '../../private-paths.ts';
+import { interpreterOf, isFile } from '../../programs.ts';
+import type { Command, SandboxContext } from '../../sandbox.ts';
+import { fileNamedBy, isSystemPath, refuseToShow } from '../../visible-files.ts';
+import type { Supervisor } from '../../supervisor/supervisor.ts';
+import { INSIDE } from '../../supervisor/supervisor-calls.ts';
 
 const LARGEST_COPY_MB = 16;
 

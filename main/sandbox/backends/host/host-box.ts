@@ -1,21 +1,21 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { explainDiskError } from '../platform/files.ts';
-import { removeFolder } from '../platform/folders.ts';
-import { messageOf, Problem } from '../platform/problem.ts';
-import type { Limits } from '../home/config/config.ts';
-import { volunteerForOomKill } from './child.ts';
-import { DiskMeter } from './disk-meter.ts';
-import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
-import { supervise } from './job-process.ts';
-import { launchDirectly, launchThrough, type Port } from './launches.ts';
-import { breachedBy, MB } from './limits.ts';
-import { readProcessTable } from './process-table.ts';
-import { Running } from './running.ts';
-import type { Box, BoxSpec, Command, SandboxContext } from './sandbox.ts';
-import { environmentOf, newMark, portsOf } from './job-environment.ts';
-import { Supervisor, type SupervisorLaunch } from './supervisor.ts';
-import { withAddresses } from './supervisor-calls.ts';
+import { explainDiskError } from '../../../platform/files.ts';
+import { removeFolder } from '../../../platform/folders.ts';
+import { messageOf, Problem } from '../../../platform/problem.ts';
+import type { Limits } from '../../../home/config/config.ts';
+import { volunteerForOomKill } from '../../supervisor/child.ts';
+import { DiskMeter } from '../../disk-meter.ts';
+import { ProcessTree, MARK_VARIABLE } from '../../process-tree.ts';
+import { supervise } from '../../job-process.ts';
+import { launchDirectly, launchThrough, type Port } from '../../supervisor/launches.ts';
+import { breachedBy, MB } from '../../limits.ts';
+import { readProcessTable } from '../../process-table.ts';
+import { Running } from '../../running.ts';
+import type { Box, BoxSpec, Command, SandboxContext } from '../../sandbox.ts';
+import { environmentOf, newMark, portsOf } from '../../job-environment.ts';
+import { Supervisor, type SupervisorLaunch } from '../../supervisor/supervisor.ts';
+import { withAddresses } from '../../supervisor/supervisor-calls.ts';
 
 export interface Folders {
   workDir: string;
@@ -52,16 +52,7 @@ export interface Confinement {
   plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
 }
 
-/** A supervisor that was started before its box had a job. */
-export interface Standby extends ReturnType<typeof startSupervisor> {
-  id: string;
-  scratchDir: string;
-  /** It is alive, and is exactly the sandbox that this plan would start. */
-  suits(plan: SupervisorLaunch | undefined): boolean;
-  end(): Promise<unknown>;
-}
-
-export function startSupervisor(plan: SupervisorLaunch, mark: string) {
+function startSupervisor(plan: SupervisorLaunch, mark: string) {
   const processes = ProcessTree.ahead(mark);
   const supervisor = new Supervisor({ ...plan, env: { ...plan.env, [MARK_VARIABLE]: mark } });
   processes.ledBy(supervisor.pid);
@@ -70,12 +61,12 @@ export function startSupervisor(plan: SupervisorLaunch, mark: string) {
   return { supervisor, processes };
 }
 
-export function makeFolders(
+function makeFolders(
   spec: BoxSpec,
   { scratchRoot }: Confinement,
   { home, config }: SandboxContext,
-  scratch = join(scratchRoot, newMark(home)),
 ): HostBox {
+  const scratch = join(scratchRoot, newMark(home));
   const { limits } = config().sandbox;
   if (spec.hostDir === undefined) {
     throw new Problem('no_container', 'Only a container can work without a host folder.');
@@ -97,10 +88,9 @@ export function openHostBox(
   spec: BoxSpec,
   confinement: Confinement,
   context: SandboxContext,
-  standby?: Standby,
 ): Box {
   const { home, clock, log } = context;
-  const box = makeFolders(spec, confinement, context, standby?.scratchDir);
+  const box = makeFolders(spec, confinement, context);
   const { limits } = box;
   const { workDir, homeDir, tempDir } = confinement.inside ?? box;
   const meter = new DiskMeter(
@@ -124,21 +114,12 @@ export function openHostBox(
   const watchDisk = async () => ((await meter.isOver(pids)) ? 'disk_mb' : undefined);
   const running = new Running([watchProcesses, watchDisk]);
 
-  /** Only a box's first command can have it. */
-  let unclaimed = standby;
-
   async function prepare(command: Command) {
     if (command.user === 'git') throw new Error('Only a container has a git worker.');
-    let waiting = unclaimed;
-    unclaimed = undefined;
-    const id = waiting?.id ?? newMark(home);
+    const id = newMark(home);
     const { proxied } = confinement;
     const ports = portsOf(command, context, proxied);
     const launch = await confinement.plan(command, box, id, ports);
-    if (waiting && !waiting.suits(launch.supervisor)) {
-      await waiting.end();
-      waiting = undefined;
-    }
     const { argv } = launch;
     const place = { homeDir, tempDir, path: launch.path, proxied };
     const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});
@@ -158,7 +139,7 @@ export function openHostBox(
       launch.release?.();
     };
     const underSupervisor = (plan: SupervisorLaunch) => {
-      const { supervisor, processes } = waiting ?? startSupervisor(plan, id);
+      const { supervisor, processes } = startSupervisor(plan, id);
       const sweep = async () => afterwards(await processes.end().catch(() => false));
       return { processes, ...launchThrough(supervisor, request, unopened, sweep) };
     };
@@ -178,7 +159,6 @@ export function openHostBox(
     endJobProcesses: () => running.end({ cause: 'stopped' }),
     async close() {
       await running.close();
-      await standby?.end();
       await removeFolder(box.scratchDir).catch((error: unknown) =>
         log.warn(`A job's temporary files could not be removed: ${messageOf(error)}`),
       );

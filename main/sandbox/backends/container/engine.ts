@@ -1,15 +1,15 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { messageOf, Problem, type Reason, reasonOf } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
-import type { SandboxConfig } from '../home/config/config.ts';
-import type { Home } from '../home/home.ts';
-import { appRoot } from '../platform/app-files.ts';
+import { messageOf, Problem, type Reason, reasonOf } from '../../../platform/problem.ts';
+import { oneLine } from '../../../platform/text.ts';
+import type { SandboxConfig } from '../../../home/config/config.ts';
+import type { Home } from '../../../home/home.ts';
+import { appRoot } from '../../../platform/app-files.ts';
 import { join } from 'node:path';
-import { diskCeilingBytes, ownCap, threadCeiling } from './limits.ts';
-import { readProc } from './process-table.ts';
-import { findOnPath } from './programs.ts';
-import { homeId, leftoverMark, newMark, PROXY_VARIABLES } from './job-environment.ts';
+import { diskCeilingBytes, ownCap, threadCeiling } from '../../limits.ts';
+import { readProc } from '../../process-table.ts';
+import { findOnPath } from '../../programs.ts';
+import { homeId, leftoverMark, newMark, PROXY_VARIABLES } from '../../job-environment.ts';
 
 const CALL_TIMEOUT_MS = 60_000;
 /** Room for the supervisors and the git worker, beside the job's own memory. */

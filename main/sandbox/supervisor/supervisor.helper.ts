@@ -2,13 +2,13 @@
 // end, carries their streams and connections over its own stdin and stdout, and ends them all when
 // the app goes away. It runs on whatever Node an image has, so it uses nothing newer than Node 18.
 import type { Duplex } from 'node:stream';
-import { messageOf } from '../platform/problem.ts';
+import { messageOf } from '../../platform/problem.ts';
 import { Child } from './child.ts';
 import { containerCalls } from './container-calls.ts';
-import { signalIfAlive } from './process-tree.ts';
-import { Link, readJson, splice } from './link.ts';
+import { signalIfAlive } from '../process-tree.ts';
+import { Link, readJson, splice } from '../../platform/link.ts';
 import { preparePipes } from './pipes.ts';
-import { readProc } from './process-table.ts';
+import { readProc } from '../process-table.ts';
 import type { Outcome, RunRequest, SupervisorCalls } from './supervisor-calls.ts';
 
 const LARGEST_REQUEST_BYTES = 64 * 1024 * 1024;

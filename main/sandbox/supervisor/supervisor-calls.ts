@@ -1,5 +1,5 @@
-import type { Limits } from '../home/config/config.ts';
-import type { LimitName } from './sandbox.ts';
+import type { Limits } from '../../home/config/config.ts';
+import type { LimitName } from '../sandbox.ts';
 
 export interface RunRequest {
   /** Names the command's channels, and is the mark that its processes carry. */

@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import type { MacOSSandboxParams } from '@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js';
-import { listenOnLoopback } from './child.ts';
+import { listenOnLoopback } from '../../supervisor/child.ts';
 import type { Confinement, HostBox } from './host-box.ts';
-import { realOrSame } from '../platform/paths.ts';
-import { operatorHome } from './private-paths.ts';
-import type { SandboxContext } from './sandbox.ts';
-import { type VisibleFiles, visibleFiles } from './visible-files.ts';
+import { realOrSame } from '../../../platform/paths.ts';
+import { operatorHome } from '../../private-paths.ts';
+import type { SandboxContext } from '../../sandbox.ts';
+import { type VisibleFiles, visibleFiles } from '../../visible-files.ts';
 
 /** Seatbelt lets a process read by default, so every place where people keep files is closed. */
 const CLOSED = [

@@ -1,17 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../platform/problem.ts';
+import { messageOf } from '../../../platform/problem.ts';
 import { Container } from './container.ts';
 import { fileCopier } from './container-files.ts';
-import { DiskMeter } from './disk-meter.ts';
+import { DiskMeter } from '../../disk-meter.ts';
 import { type ContainerEngine, handOver } from './engine.ts';
-import { supervise, within } from './job-process.ts';
-import { launchThrough } from './launches.ts';
-import { MB } from './limits.ts';
-import { Running } from './running.ts';
-import type { Box, BoxSpec, Command, JobProcess, SandboxContext } from './sandbox.ts';
-import type { Spare } from './spares.ts';
-import { environmentOf, newMark, portsOf } from './job-environment.ts';
-import { INSIDE } from './supervisor-calls.ts';
+import { supervise, within } from '../../job-process.ts';
+import { launchThrough } from '../../supervisor/launches.ts';
+import { MB } from '../../limits.ts';
+import { Running } from '../../running.ts';
+import type { Box, BoxSpec, Command, SandboxContext } from '../../sandbox.ts';
+import { environmentOf, newMark, portsOf } from '../../job-environment.ts';
+import { INSIDE } from '../../supervisor/supervisor-calls.ts';
 
 const LONGEST_KILL_MS = 2000;
 const LONGEST_CALL_MS = 120_000;
@@ -33,7 +31,7 @@ export async function openContainerBox(
   { id: boxId, hostDir }: BoxSpec,
   engine: ContainerEngine,
   context: SandboxContext,
-): Promise<Box & { isAlive(): boolean }> {
+): Promise<Box> {
   const { home, clock, log } = context;
   const config = context.config().sandbox;
   const { limits } = config;
@@ -58,8 +56,6 @@ export async function openContainerBox(
   const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
   const running = new Running([watchInside, watchFolder]);
   const copyFiles = fileCopier(mainSupervisor, context);
-  let alive = true;
-  void mainSupervisor.gone.then(() => (alive = false));
   let jobCommands = 0;
   /** The job has had the work folder since the git worker last could read all of it. */
   let unshared = false;
@@ -120,7 +116,6 @@ export async function openContainerBox(
 
   return {
     workDir: INSIDE.work,
-    isAlive: () => alive,
     spawn: (command) => running.start(command, () => prepare(command)),
     async endJobProcesses() {
       await running.end({ cause: 'stopped' }, isJob);
@@ -138,26 +133,5 @@ export async function openContainerBox(
       await running.close();
       await remove();
     },
-  };
-}
-
-/** `git worker` starts in it at once, and is handed to whoever asks for that same command. */
-export async function startContainerSpare(
-  gitWorker: Command | undefined,
-  engine: ContainerEngine,
-  context: SandboxContext,
-): Promise<Spare> {
-  const box = await openContainerBox({ id: 'a job' }, engine, context);
-  let waiting = gitWorker && (await box.spawn(gitWorker));
-  void waiting?.ended.then(() => (waiting = undefined));
-  async function spawn(command: Command): Promise<JobProcess> {
-    const started = waiting;
-    if (!started || !isDeepStrictEqual(command, gitWorker)) return box.spawn(command);
-    waiting = undefined;
-    return started;
-  }
-  return {
-    become: ({ hostDir }) => (!hostDir && box.isAlive() ? { ...box, spawn } : undefined),
-    discard: () => box.close(),
   };
 }

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
-import { usedOnVolume } from './disk-meter.ts';
-import { breachedBy, MB } from './limits.ts';
-import { readProc, readProcessTable } from './process-table.ts';
+import { usedOnVolume } from '../disk-meter.ts';
+import { breachedBy, MB } from '../limits.ts';
+import { readProc, readProcessTable } from '../process-table.ts';
 import { INSIDE, type SupervisorCalls } from './supervisor-calls.ts';
 
 const OOM_COUNTERS = ['memory.events', 'memory/memory.oom_control'];
