@@ -29,7 +29,40 @@ export type TurnFailure =
   | 'agent_refused'
   | 'signed_out'
   | 'quota'
-  | 'token_cap';
+  | 'token_cap'
+  | 'cost_cap'
+  /** The model's API kept failing, or refused the request itself. Another turn would not help. */
+  | 'model_error'
+  /** It kept ending its turn with the work still open. */
+  | 'unfinished';
+
+export interface ConversationSpec {
+  box: Box;
+  /** Conversations with the same id share one cap. */
+  jobId: string;
+  /** A host folder of this mission's alone, where the conversation is saved. No job sees it. */
+  stateDir?: string;
+  /** The `stateDir` of an earlier mission, to go on from while this one's is empty. */
+  continues?: string;
+}
+
+export interface Prompt {
+  prompt: string;
+  /** Sent instead if the agent does not remember the earlier turns, so it must stand alone. */
+  recap?: string;
+  /** Epoch milliseconds. */
+  deadline: number;
+  signal: AbortSignal;
+  onTranscript: (entry: TranscriptEntry) => void;
+}
+
+/** One ACP session. No process of the agent's is left between turns, when its files are read. */
+export interface Conversation {
+  /** Without a `failure`, the work is really finished. Never rejects. */
+  turn(prompt: Prompt): Promise<Turn>;
+  /** Ends a turn that is under way. Call it before the box is closed. */
+  close(): Promise<void>;
+}
 
 export interface TurnRequest {
   box: Box;
@@ -55,6 +88,7 @@ export interface AgentPool {
   statuses(): AgentStatus[];
   /** Which of `node`, `python` and `rust` resolve where jobs run. */
   capabilities(): string[];
+  openConversation(agentId: string, spec: ConversationSpec): Conversation;
   /** Starts the agent, runs one turn and ends its whole process tree. Never rejects. */
   runTurn(agentId: string, request: TurnRequest): Promise<Turn>;
   /** A job went badly. The agent stays listed unless the fresh probe that this starts fails. */

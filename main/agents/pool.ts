@@ -8,7 +8,8 @@ import type { Home } from '../home/home.ts';
 import { familyOf } from '../protocol/wants.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Store } from '../home/store/store.ts';
-import type { AgentPool, AgentStatus, Turn, TurnFailure, TurnRequest } from './agent.ts';
+import type { AgentPool, AgentStatus, Conversation, ConversationSpec, Turn, TurnFailure, TurnRequest } from './agent.ts';
+import type { ModelMeter } from './model-meter.ts';
 import { type Credentials, type Environment, findCredentials } from './credentials.ts';
 import { locate } from './discovery.ts';
 import { installAdvice, withoutQuote } from './failures.ts';
@@ -32,6 +33,7 @@ export interface AgentPoolParts {
   log: Log;
   /** A key that the operator saved for this agent. It comes before any in the environment. */
   modelKey?: (agentId: string) => string | undefined;
+  meter?: ModelMeter;
   /** The operator's variables, of which a job gets none. */
   env?: Environment;
 }
@@ -84,6 +86,14 @@ class Pool implements AgentPool {
 
   capabilities(): string[] {
     return this.#capabilities;
+  }
+
+  openConversation(agentId: string, { box, jobId }: ConversationSpec): Conversation {
+    return {
+      turn: ({ prompt, recap = prompt, ...rest }) =>
+        this.runTurn(agentId, { ...rest, box, jobId, prompt: recap }),
+      close: async () => {},
+    };
   }
 
   async runTurn(agentId: string, request: TurnRequest): Promise<Turn> {
