@@ -8,10 +8,12 @@ import { buildProfile, buildRepoAnnouncement, readProfile } from '../protocol/pr
 import { isRelayGit } from '../protocol/repos.ts';
 import { PRIORITY } from './relay/pacer.ts';
 import type { SeatContext } from './context.ts';
-import { listingOf, NAME_ON_RELAY } from './listing.ts';
+import { listingOf, NAME_ON_RELAY, type ListingParts } from './listing.ts';
+
+type AnnouncementParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'delivery' | 'publisher'> & ListingParts;
 
 /** §4.1: merged over the profile on the relay, so a picture or a site set elsewhere is kept. */
-export function publishProfile(context: SeatContext, signal: AbortSignal): Promise<void> {
+export function publishProfile(context: AnnouncementParts, signal: AbortSignal): Promise<void> {
   return untilDone(context, signal, 'Our profile is not published yet.', async () => {
     const author = context.signer.pubkey;
     const found = await context.relay.query([{ kinds: [KIND.profile], authors: [author] }]);
@@ -27,7 +29,7 @@ export function publishProfile(context: SeatContext, signal: AbortSignal): Promi
 }
 
 /** §4.3: on the relay's git host, the announcement is what creates our repository. */
-export function announceRepository(context: SeatContext, signal: AbortSignal): Promise<void> {
+export function announceRepository(context: AnnouncementParts, signal: AbortSignal): Promise<void> {
   const remote = deliveryRemote(context.config(), context.signer.pubkey);
   return untilDone(context, signal, 'The delivery remote is not ready.', async () => {
     if (isRelayGit(remote)) {
@@ -39,7 +41,7 @@ export function announceRepository(context: SeatContext, signal: AbortSignal): P
 }
 
 function publish(
-  context: SeatContext,
+  context: AnnouncementParts,
   { draft }: Outgoing,
   signal: AbortSignal,
   notBefore = 0,
@@ -50,7 +52,7 @@ function publish(
 }
 
 async function untilDone(
-  context: SeatContext,
+  context: AnnouncementParts,
   signal: AbortSignal,
   trouble: string,
   step: () => Promise<void>,

@@ -8,16 +8,18 @@ import { readVerdict } from '../protocol/verdict.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
 import type { Trade } from './trades.ts';
-import { recordViolation } from './violations.ts';
+import { recordViolation, type ViolationParts } from './violations.ts';
 import type { Work } from './work.ts';
+
+type BuyerEventParts = Pick<SeatContext, 'store' | 'signer' | 'trades' | 'events' | 'offers' | 'party' | 'tell' | 'notify'> & ViolationParts;
 
 /** What awards, accepts, rejects, receipts and review verdicts do to a trade. */
 export class BuyerEvents {
-  readonly #context: SeatContext;
+  readonly #context: BuyerEventParts;
   readonly #claims: Claims;
   readonly #work: Work;
 
-  constructor(context: SeatContext, claims: Claims, work: Work) {
+  constructor(context: BuyerEventParts, claims: Claims, work: Work) {
     this.#context = context;
     this.#claims = claims;
     this.#work = work;

@@ -5,10 +5,12 @@ import { sourcesOf } from '../protocol/destination.ts';
 import type { Job, Offer } from '../protocol/job.ts';
 import { decide, type NoClaim, refuseBuyer } from './admission.ts';
 import type { SeatContext } from './context.ts';
-import { mayRefuse, sendFeedback } from './feedback.ts';
+import { mayRefuse, sendFeedback, type FeedbackParts } from './feedback.ts';
 import { deadlineMs, type Decided } from './offers.ts';
-import { destinationFor, required, situationOf } from './situation.ts';
+import { destinationFor, required, situationOf, type SituationParts } from './situation.ts';
 import type { Trade } from './trades.ts';
+
+type ClaimParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'config' | 'slots' | 'agents' | 'delivery' | 'onClaim' | 'trades' | 'stopping' | 'offers' | 'outbox' | 'party' | 'buyerPolicy' | 'record' | 'tell'> & FeedbackParts & SituationParts;
 
 const FETCH_TIMEOUT_MS = 10 * 60_000;
 const FETCHING: NoClaim = {
@@ -18,12 +20,12 @@ const FETCHING: NoClaim = {
 
 /** Turns each decision into a record and, where it says so, a claim. Call inside a transaction. */
 export class Claims {
-  readonly #context: SeatContext;
+  readonly #context: ClaimParts;
   readonly #catchingUp: (offer: Offer) => boolean;
   /** Offers that hold a slot while their files are fetched, with how the fetch ended. */
   readonly #fetches = new Map<string, 'running' | 'done'>();
 
-  constructor(context: SeatContext, catchingUp: (offer: Offer) => boolean) {
+  constructor(context: ClaimParts, catchingUp: (offer: Offer) => boolean) {
     this.#context = context;
     this.#catchingUp = catchingUp;
   }

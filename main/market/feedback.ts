@@ -3,6 +3,8 @@ import type { FeedbackCode, Offer } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
 import type { Purpose } from './outbox.ts';
 
+export type FeedbackParts = Pick<SeatContext, 'clock' | 'offers' | 'outbox' | 'party'>;
+
 export const NOTE_LIFETIME_MS = 10 * 60_000;
 const FAILURE_LIFETIME_MS = 24 * 60 * 60_000;
 // A flood of cheap offers must not grow the outbox without end.
@@ -12,7 +14,7 @@ type Feedback = Parameters<typeof buildFeedback>[2];
 
 /** §6.7. Call inside the transaction that records what is being reported. */
 export function sendFeedback(
-  context: SeatContext,
+  context: FeedbackParts,
   offer: Offer,
   purpose: Purpose,
   feedback: Feedback,
@@ -23,6 +25,6 @@ export function sendFeedback(
 }
 
 /** Each refusal goes out once for an offer, and only while the outbox has room. */
-export function mayRefuse(context: SeatContext, offerId: string, code: FeedbackCode): boolean {
+export function mayRefuse(context: FeedbackParts, offerId: string, code: FeedbackCode): boolean {
   return context.outbox.size < CROWDED_OUTBOX && context.offers.noteRefusal(offerId, code);
 }

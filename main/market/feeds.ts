@@ -5,6 +5,8 @@ import { Feed } from './relay/feed.ts';
 import type { SeatContext } from './context.ts';
 import type { Intake } from './intake.ts';
 
+type FeedParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'wallet' | 'trades' | 'party' | 'record'>;
+
 const DAY_SECS = 86_400;
 // The relay takes an event dated up to 900 s back, and clocks differ by a little more.
 const OVERLAP_SECS = 1200;
@@ -18,7 +20,7 @@ const POLLS_PER_RECHECK = 5;
  * What the seat follows. Each is a request of its own, so a relay that refuses the open pool still
  * serves offers addressed to us. None filters by namespace: what we cannot read must be counted.
  */
-export function createFeeds(context: SeatContext, intake: Intake, onCaughtUp: () => void) {
+export function createFeeds(context: FeedParts, intake: Intake, onCaughtUp: () => void) {
   const { clock, config } = context;
   let startedAt = unixNow(clock);
   const toUs = { '#p': [context.signer.pubkey] };

@@ -5,7 +5,9 @@ import type { NostrEvent } from '../protocol/events.ts';
 import { buildHeartbeat, readHeartbeat } from '../protocol/heartbeat.ts';
 import { PRIORITY } from './relay/pacer.ts';
 import type { SeatContext } from './context.ts';
-import { listingOf, workingAgents } from './listing.ts';
+import { listingOf, workingAgents, type ListingParts } from './listing.ts';
+
+type HeartbeatParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'slots' | 'agents' | 'trades' | 'publisher' | 'holds' | 'stopping' | 'survive'> & ListingParts;
 
 // V2.18: a change of load is announced at most this often.
 const LOAD_UPDATE_MS = 15_000;
@@ -17,7 +19,7 @@ const REMEMBERED_BEATS = 50;
 
 /** §4.2: says what the seat offers, and notices when another copy of it says so too. */
 export class Heartbeat {
-  readonly #context: SeatContext;
+  readonly #context: HeartbeatParts;
   #ownIds: string[] = [];
   #date: number;
   readonly #dateAtStart: number;
@@ -32,7 +34,7 @@ export class Heartbeat {
   /** Why the relay did not take the latest one. */
   refusal: Reason | undefined;
 
-  constructor(context: SeatContext) {
+  constructor(context: HeartbeatParts) {
     this.#context = context;
     this.#date = this.#dateAtStart = context.store.fact<number>(LAST_DATE) ?? 0;
   }

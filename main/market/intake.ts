@@ -11,10 +11,12 @@ import { refuseBuyer } from './admission.ts';
 import type { BuyerEvents } from './buyer-events.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
-import { mayRefuse, NOTE_LIFETIME_MS } from './feedback.ts';
-import { receiveTask, withEarlyTask } from './private-tasks.ts';
-import { receivePayment } from './settlement.ts';
-import { recordViolation } from './violations.ts';
+import { mayRefuse, NOTE_LIFETIME_MS, type FeedbackParts } from './feedback.ts';
+import { receiveTask, withEarlyTask, type PrivateTaskParts } from './private-tasks.ts';
+import { receivePayment, type SettlementParts } from './settlement.ts';
+import { recordViolation, type ViolationParts } from './violations.ts';
+
+type IntakeParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'trades' | 'events' | 'holds' | 'stopping' | 'survive' | 'offers' | 'outbox' | 'party' | 'buyerPolicy' | 'record'> & FeedbackParts & PrivateTaskParts & SettlementParts & ViolationParts;
 
 // Long enough for the socket to be read between slices, short enough to look live.
 const UNRELATED_PAUSE_MS = 20;
@@ -27,12 +29,12 @@ const LARGE_EVENT_CHARACTERS = 8192;
  * could not lead to work or money wait in a backlog, so a flood of them delays no claim.
  */
 export class Intake {
-  readonly #context: SeatContext;
+  readonly #context: IntakeParts;
   readonly #claims: Claims;
   readonly #buyerEvents: BuyerEvents;
   readonly #unrelated: Backlog<NostrEvent>;
 
-  constructor(context: SeatContext, claims: Claims, buyerEvents: BuyerEvents) {
+  constructor(context: IntakeParts, claims: Claims, buyerEvents: BuyerEvents) {
     this.#context = context;
     this.#claims = claims;
     this.#buyerEvents = buyerEvents;

@@ -2,8 +2,10 @@ import { defaultProfile } from '../protocol/profile.ts';
 import type { SeatContext } from './context.ts';
 import type { Listing } from './views.ts';
 
+export type ListingParts = Pick<SeatContext, 'store' | 'signer' | 'config' | 'agents' | 'safeForStrangers' | 'holds' | 'stopping'>;
+
 /** The seat as buyers see it. */
-export function listingOf(context: SeatContext): Listing {
+export function listingOf(context: ListingParts): Listing {
   const { profile, seller, accepted_mints: mints } = context.config();
   const working = workingAgents(context);
   const agents = working.flatMap(({ name }) => name ?? []);
@@ -31,6 +33,6 @@ export function listingOf(context: SeatContext): Listing {
 /** A name that the key was given elsewhere stands until the operator sets one here. */
 export const NAME_ON_RELAY = 'name-on-relay';
 
-export function workingAgents({ agents }: SeatContext) {
+export function workingAgents({ agents }: ListingParts) {
   return agents.statuses().filter(({ state }) => state === 'healthy');
 }

@@ -14,6 +14,8 @@ import type {
   Verdict,
 } from './views.ts';
 
+type OfferViewParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'trades' | 'events'>;
+
 const LONGEST_PAGE = 500;
 const SEARCHED_AT_A_TIME = 1000;
 const RATE_SAMPLE = 2000;
@@ -35,7 +37,7 @@ interface StoredOffer {
 }
 
 /** Reads the seat's records into what the Offers screen shows. */
-export function createOfferViews(context: SeatContext, peers: Peers) {
+export function createOfferViews(context: OfferViewParts, peers: Peers) {
   const { store } = context;
 
   function buyerRecord(pubkey: string): BuyerRecord {

@@ -6,7 +6,9 @@ import { KIND } from '../protocol/kinds.ts';
 import { readProfile } from '../protocol/profile.ts';
 import type { SeatContext } from './context.ts';
 import type { MarketOverview } from './views.ts';
-import { recordViolation } from './violations.ts';
+import { recordViolation, type ViolationParts } from './violations.ts';
+
+type PeerParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'relay' | 'record'> & ViolationParts;
 
 const HEARTBEAT_WINDOW_SECS = 3600;
 const MOST_SEATS = 1000;
@@ -18,14 +20,14 @@ type SeenSeat = Omit<MarketOverview['seats'][number], 'name' | 'weight'>;
 
 /** Other people on the market, for display only. Nothing is fetched until someone looks. */
 export class Peers {
-  readonly #context: SeatContext;
+  readonly #context: PeerParts;
   readonly #seats = new Map<string, { seat: SeenSeat; eventId: string }>();
   readonly #lookedUp = new Set<string>();
   readonly #wanted = new Set<string>();
   #unsubscribe: Cancel | undefined;
   #cancelLookup: Cancel | undefined;
 
-  constructor(context: SeatContext) {
+  constructor(context: PeerParts) {
     this.#context = context;
   }
 

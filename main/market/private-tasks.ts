@@ -3,7 +3,9 @@ import type { Job, Offer } from '../protocol/job.ts';
 import { bindTask } from '../protocol/task.ts';
 import type { SeatContext } from './context.ts';
 import { contentKey } from './offers.ts';
-import { recordViolation } from './violations.ts';
+import { recordViolation, type ViolationParts } from './violations.ts';
+
+export type PrivateTaskParts = Pick<SeatContext, 'store' | 'clock' | 'trades' | 'offers' | 'party'> & ViolationParts;
 
 // Anyone can send a task that no offer follows.
 const MOST_EARLY = 1000;
@@ -11,7 +13,7 @@ const MOST_EARLY = 1000;
 // V2.10: a private task and its offer arrive in either order, so whichever comes first is held.
 
 /** Returns the offers that this task completes. */
-export function receiveTask(context: SeatContext, author: string, content: Content): Job[] {
+export function receiveTask(context: PrivateTaskParts, author: string, content: Content): Job[] {
   const key = contentKey(author, content.commitment);
   const offers = context.offers.awaitingContent(key);
   if (offers.length === 0) {
@@ -32,7 +34,7 @@ export function receiveTask(context: SeatContext, author: string, content: Conte
 }
 
 /** The offer with its task, if that came first. */
-export function withEarlyTask(context: SeatContext, offer: Offer): Offer {
+export function withEarlyTask(context: PrivateTaskParts, offer: Offer): Offer {
   if (offer.brief || !offer.content) return offer;
   const sql = 'DELETE FROM early_envelopes WHERE content = ? RETURNING envelope';
   const key = contentKey(offer.buyer, offer.content.commitment);
@@ -41,7 +43,7 @@ export function withEarlyTask(context: SeatContext, offer: Offer): Offer {
   return (read?.ok && bind(context, offer, read.value)) || offer;
 }
 
-function bind(context: SeatContext, offer: Offer, content: Content): Job | undefined {
+function bind(context: PrivateTaskParts, offer: Offer, content: Content): Job | undefined {
   const { servicePubkey } = context.party();
   if (!servicePubkey) return undefined;
   const bound = bindTask(offer, content, servicePubkey);

@@ -1,6 +1,8 @@
 import { unixNow } from '../platform/clock.ts';
 import type { SeatContext } from './context.ts';
 
+export type PruneParts = Pick<SeatContext, 'store' | 'clock'>;
+
 const DAY_SECS = 86_400;
 const KEPT_SECS = 7 * DAY_SECS;
 const MOST_OFFERS = 200_000;
@@ -12,7 +14,7 @@ const CROWDED_VIOLATIONS = 100;
 const BATCH = 1000;
 
 /** Drops a batch of what others wrote and no trade of ours needs. Says whether more is due. */
-export function pruneOldEvents(context: SeatContext): boolean {
+export function pruneOldEvents(context: PruneParts): boolean {
   const { store, clock } = context;
   const before = unixNow(clock) - KEPT_SECS;
   const crowded = isCrowded(context);
@@ -53,7 +55,7 @@ export function pruneOldEvents(context: SeatContext): boolean {
   return offers.length >= BATCH || orphans >= BATCH;
 }
 
-function isCrowded({ store }: SeatContext): boolean {
+function isCrowded({ store }: PruneParts): boolean {
   const sql = `SELECT (page_count - freelist_count) * page_size AS bytes
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
   return (store.get<{ bytes: number }>(sql)?.bytes ?? 0) > CROWDED_STORE_BYTES;

@@ -3,8 +3,10 @@ import { unixNow } from '../platform/clock.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
 
+type RecheckParts = Pick<SeatContext, 'clock' | 'config' | 'stopping' | 'offers' | 'record'>;
+
 /** Decides offers again when something that they wait for may have changed. */
-export function createRecheck(context: SeatContext, claims: Claims) {
+export function createRecheck(context: RecheckParts, claims: Claims) {
   const { offers, clock, config } = context;
   let wanted = false;
 
@@ -18,7 +20,7 @@ export function createRecheck(context: SeatContext, claims: Claims) {
   const queue = (offerIds: string[]) => offerIds.forEach((id) => backlog.add(id));
 
   return {
-    atWaiting(): void {
+    waitingOffers(): void {
       if (wanted) return;
       wanted = true;
       // Changes come in bursts, and often from inside a transaction.
@@ -29,7 +31,7 @@ export function createRecheck(context: SeatContext, claims: Claims) {
     },
 
     /** After the settings have changed, even a skipped offer may be worth a claim. */
-    atAllOpen(): void {
+    allOpenOffers(): void {
       const madeSince = unixNow(clock) - config().seller.max_offer_age_secs;
       queue([...offers.waitingIds(), ...offers.stillOpenIds(clock.now(), madeSince)]);
     },

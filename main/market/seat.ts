@@ -21,7 +21,7 @@ import { newestViolations, violationCounts } from './violations.ts';
 import { Work } from './work.ts';
 
 const PAUSED = 'paused';
-const LAST_WORDS_MS = 2000;
+const LAST_EVENTS_MS = 2000;
 
 export interface Seat extends SeatControls {
   /** Connects and resumes every trade. The agents must have had their first probe. */
@@ -43,11 +43,11 @@ export function createSeat(parts: SeatParts): Seat {
   const work = new Work(context);
   const intake = new Intake(context, claims, new BuyerEvents(context, claims, work));
   const recheck = createRecheck(context, claims);
-  const feeds = createFeeds(context, intake, () => recheck.atWaiting());
+  const feeds = createFeeds(context, intake, () => recheck.waitingOffers());
   const heartbeat = new Heartbeat(context);
   const peers = new Peers(context);
   const cancels: Cancel[] = [];
-  let introducing = new AbortController();
+  let announcing = new AbortController();
   let started = false;
 
   holds.set('paused', store.fact(PAUSED) === true);
@@ -61,15 +61,15 @@ export function createSeat(parts: SeatParts): Seat {
   function availabilityChanged(): void {
     store.changed('seat');
     if (!started) return;
-    recheck.atWaiting();
+    recheck.waitingOffers();
     heartbeat.update();
   }
 
-  function introduce(): void {
-    introducing.abort();
-    introducing = new AbortController();
-    void announceRepository(context, introducing.signal);
-    void publishProfile(context, introducing.signal);
+  function announce(): void {
+    announcing.abort();
+    announcing = new AbortController();
+    void announceRepository(context, announcing.signal);
+    void publishProfile(context, announcing.signal);
   }
 
   function watchOwnHeartbeats(): Cancel {
@@ -155,20 +155,20 @@ export function createSeat(parts: SeatParts): Seat {
           tick: releaseOverdueClaims,
           poll() {
             feeds.poll();
-            recheck.atWaiting();
+            recheck.waitingOffers();
             outbox.resume();
             work.resume();
           },
         }),
       );
-      introduce();
+      announce();
       relay.start();
       heartbeat.update({ now: true });
       store.changed('seat');
     },
 
     reconsider() {
-      if (started) recheck.atAllOpen();
+      if (started) recheck.allOpenOffers();
     },
 
     settingsChanged() {
@@ -176,18 +176,18 @@ export function createSeat(parts: SeatParts): Seat {
       store.changed('offers');
       if (!started) return;
       refreshHolds(context);
-      recheck.atAllOpen();
-      introduce();
+      recheck.allOpenOffers();
+      announce();
     },
 
     async stop() {
       context.stopping.abort(new Problem('shutting_down', 'The seat is stopping.'));
-      introducing.abort();
+      announcing.abort();
       for (const cancel of cancels.splice(0)) cancel();
       for (const part of [feeds, intake, recheck, peers]) part.stop();
       if (started && relay.state === 'online') {
         const patience = new AbortController();
-        const timeUp = sleep(context.clock, LAST_WORDS_MS, patience.signal).catch(() => {});
+        const timeUp = sleep(context.clock, LAST_EVENTS_MS, patience.signal).catch(() => {});
         await Promise.all([heartbeat.farewell(), Promise.race([outbox.emptied(), timeUp])]);
         patience.abort();
       }

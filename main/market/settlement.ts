@@ -6,6 +6,8 @@ import type { Credit } from '../wallet/payment-inbox.ts';
 import type { SeatContext } from './context.ts';
 import type { Trade } from './trades.ts';
 
+export type SettlementParts = Pick<SeatContext, 'store' | 'log' | 'wallet' | 'owesPlatformFee' | 'trades' | 'offers' | 'tell' | 'notify'>;
+
 /** Why a payment is not the one that this trade is owed. It is judged by the frozen terms. */
 export function whyUnmatched(
   trade: Trade | undefined,
@@ -34,7 +36,7 @@ export function whyUnmatched(
 
 /** Hands every payment to the wallet, matched or not: its sender cannot take it back. */
 export function receivePayment(
-  context: SeatContext,
+  context: SettlementParts,
   sentAt: number,
   payer: string,
   payload: PaymentPayload,
@@ -51,7 +53,7 @@ export function receivePayment(
 }
 
 /** Runs inside the wallet's transaction, so the proofs and the paid trade are one commit. */
-export function markPaid(context: SeatContext, { offerId, faceSats }: Credit): void {
+export function markPaid(context: SettlementParts, { offerId, faceSats }: Credit): void {
   const reason = { code: 'paid', sentence: `Paid ${count(faceSats, 'sat')}.` };
   const offer = context.offers.find(offerId);
   if (!offer || !context.trades.move(offerId, 'paid', reason)) return;

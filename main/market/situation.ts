@@ -8,11 +8,13 @@ import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
 import type { SeatContext } from './context.ts';
 
+export type SituationParts = Pick<SeatContext, 'clock' | 'signer' | 'config' | 'agents' | 'wallet' | 'checks' | 'trades' | 'events' | 'holds' | 'offers' | 'party' | 'buyerPolicy'>;
+
 const SETTLING = new Set(['award', 'accept', 'receipt']);
 
 /** Gathers the facts that admission decides on. */
 export function situationOf(
-  context: SeatContext,
+  context: SituationParts,
   offer: Offer,
   known: Pick<Situation, 'catchingUp' | 'slotFree'>,
 ): Situation {
@@ -37,7 +39,7 @@ export function situationOf(
   };
 }
 
-export function destinationFor(context: SeatContext, offer: Offer) {
+export function destinationFor(context: SituationParts, offer: Offer) {
   const remote = deliveryRemote(context.config(), context.signer.pubkey);
   return destinationOf(offer, { remote, gitBase: context.party().gitBase });
 }
@@ -48,7 +50,7 @@ export function required<T>(parsed: Parsed<T>): T {
   throw problemFrom(parsed.violation);
 }
 
-function obstacleTo(context: SeatContext, offer: Offer): Reason | undefined {
+function obstacleTo(context: SituationParts, offer: Offer): Reason | undefined {
   if (isPrivate(offer.lane) && !context.party().servicePubkey) {
     return {
       code: 'privacy_unset',

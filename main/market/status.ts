@@ -3,10 +3,12 @@ import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import type { SeatContext } from './context.ts';
 import type { Heartbeat } from './heartbeat.ts';
-import { listingOf, workingAgents } from './listing.ts';
+import { listingOf, workingAgents, type ListingParts } from './listing.ts';
 import type { EarningCode, Listing, SeatStatus } from './views.ts';
 
-export function statusOf(context: SeatContext, heartbeat: Heartbeat, started: boolean): SeatStatus {
+type StatusParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'holds'> & ListingParts;
+
+export function statusOf(context: StatusParts, heartbeat: Heartbeat, started: boolean): SeatStatus {
   const { signer, relay, slots, store, clock } = context;
   const listing = listingOf(context);
   const runningJobs = context.trades.count('awarded');
@@ -47,7 +49,7 @@ export function whyNobodyCanHire({
 }
 
 function whyNotEarning(
-  context: SeatContext,
+  context: StatusParts,
   heartbeat: Heartbeat,
   listing: Listing,
 ): Reason<EarningCode> | undefined {

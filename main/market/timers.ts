@@ -1,11 +1,13 @@
 import { type Cancel, every } from '../platform/clock.ts';
 import type { SeatContext } from './context.ts';
-import { pruneOldEvents } from './prune.ts';
+import { pruneOldEvents, type PruneParts } from './prune.ts';
 import { isWithinHours } from './working-hours.ts';
+
+type TimerParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'freeDiskBytes' | 'holds' | 'record'> & PruneParts;
 
 const TICK_MS = 2000;
 const POLL_MS = 60_000;
-const FORGET_MS = 10 * 60_000;
+const PRUNE_MS = 10 * 60_000;
 // A tick this late, or early, means that the computer slept or its clock was set.
 const TIME_JUMP_MS = 30_000;
 const LEAST_FREE_BYTES = 64 * 1024 * 1024;
@@ -22,10 +24,10 @@ export interface TimedWork {
 }
 
 /** The seat's timers. */
-export function startTimers(context: SeatContext, work: TimedWork): Cancel {
+export function startTimers(context: TimerParts, work: TimedWork): Cancel {
   const { clock } = context;
   let lastTickAt = clock.now();
-  let moreToForget = true;
+  let moreToPrune = true;
 
   const tick = () => {
     const jumped = Math.abs(clock.now() - lastTickAt - TICK_MS) > TIME_JUMP_MS;
@@ -33,7 +35,7 @@ export function startTimers(context: SeatContext, work: TimedWork): Cancel {
     if (jumped) work.wake();
     refreshHolds(context);
     work.tick();
-    if (moreToForget) context.record(() => (moreToForget = pruneOldEvents(context)));
+    if (moreToPrune) context.record(() => (moreToPrune = pruneOldEvents(context)));
   };
 
   let wasStuck = context.holds.has('disk_unwritable');
@@ -47,13 +49,13 @@ export function startTimers(context: SeatContext, work: TimedWork): Cancel {
     context.holds.onChange(recoverIfFreed),
     every(clock, TICK_MS, tick),
     every(clock, POLL_MS, work.poll),
-    every(clock, FORGET_MS, () => (moreToForget = true)),
+    every(clock, PRUNE_MS, () => (moreToPrune = true)),
   ];
   return () => timers.forEach((cancel) => cancel());
 }
 
 /** Holds that follow from the time, the disk and the store rather than from an event. */
-export function refreshHolds(context: SeatContext): void {
+export function refreshHolds(context: TimerParts): void {
   const { holds, clock, store } = context;
   const hours = context.config().seller.working_hours;
   holds.set('outside_hours', hours !== undefined && !isWithinHours(hours, new Date(clock.now())));

@@ -4,11 +4,13 @@ import type { Store } from '../home/store/store.ts';
 import type { SeatContext } from './context.ts';
 import type { PeerViolation } from './views.ts';
 
+export type ViolationParts = Pick<SeatContext, 'store' | 'clock'>;
+
 const SHOWN = 100;
 
 /** Keeps a peer's breach of the protocol for the drift table. */
 export function recordViolation(
-  { store, clock }: SeatContext,
+  { store, clock }: ViolationParts,
   event: NostrEvent,
   violation: Violation,
 ): void {

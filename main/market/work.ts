@@ -12,10 +12,12 @@ import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { SeatContext } from './context.ts';
-import { sendFeedback } from './feedback.ts';
+import { sendFeedback, type FeedbackParts } from './feedback.ts';
 import { deadlineMs } from './offers.ts';
 import { required } from './situation.ts';
 import type { Trade } from './trades.ts';
+
+type WorkParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'config' | 'slots' | 'missions' | 'delivery' | 'trades' | 'events' | 'holds' | 'stopping' | 'survive' | 'offers' | 'outbox' | 'party' | 'record' | 'tell' | 'notify'> & FeedbackParts;
 
 // A delivery stays payable for this long.
 const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
@@ -29,10 +31,10 @@ type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
 
 /** From the award to the result: each awarded trade owns one mission. */
 export class Work {
-  readonly #context: SeatContext;
+  readonly #context: WorkParts;
   readonly #running = new Map<string, Promise<void>>();
 
-  constructor(context: SeatContext) {
+  constructor(context: WorkParts) {
     this.#context = context;
   }
 
