@@ -14,7 +14,7 @@ class LongestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ['{main,preload,renderer,scripts,e2e}/**/*.test.{ts,tsx}'],
-    globalSetup: ['scripts/lib/helpers.js'],
+    globalSetup: ['scripts/lib/helpers.js', 'scripts/lib/drift-table.js'],
     // Tests start real servers and sandboxes; a deadline this long catches only a hang.
     testTimeout: 90_000,
     hookTimeout: 120_000,

@@ -1,11 +1,11 @@
-// node scripts/drift.js [--check] [report.json]
-// The report comes from a whole run of `vitest run --reporter=json --outputFile=report.json`.
-import { readFileSync, writeFileSync } from 'node:fs';
+// node scripts/drift.js [[--check] report.json]
+// Records the results in a report of vitest's JSON reporter, or checks the recorded ones against
+// it. Then it writes the table that the app shows.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { format, resolveConfig } from 'prettier';
 import { CATALOGUE } from '../main/node/drift/catalogue/catalogue.ts';
-import { refreshTable, TABLE_FILE } from '../main/node/drift/refresh.ts';
+import { buildTable, refreshResults } from '../main/node/drift/refresh.ts';
 import { root } from './lib/shell.js';
 
 /** @param {string} file */
@@ -15,29 +15,24 @@ function readReport(file) {
   throw new Error(`${file} is not a report from vitest's JSON reporter.`);
 }
 
-async function formatTable() {
-  const filepath = join(root, TABLE_FILE);
-  const options = { ...(await resolveConfig(filepath)), filepath };
-  writeFileSync(filepath, await format(readFileSync(filepath, 'utf8'), options));
-}
-
 try {
   const { values, positionals } = parseArgs({
     options: { check: { type: 'boolean', default: false } },
     allowPositionals: true,
   });
-  const [reportFile] = positionals;
-  const { faults, notes } = refreshTable({
-    root,
-    catalogue: CATALOGUE,
-    report: reportFile === undefined ? undefined : readReport(reportFile),
-    check: values.check,
-    inCi: process.env.CI === 'true',
-  });
-  for (const note of notes) console.log(note);
-  if (faults.length > 0) throw new Error(faults.join('\n'));
-  if (!values.check) await formatTable();
-  console.log(values.check ? `${TABLE_FILE} is current.` : `Wrote ${TABLE_FILE}.`);
+  for (const file of positionals) {
+    const { faults, notes } = refreshResults({
+      root,
+      catalogue: CATALOGUE,
+      report: readReport(file),
+      check: values.check,
+      inCi: process.env.CI === 'true',
+    });
+    for (const note of notes) console.log(note);
+    if (faults.length > 0) throw new Error(faults.join('\n'));
+  }
+  mkdirSync(join(root, 'out'), { recursive: true });
+  writeFileSync(join(root, 'out', 'drift.json'), JSON.stringify(buildTable(root, CATALOGUE).rows));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);
   process.exitCode = 1;

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import buildDriftTable, { runDriftScript } from './lib/drift-table.js';
 import { installElectron } from './lib/electron-runtime.js';
 import { installPinnedNode, isNewEnough, pinnedNode, recordNode } from './lib/node-runtime.js';
 import { follow, isOnPath, prependPath, root, run } from './lib/shell.js';
@@ -16,6 +17,7 @@ const tasks = { build, start, test, drift, bench, check, format, package: makeIn
 async function build() {
   const { default: buildHelpers } = await import('./lib/helpers.js');
   await buildHelpers();
+  buildDriftTable();
   run(['electron-vite', 'build', '--logLevel', 'warn']);
   recordNode();
 }
@@ -48,7 +50,7 @@ async function makeInstallers() {
 function deriveDrift(/** @type {string[]} */ ...flags) {
   const report = join(root, 'out', 'test-report.json');
   run(['vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${report}`]);
-  run([process.execPath, '--experimental-strip-types', 'scripts/drift.js', ...flags, report]);
+  runDriftScript(...flags, report);
 }
 
 async function drift() {

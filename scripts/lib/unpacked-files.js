@@ -13,6 +13,7 @@ const APP_FILES = [
   'bin',
   'out/main',
   'out/helpers',
+  'out/drift.json',
   'out/renderer/*.md',
   'resources/icons/*.png',
   'resources/image',

@@ -1,6 +1,6 @@
 // What test titles and source text say about clauses.
 import type { Entry } from './catalogue/entry.ts';
-import type { DriftRow, DriftTest } from './row.ts';
+import type { DriftTest } from './row.ts';
 
 /** One tag of one test. A title may hold several. */
 export interface Evidence extends DriftTest {
@@ -29,12 +29,6 @@ export function evidenceIn(report: TestReport, pathOf: (file: string) => string)
         result: status === 'passed' || status === 'failed' ? status : 'skipped',
       })),
     ),
-  );
-}
-
-export function evidenceRecordedIn(rows: DriftRow[]): Evidence[] {
-  return rows.flatMap(({ clause, rules }) =>
-    rules.flatMap(({ name, tests }) => tests.map((test) => ({ clause, rule: name, ...test }))),
   );
 }
 

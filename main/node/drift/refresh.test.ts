@@ -1,8 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../../e2e/support/temp.ts';
-import { refreshTable, TABLE_FILE } from './refresh.ts';
+import { buildTable, refreshResults } from './refresh.ts';
 
 // Built from parts, so that this file itself holds no tag and no stray citation.
 const tag = (side, rule = 'root', clause = '8.1') => `[${clause} ${rule} ${side}]`;
@@ -20,27 +20,31 @@ const ENTRY = {
 function checkout({ shared = true } = {}) {
   const root = join(tempDir(), 'main');
   mkdirSync(join(root, 'resources/drift'), { recursive: true });
+  mkdirSync(join(root, 'main'));
   if (shared) mkdirSync(join(root, '../shared'));
   const write = (text) => writeFileSync(join(root, 'main/a.ts'), text);
   write('// read() is below\nexport function readAll() {}\nexport async function read() {}\n');
-  const run = (results, { entry, ...options } = {}) => {
-    const assertionResults = Object.entries(results ?? {}).map(([fullName, status]) => ({
+  let catalogue;
+  const run = (results, { entry, file = 'main/a.test.ts', ...options } = {}) => {
+    catalogue = [{ ...ENTRY, ...entry }];
+    writeFileSync(join(root, file), '');
+    const assertionResults = Object.entries(results).map(([fullName, status]) => ({
       fullName,
       status,
     }));
-    const report = results && {
-      testResults: [{ name: join(root, 'main/a.test.ts'), assertionResults }],
+    const report = {
+      testResults: [{ name: join(root, file), assertionResults }],
     };
-    return refreshTable({
+    return refreshResults({
       root,
-      catalogue: [{ ...ENTRY, ...entry }],
+      catalogue,
       report,
       check: false,
       inCi: true,
       ...options,
     });
   };
-  return { run, write, row: () => JSON.parse(readFileSync(join(root, TABLE_FILE), 'utf8'))[0] };
+  return { root, run, write, row: () => buildTable(root, catalogue).rows[0] };
 }
 
 test('a clause conforms when each rule has a passing test on both sides', () => {
@@ -75,7 +79,7 @@ test.each([
   expect(row()).toMatchObject({ status: 'unverified', gaps: [gap] });
 });
 
-test('the check passes in any order of tests, and fails on a new result or a moved line', () => {
+test('the check passes in any order of tests, and after a moved line, and fails on a new result', () => {
   const { run, write, row } = checkout();
   const check = (results) => run(results, { check: true }).faults;
   const stale = [expect.stringContaining('is stale at 8.1')];
@@ -84,10 +88,18 @@ test('the check passes in any order of tests, and fails on a new result or a mov
   expect(check(Object.fromEntries(Object.entries(BOTH).reverse()))).toEqual([]);
   expect(check({ ...BOTH, [`${tag('refuses')} two`]: 'failed' })).toEqual(stale);
   write('const read = 1;\n');
-  expect(check(BOTH)).toEqual(stale);
-  expect(row().sources[0].line).toBe(3);
-  run(undefined);
+  expect(check(BOTH)).toEqual([]);
   expect(row()).toMatchObject({ status: 'conforms', sources: [{ line: 1 }] });
+});
+
+test('a run of some files keeps the results of the others, until their file is gone', () => {
+  const { root, run, row } = checkout();
+  const other = [{ [`${tag('refuses')} two`]: 'passed' }, { file: 'main/b.test.ts' }];
+  run({ [`${tag('accepts')} one`]: 'passed' });
+  run(...other);
+  expect(row().status).toBe('conforms');
+  rmSync(join(root, 'main/a.test.ts'));
+  expect(run(other[0], { ...other[1], check: true }).faults).toHaveLength(1);
 });
 
 test('an unknown tag, citation or symbol is a fault, and the table stays as it was', () => {

@@ -1,29 +1,36 @@
-// Writes or checks the committed table. Only scripts/drift.js runs this; the app never does.
+// Records test results and builds the table from them. Only scripts/drift.js runs this.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Entry } from './catalogue/entry.ts';
 import { deriveRows } from './derive.ts';
-import {
-  type Evidence,
-  evidenceIn,
-  evidenceRecordedIn,
-  isAbout,
-  strayCitations,
-  type TestReport,
-} from './evidence.ts';
-import type { DriftRow } from './row.ts';
+import { type Evidence, evidenceIn, isAbout, strayCitations, type TestReport } from './evidence.ts';
 
-export const TABLE_FILE = 'resources/drift/table.json';
+export const RESULTS_FILE = 'resources/drift/results.jsonl';
 const CODE_FOLDERS = ['main', 'preload', 'renderer', 'scripts', 'e2e'];
 
 export interface Refresh {
   root: string;
   catalogue: Entry[];
-  /** Without one, the results in the committed table are kept. */
-  report?: TestReport;
+  /** It may cover some test files only. The others keep their recorded results. */
+  report: TestReport;
   check: boolean;
   /** CI installs every program, so there only absent test data excuses a skipped test. */
   inCi: boolean;
+}
+
+function readerIn(root: string) {
+  return (file: string) =>
+    existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined;
+}
+
+function recordedResults(root: string): Evidence[] {
+  const lines = readerIn(root)(RESULTS_FILE)?.split('\n').filter(Boolean) ?? [];
+  return lines.map((line) => JSON.parse(line) as Evidence);
+}
+
+/** The rows, with today's line numbers. */
+export function buildTable(root: string, catalogue: Entry[]) {
+  return deriveRows(catalogue, recordedResults(root), readerIn(root));
 }
 
 function citationFaults(root: string, catalogue: Entry[]): string[] {
@@ -40,7 +47,7 @@ function citationFaults(root: string, catalogue: Entry[]): string[] {
     );
 }
 
-/** Gives a test that could not run here the result that the table records for it. */
+/** Gives a test that could not run here the result that is recorded for it. */
 function excusingSkips(evidence: Evidence[], recorded: Evidence[]): Evidence[] {
   return evidence.map((test) => {
     if (test.result !== 'skipped') return test;
@@ -49,27 +56,31 @@ function excusingSkips(evidence: Evidence[], recorded: Evidence[]): Evidence[] {
   });
 }
 
-function staleClauses(rows: DriftRow[], committed: DriftRow[]): string[] {
-  const changed = (from: DriftRow[], to: DriftRow[]) =>
-    from.filter((row, index) => JSON.stringify(row) !== JSON.stringify(to[index]));
-  const stale = [...changed(rows, committed), ...changed(committed, rows)];
-  return [...new Set(stale.map(({ clause }) => clause))];
+/** Each result as a line of the file, with its row's clause. */
+function linesOf(evidence: Evidence[], catalogue: Entry[]): Map<string, string> {
+  return new Map(
+    evidence.map(({ file, title, clause: tagged, rule, side, result }) => {
+      const clause = catalogue.find((entry) => isAbout(entry, tagged))?.clause ?? tagged;
+      return [JSON.stringify({ file, title, clause, rule, side, result }), clause];
+    }),
+  );
 }
 
-/** Any fault fails the run, and leaves the table as it was. */
-export function refreshTable({ root, catalogue, report, check, inCi }: Refresh): {
+function staleClauses(fresh: Map<string, string>, recorded: Map<string, string>): string[] {
+  const changed = [...fresh, ...recorded].filter(([line]) => fresh.has(line) !== recorded.has(line));
+  return [...new Set(changed.map(([, clause]) => clause))];
+}
+
+/** Any fault fails the run, and leaves the results as they were. */
+export function refreshResults({ root, catalogue, report, check, inCi }: Refresh): {
   faults: string[];
   notes: string[];
 } {
-  const read = (file: string) =>
-    existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : undefined;
-  const committed = JSON.parse(read(TABLE_FILE) ?? '[]') as DriftRow[];
-  const recorded = evidenceRecordedIn(committed).filter(({ clause }) =>
-    catalogue.some((entry) => isAbout(entry, clause)),
-  );
   const pathOf = (file: string) => relative(root, file).replaceAll(sep, '/');
-  let evidence = report ? evidenceIn(report, pathOf) : recorded;
-  const notes = report ? [] : ['No report was given, so the recorded test results stand.'];
+  const recorded = recordedResults(root);
+  const ran = new Set(report.testResults.map(({ name }) => pathOf(name)));
+  let evidence = evidenceIn(report, pathOf);
+  const notes: string[] = [];
 
   const hasTestData = existsSync(join(root, '..', 'shared'));
   const skipped = evidence.filter(({ result }) => result === 'skipped');
@@ -79,16 +90,18 @@ export function refreshTable({ root, catalogue, report, check, inCi }: Refresh):
     notes.push(`Not checked in full, as ${cause} and tests were skipped: ${clauses}.`);
     evidence = excusingSkips(evidence, recorded);
   }
+  evidence.push(...recorded.filter(({ file }) => !ran.has(file) && existsSync(join(root, file))));
 
-  const { rows, faults } = deriveRows(catalogue, evidence, read);
+  const { rows, faults } = deriveRows(catalogue, evidence, readerIn(root));
   faults.push(...citationFaults(root, catalogue));
   notes.push(...rows.flatMap(({ clause, gaps }) => gaps.map((gap) => `${clause} ${gap}.`)));
-  const stale = staleClauses(rows, committed);
+  const lines = linesOf(evidence, catalogue);
+  const stale = staleClauses(lines, linesOf(recorded, catalogue));
   if (check && stale.length > 0) {
-    faults.push(`${TABLE_FILE} is stale at ${stale.join(', ')}. Run this again without --check.`);
+    faults.push(`${RESULTS_FILE} is stale at ${stale.join(', ')}. Run "npm run drift".`);
   }
   if (!check && faults.length === 0) {
-    writeFileSync(join(root, TABLE_FILE), `${JSON.stringify(rows, null, 2)}\n`);
+    writeFileSync(join(root, RESULTS_FILE), `${[...lines.keys()].sort().join('\n')}\n`);
   }
   return { faults, notes };
 }

@@ -1,5 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { appRoot } from '../../platform/app-files.ts';
 import type { DriftRow } from './row.ts';
-import rows from '../../../resources/drift/table.json' with { type: 'json' };
 
-/** Written by scripts/drift.js from a test run. CI fails when it is stale. */
-export const driftRows = rows as DriftRow[];
+/** The build writes it from the catalogue, the recorded test results and the source. */
+export const driftRows = JSON.parse(
+  readFileSync(join(appRoot, 'out', 'drift.json'), 'utf8'),
+) as DriftRow[];
