@@ -10,7 +10,11 @@ import { PRIORITY } from './relay/pacer.ts';
 import type { SeatContext } from './context.ts';
 import { listingOf, NAME_ON_RELAY, type ListingParts } from './listing.ts';
 
-type AnnouncementParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'delivery' | 'publisher'> & ListingParts;
+type AnnouncementParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'delivery' | 'publisher'
+> &
+  ListingParts;
 
 /** §4.1: merged over the profile on the relay, so a picture or a site set elsewhere is kept. */
 export function publishProfile(context: AnnouncementParts, signal: AbortSignal): Promise<void> {

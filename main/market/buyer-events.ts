@@ -11,7 +11,11 @@ import type { Trade } from './trades.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 import type { Work } from './work.ts';
 
-type BuyerEventParts = Pick<SeatContext, 'store' | 'signer' | 'trades' | 'events' | 'offers' | 'party' | 'tell' | 'notify'> & ViolationParts;
+type BuyerEventParts = Pick<
+  SeatContext,
+  'store' | 'signer' | 'trades' | 'events' | 'offers' | 'party' | 'tell' | 'notify'
+> &
+  ViolationParts;
 
 /** What awards, accepts, rejects, receipts and review verdicts do to a trade. */
 export class BuyerEvents {

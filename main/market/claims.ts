@@ -10,7 +10,26 @@ import { deadlineMs, type Decided } from './offers.ts';
 import { destinationFor, required, situationOf, type SituationParts } from './situation.ts';
 import type { Trade } from './trades.ts';
 
-type ClaimParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'config' | 'slots' | 'agents' | 'delivery' | 'onClaim' | 'trades' | 'stopping' | 'offers' | 'outbox' | 'party' | 'buyerPolicy' | 'record' | 'tell'> & FeedbackParts & SituationParts;
+type ClaimParts = Pick<
+  SeatContext,
+  | 'store'
+  | 'clock'
+  | 'signer'
+  | 'config'
+  | 'slots'
+  | 'agents'
+  | 'delivery'
+  | 'trades'
+  | 'stopping'
+  | 'offers'
+  | 'outbox'
+  | 'party'
+  | 'buyerPolicy'
+  | 'record'
+  | 'tell'
+> &
+  FeedbackParts &
+  SituationParts;
 
 const FETCH_TIMEOUT_MS = 10 * 60_000;
 const FETCHING: NoClaim = {
@@ -126,7 +145,6 @@ export class Claims {
     context.outbox.withdraw(offerId, 'refusal');
     context.outbox.queue(offerId, 'claim', claim, this.#claimExpiry(job, context.clock.now()));
     context.tell(job, reason);
-    if (context.onClaim) context.store.afterCommit(context.onClaim);
     // Taken now, so that the next offer in this transaction sees it gone.
     context.slots.tryTake(offerId);
     context.store.ifUndone(() => context.slots.release(offerId));

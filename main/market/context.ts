@@ -40,8 +40,6 @@ export interface SeatParts {
   delivery: Pick<Delivery, 'prefetch' | 'provision' | 'checkRemote'>;
   checks: Pick<Checks, 'whyUnavailable'>;
   safeForStrangers: () => boolean;
-  /** An award may follow. */
-  onClaim?: () => void;
   owesPlatformFee: () => boolean;
   freeDiskBytes: () => number;
 }

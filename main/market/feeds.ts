@@ -5,7 +5,19 @@ import { Feed } from './relay/feed.ts';
 import type { SeatContext } from './context.ts';
 import type { Intake } from './intake.ts';
 
-type FeedParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'wallet' | 'trades' | 'party' | 'record'>;
+type FeedParts = Pick<
+  SeatContext,
+  | 'store'
+  | 'clock'
+  | 'log'
+  | 'signer'
+  | 'config'
+  | 'relay'
+  | 'wallet'
+  | 'trades'
+  | 'party'
+  | 'record'
+>;
 
 const DAY_SECS = 86_400;
 // The relay takes an event dated up to 900 s back, and clocks differ by a little more.

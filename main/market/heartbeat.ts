@@ -7,7 +7,23 @@ import { PRIORITY } from './relay/pacer.ts';
 import type { SeatContext } from './context.ts';
 import { listingOf, workingAgents, type ListingParts } from './listing.ts';
 
-type HeartbeatParts = Pick<SeatContext, 'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'slots' | 'agents' | 'trades' | 'publisher' | 'holds' | 'stopping' | 'survive'> & ListingParts;
+type HeartbeatParts = Pick<
+  SeatContext,
+  | 'store'
+  | 'clock'
+  | 'log'
+  | 'signer'
+  | 'config'
+  | 'relay'
+  | 'slots'
+  | 'agents'
+  | 'trades'
+  | 'publisher'
+  | 'holds'
+  | 'stopping'
+  | 'survive'
+> &
+  ListingParts;
 
 // V2.18: a change of load is announced at most this often.
 const LOAD_UPDATE_MS = 15_000;

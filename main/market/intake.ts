@@ -16,7 +16,26 @@ import { receiveTask, withEarlyTask, type PrivateTaskParts } from './private-tas
 import { receivePayment, type SettlementParts } from './settlement.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 
-type IntakeParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'trades' | 'events' | 'holds' | 'stopping' | 'survive' | 'offers' | 'outbox' | 'party' | 'buyerPolicy' | 'record'> & FeedbackParts & PrivateTaskParts & SettlementParts & ViolationParts;
+type IntakeParts = Pick<
+  SeatContext,
+  | 'store'
+  | 'clock'
+  | 'signer'
+  | 'trades'
+  | 'events'
+  | 'holds'
+  | 'stopping'
+  | 'survive'
+  | 'offers'
+  | 'outbox'
+  | 'party'
+  | 'buyerPolicy'
+  | 'record'
+> &
+  FeedbackParts &
+  PrivateTaskParts &
+  SettlementParts &
+  ViolationParts;
 
 // Long enough for the socket to be read between slices, short enough to look live.
 const UNRELATED_PAUSE_MS = 20;

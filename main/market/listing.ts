@@ -2,7 +2,10 @@ import { defaultProfile } from '../protocol/profile.ts';
 import type { SeatContext } from './context.ts';
 import type { Listing } from './views.ts';
 
-export type ListingParts = Pick<SeatContext, 'store' | 'signer' | 'config' | 'agents' | 'safeForStrangers' | 'holds' | 'stopping'>;
+export type ListingParts = Pick<
+  SeatContext,
+  'store' | 'signer' | 'config' | 'agents' | 'safeForStrangers' | 'holds' | 'stopping'
+>;
 
 /** The seat as buyers see it. */
 export function listingOf(context: ListingParts): Listing {

@@ -8,7 +8,8 @@ import type { SeatContext } from './context.ts';
 import type { MarketOverview } from './views.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 
-type PeerParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'relay' | 'record'> & ViolationParts;
+type PeerParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'relay' | 'record'> &
+  ViolationParts;
 
 const HEARTBEAT_WINDOW_SECS = 3600;
 const MOST_SEATS = 1000;

@@ -5,7 +5,11 @@ import type { SeatContext } from './context.ts';
 import { contentKey } from './offers.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 
-export type PrivateTaskParts = Pick<SeatContext, 'store' | 'clock' | 'trades' | 'offers' | 'party'> & ViolationParts;
+export type PrivateTaskParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'trades' | 'offers' | 'party'
+> &
+  ViolationParts;
 
 // Anyone can send a task that no offer follows.
 const MOST_EARLY = 1000;

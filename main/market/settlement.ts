@@ -6,7 +6,10 @@ import type { Credit } from '../wallet/payment-inbox.ts';
 import type { SeatContext } from './context.ts';
 import type { Trade } from './trades.ts';
 
-export type SettlementParts = Pick<SeatContext, 'store' | 'log' | 'wallet' | 'owesPlatformFee' | 'trades' | 'offers' | 'tell' | 'notify'>;
+export type SettlementParts = Pick<
+  SeatContext,
+  'store' | 'log' | 'wallet' | 'owesPlatformFee' | 'trades' | 'offers' | 'tell' | 'notify'
+>;
 
 /** Why a payment is not the one that this trade is owed. It is judged by the frozen terms. */
 export function whyUnmatched(

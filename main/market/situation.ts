@@ -8,7 +8,21 @@ import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
 import type { SeatContext } from './context.ts';
 
-export type SituationParts = Pick<SeatContext, 'clock' | 'signer' | 'config' | 'agents' | 'wallet' | 'checks' | 'trades' | 'events' | 'holds' | 'offers' | 'party' | 'buyerPolicy'>;
+export type SituationParts = Pick<
+  SeatContext,
+  | 'clock'
+  | 'signer'
+  | 'config'
+  | 'agents'
+  | 'wallet'
+  | 'checks'
+  | 'trades'
+  | 'events'
+  | 'holds'
+  | 'offers'
+  | 'party'
+  | 'buyerPolicy'
+>;
 
 const SETTLING = new Set(['award', 'accept', 'receipt']);
 

@@ -6,7 +6,11 @@ import type { Heartbeat } from './heartbeat.ts';
 import { listingOf, workingAgents, type ListingParts } from './listing.ts';
 import type { EarningCode, Listing, SeatStatus } from './views.ts';
 
-type StatusParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'holds'> & ListingParts;
+type StatusParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'holds'
+> &
+  ListingParts;
 
 export function statusOf(context: StatusParts, heartbeat: Heartbeat, started: boolean): SeatStatus {
   const { signer, relay, slots, store, clock } = context;

@@ -3,7 +3,11 @@ import type { SeatContext } from './context.ts';
 import { pruneOldEvents, type PruneParts } from './prune.ts';
 import { isWithinHours } from './working-hours.ts';
 
-type TimerParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'freeDiskBytes' | 'holds' | 'record'> & PruneParts;
+type TimerParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'config' | 'freeDiskBytes' | 'holds' | 'record'
+> &
+  PruneParts;
 
 const TICK_MS = 2000;
 const POLL_MS = 60_000;

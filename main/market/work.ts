@@ -17,7 +17,28 @@ import { deadlineMs } from './offers.ts';
 import { required } from './situation.ts';
 import type { Trade } from './trades.ts';
 
-type WorkParts = Pick<SeatContext, 'store' | 'clock' | 'signer' | 'config' | 'slots' | 'missions' | 'delivery' | 'trades' | 'events' | 'holds' | 'stopping' | 'survive' | 'offers' | 'outbox' | 'party' | 'record' | 'tell' | 'notify'> & FeedbackParts;
+type WorkParts = Pick<
+  SeatContext,
+  | 'store'
+  | 'clock'
+  | 'signer'
+  | 'config'
+  | 'slots'
+  | 'missions'
+  | 'delivery'
+  | 'trades'
+  | 'events'
+  | 'holds'
+  | 'stopping'
+  | 'survive'
+  | 'offers'
+  | 'outbox'
+  | 'party'
+  | 'record'
+  | 'tell'
+  | 'notify'
+> &
+  FeedbackParts;
 
 // A delivery stays payable for this long.
 const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;

@@ -67,7 +67,9 @@ function linesOf(evidence: Evidence[], catalogue: Entry[]): Map<string, string> 
 }
 
 function staleClauses(fresh: Map<string, string>, recorded: Map<string, string>): string[] {
-  const changed = [...fresh, ...recorded].filter(([line]) => fresh.has(line) !== recorded.has(line));
+  const changed = [...fresh, ...recorded].filter(
+    ([line]) => fresh.has(line) !== recorded.has(line),
+  );
   return [...new Set(changed.map(([, clause]) => clause))];
 }
 
