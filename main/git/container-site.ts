@@ -114,7 +114,7 @@ class ContainerSite implements Site {
 }
 
 export async function openContainerSite(context: DeliveryContext, spec: SiteSpec): Promise<Site> {
-  const { missionId, destination, deadline } = spec.spec;
+  const { missionId, destination, deadline, cacheOwner, onRefused } = spec.spec;
   const { container_delivery_token: mode, container_delivery_token_cap_secs: capSecs } =
     context.config().sandbox;
   // Signed now, but handed over only for the push.
@@ -125,7 +125,7 @@ export async function openContainerSite(context: DeliveryContext, spec: SiteSpec
   const site = new ContainerSite(
     context,
     spec,
-    await context.sandbox.open({ id: missionId }),
+    await context.sandbox.open({ id: missionId, cacheOwner, onRefused }),
     token,
   );
   try {

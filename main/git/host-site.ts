@@ -26,7 +26,8 @@ export async function openHostSite(
     { workDir, start: stage.start, roomBytes: request.maxBytes },
     signal,
   );
-  const box = await sandbox.open({ id: spec.missionId, hostDir: workDir });
+  const { missionId: id, cacheOwner, onRefused } = spec;
+  const box = await sandbox.open({ id, hostDir: workDir, cacheOwner, onRefused });
   return {
     box,
     async snapshot() {

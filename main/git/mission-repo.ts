@@ -5,13 +5,14 @@ import { writeFileDurably } from '../platform/files.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
-import { checkOut } from './checkout.ts';
+import { checkOut, fillWorkFolder } from './checkout.ts';
 import { MIB } from './context.ts';
 import { countedChanges, differences, unifiedDiff } from './differences.ts';
 import { git, gitText } from './git.ts';
 import { branchRef, createRefs, resolveCommit } from './local-repo.ts';
 import { FETCH } from './mirrors.ts';
 import { judgeParents, parentsIn, readObjects } from './objects.ts';
+import { explainFault, findTreeFaults, type PaymentRules } from './payable.ts';
 import { findReviewRisks } from './review-risks.ts';
 import { isRegular, listTree, shownPath } from './tree.ts';
 import type { FileChange } from './workspace.ts';
@@ -84,6 +85,12 @@ export class MissionRepo {
     await checkOut(this.gitDir, rev, emptyDir);
   }
 
+  /** A commit as a fresh clone would have it, with a repository of its own that we never read. */
+  async checkOutCommit(commit: string, emptyDir: string): Promise<void> {
+    await this.origin();
+    await fillWorkFolder(this.gitDir, { workDir: emptyDir, start: commit, roomBytes: 1024 * MIB });
+  }
+
   /** The base's tree with only these paths as they are in `rev`. */
   async baseWith(rev: string, paths: string[]): Promise<string> {
     const base = await this.base();
@@ -122,6 +129,11 @@ export class MissionRepo {
 
   async reviewRisks(rev: string): Promise<Reason[]> {
     return findReviewRisks(this.gitDir, await differences(this.gitDir, await this.base(), rev));
+  }
+
+  /** Why a buyer on wire v2 would never pay for this tree. Empty if it would. */
+  async whyUnpayable(rev: string, rules: PaymentRules): Promise<Reason[]> {
+    return findTreeFaults(await listTree(this.gitDir, rev), rules).map(explainFault);
   }
 
   /** Brings a commit over from the operator's repository, so that it can be exported. */

@@ -1,15 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import type { Reason } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
 import { isSafePath } from '../protocol/repos.ts';
 import { MIB } from './context.ts';
 import type { Difference, Side } from './differences.ts';
 import { objectSizes, readObjects } from './objects.ts';
-import { bytesOf, isRegular, MODE, shownPath } from './tree.ts';
+import { bytesOf, isRegular, MODE, namePaths, shownPath } from './tree.ts';
 
 const LARGEST_FILE_BYTES = 100 * MIB;
 const BATCH_BYTES = 16 * MIB;
-const MOST_NAMED = 10;
 
 const RISKS = {
   unsafe_path: [
@@ -28,6 +26,21 @@ type Risk = keyof typeof RISKS;
 
 const sidesOf = ({ before, after }: Difference): Side[] => [before, after].filter((side) => !!side);
 
+/**
+ * The reviewer's test (V2.22, V2.31): a NUL, bad UTF-8, or more than one control character for each
+ * 128 printable ones in the first 8,000 bytes. Backspace, form feed and ESC count as printable.
+ */
+export function isBinary(bytes: Buffer): boolean {
+  if (bytes.includes(0) || !isUtf8(bytes)) return true;
+  const head = bytes.toString('latin1', 0, 8000).replace(/^\xef\xbb\xbf/, '');
+  let [printable, control] = [0, 0];
+  for (const character of head) {
+    if ((character >= ' ' && character !== '\x7f') || '\b\f\x1b'.includes(character)) printable++;
+    else if (!'\t\n\v\r'.includes(character)) control++;
+  }
+  return Math.floor(printable / 128) < control;
+}
+
 async function contentRisks(gitDir: string, oids: string[]): Promise<Map<string, Risk>> {
   const risks = new Map<string, Risk>();
   const sizes = await objectSizes(gitDir, oids);
@@ -44,7 +57,7 @@ async function contentRisks(gitDir: string, oids: string[]): Promise<Map<string,
     const blobs = await readObjects(gitDir, batch, 2 * LARGEST_FILE_BYTES);
     for (const [at, each] of batch.entries()) {
       const blob = blobs[at]?.bytes;
-      if (!blob || blob.includes(0) || !isUtf8(blob)) risks.set(each, 'binary');
+      if (!blob || isBinary(blob)) risks.set(each, 'binary');
     }
     [batch, bytes] = [[], 0];
   }
@@ -72,13 +85,10 @@ export async function findReviewRisks(gitDir: string, changes: Difference[]): Pr
   return [...groups].flatMap(([risk, group]) => {
     if (!risk) return [];
     const [what, fix] = RISKS[risk];
-    const names = group
-      .slice(0, MOST_NAMED)
-      .map(({ path }) => JSON.stringify(oneLine(shownPath(path), 200)));
-    const more = group.length > MOST_NAMED ? ` and ${group.length - MOST_NAMED} more` : '';
+    const names = namePaths(group.map(({ path }) => path));
     return {
       code: `review_${risk}`,
-      sentence: `The reviewer cannot read a change to ${what}: ${names.join(', ')}${more}.`,
+      sentence: `The reviewer cannot read a change to ${what}: ${names}.`,
       fix,
     };
   });

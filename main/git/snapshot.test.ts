@@ -48,6 +48,7 @@ test('[8.1 snapshot accepts] what the agent left alone arrives unchanged, whatev
     tree: await gitText(['rev-parse', 'main^{tree}'], { gitDir: base.dir }),
     unchanged: true,
     leftOut: [],
+    leftovers: [],
   });
 
   const commit = await job.finish({ 'lf.txt': 'a\nb\n', 'crlf.txt': 'x\r\ny' });

@@ -107,5 +107,6 @@ export async function takeSnapshot(
     tree,
     unchanged: removed.length + written.length === 0,
     leftOut: [...scan.unreadable].slice(0, MOST_NAMED).map(shownPath),
+    leftovers: [],
   };
 }

@@ -1,4 +1,5 @@
 import { Problem } from '../platform/problem.ts';
+import { oneLine } from '../platform/text.ts';
 import { git } from './git.ts';
 
 export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';
@@ -32,6 +33,13 @@ export const rawPath = (path: string): RawPath => Buffer.from(path).toString('la
 export const shownPath = (path: RawPath): string => bytesOf(path).toString();
 export const parentOf = (path: RawPath): RawPath =>
   path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+export const nameOf = (path: RawPath): RawPath => path.slice(path.lastIndexOf('/') + 1);
+
+/** The first few, quoted, for a sentence. */
+export function namePaths(paths: RawPath[], most = 10): string {
+  const names = paths.slice(0, most).map((path) => JSON.stringify(oneLine(shownPath(path), 200)));
+  return names.join(', ') + (paths.length > most ? ` and ${paths.length - most} more` : '');
+}
 
 export const isRegular = (mode: string): boolean => mode === MODE.file || mode === MODE.executable;
 export const isBlob = (mode: string): boolean => isRegular(mode) || mode === MODE.link;
@@ -47,7 +55,7 @@ const tooLarge = (sentence: string) => new Problem('tree_too_large', sentence);
 
 function checkEntry(listing: Listing, path: RawPath): void {
   const parent = parentOf(path);
-  const name = path.slice(path.lastIndexOf('/') + 1);
+  const name = nameOf(path);
   const isOrphan = name !== path && listing.get(parent)?.mode !== MODE.folder;
   if (['', '.', '..'].includes(name) || isGitName(name) || isOrphan || listing.has(path)) {
     throw new Problem('unsafe_tree', 'The repository holds a path that is unsafe to check out.');

@@ -1,6 +1,6 @@
 import type { Reason } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
-import type { Box } from '../sandbox/sandbox.ts';
+import type { Box, BoxSpec } from '../sandbox/sandbox.ts';
 
 export interface DeliveryPath {
   path: 'host' | 'container';
@@ -31,13 +31,22 @@ export interface FileChange {
   linesRemoved?: number;
 }
 
-/** The work folder at one moment, less ignored files, reserved paths and unchanged inputs. */
+/** A new file or folder that a tool made, and that is no part of the work. */
+export interface Leftover {
+  path: string;
+  /** Such as "a Python virtual environment". */
+  what: string;
+}
+
+/** The work folder at one moment, less ignored files, leftovers, reserved paths and unchanged inputs. */
 export interface Snapshot {
   tree: string;
   /** Nothing differs from the base (or from nothing, with no base). */
   unchanged: boolean;
   /** The first few paths that could not be read. A tracked one stays as it was in the base. */
   leftOut: string[];
+  /** Build leftovers that no ignore rule covers. At most 100 are listed. */
+  leftovers: Leftover[];
 }
 
 /** The same plan on the same snapshot always gives the same commit id. */
@@ -65,7 +74,7 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-export interface WorkspaceSpec {
+export interface WorkspaceSpec extends Pick<BoxSpec, 'cacheOwner' | 'onRefused'> {
   missionId: string;
   sources: Sources;
   /** Absent for a local mission, which pushes nothing. */

@@ -33,7 +33,12 @@ function whileAlive(store, clock) {
 /** There are no files: each run of an agent leaves a different commit, as a real one would. */
 function pretendDelivery(base, world) {
   const pusher = new Pusher(base, '');
-  const repo = { assertParents: nothing, origin: async () => ({}), reviewRisks: async () => [] };
+  const repo = {
+    assertParents: nothing,
+    origin: async () => ({}),
+    reviewRisks: async () => [],
+    whyUnpayable: async () => [],
+  };
   const pushSaved = (_id, commit, to, limit) =>
     pusher.push({ repo, commit, to, carrier: base.clock.wires.push }, limit);
   return {
@@ -44,7 +49,7 @@ function pretendDelivery(base, world) {
     checkRemote: nothing,
     discardWork: nothing,
     openWorkspace: async (spec) => ({
-      snapshot: async () => ({ tree: 'tree', unchanged: false }),
+      snapshot: async () => ({ tree: 'tree', unchanged: false, leftOut: [], leftovers: [] }),
       commit: async (_snapshot, { task }) =>
         sha256Hex(`${task} ${world.between(1, 3)}`).slice(0, 40),
       push: (commit, to) => pushSaved(spec.missionId, commit, to, spec),
