@@ -11,8 +11,9 @@ const [part, only] = process.argv.slice(2);
 const here = (file: string) => join(import.meta.dirname, file);
 
 const AGAINST_REFERENCE = [
-  ['claim', 'Offer to claim', 'ms', 1],
-  ['small', 'Award to result, small from-scratch job', 'ms', 0.8],
+  ['claim', 'Offer to claim', 'ms', 1.5],
+  ['afterDelivery', 'Offer to claim, right after a delivery', 'ms', 1.5],
+  ['small', 'Award to result, small from-scratch job', 'ms', 2],
   [
     'contribution',
     'Award to result, a further contribution to a 5,000-file, 20 MB repository',
@@ -29,9 +30,9 @@ const AGAINST_REFERENCE = [
   ['memory', 'Resident memory after 15 paid jobs', 'MiB', 4],
 ];
 
-async function reference() {
+async function besideReference(file: string, name: string) {
   await installReference();
-  const samples = await inLoopbackNamespace(here('against-reference.ts'), 'againstReference', {
+  const samples = await inLoopbackNamespace(here(file), name, {
     only,
   });
   const rows = AGAINST_REFERENCE.filter(([key]) => samples[key]).map(
@@ -111,7 +112,10 @@ async function endurance() {
   );
 }
 
-const PARTS = { reference, sandboxes, growth, endurance, window: () => windowFigures(only) };
+const reference = () => besideReference('against-reference.ts', 'againstReference');
+const plain = () => besideReference('plain-relay.ts', 'onPlainRelay');
+
+const PARTS = { reference, plain, sandboxes, growth, endurance, window: () => windowFigures(only) };
 
 if (part && !PARTS[part]) throw new Error(`Name a part: ${Object.keys(PARTS).join(', ')}.`);
 console.log(
