@@ -57,9 +57,9 @@ async function openSite(
         isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES,
     },
   );
-  const { base, inputs, mirror } = stage;
+  const { base, carriedTree, inputs, mirror } = stage;
   repo.recordOrigin({ base, mirror });
-  const request = { base, inputs, maxBytes: Math.min(maxBytes, LARGEST_CHANGE_BYTES) };
+  const request = { base, carriedTree, inputs, maxBytes: Math.min(maxBytes, LARGEST_CHANGE_BYTES) };
   const site = { spec, gitDir, stage, request, signal };
   return path === 'container'
     ? openContainerSite(context, site)

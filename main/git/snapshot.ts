@@ -24,6 +24,8 @@ const MOST_NAMED = 20;
 
 export interface SnapshotRequest {
   base: string | undefined;
+  /** Earlier work. Edits are made to this tree in place of the base's. */
+  carriedTree?: string;
   /** Edits are made to the base, so an input that is as it came never enters (V2.22). */
   inputs: RawPath[];
   /** The most that new and changed files may hold. */
@@ -88,7 +90,7 @@ export async function takeSnapshot(
   gitDir: string,
   workDir: string,
   start: Listing,
-  { base, inputs, maxBytes }: SnapshotRequest,
+  { base, carriedTree, inputs, maxBytes }: SnapshotRequest,
 ): Promise<Snapshot> {
   const scan = await scanFolder(gitDir, workDir, start);
   const inputPaths = new Set(inputs);
@@ -97,6 +99,7 @@ export async function takeSnapshot(
   const { tree } = await writeCommit(gitDir, {
     ref: SNAPSHOT_REF,
     parent: base,
+    tree: carriedTree,
     message: 'Snapshot',
     edits: [
       ...[...RESERVED_PATHS, ...removed].map((path): Edit => ({ path, remove: true })),

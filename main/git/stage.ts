@@ -2,8 +2,9 @@ import { createHash } from 'node:crypto';
 import { Problem } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
 import { isSafePath } from '../protocol/repos.ts';
+import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { MIB } from './context.ts';
-import { createGitDir } from './git-dir.ts';
+import { createGitDir, linkObjects } from './git-dir.ts';
 import { gitStream } from './git.ts';
 import type { Mirrors } from './mirrors.ts';
 import {
@@ -19,10 +20,21 @@ import {
 import type { Sources } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
+/**
+ * Earlier work to go on from: a tree in one of our own git directories. The work folder starts as
+ * that tree, every snapshot includes it, and the result's parent is still the base.
+ */
+export interface CarriedWork {
+  gitDir: string;
+  tree: string;
+}
+
 /** What a job starts from. */
 export interface Stage {
   base: string | undefined;
-  /** The commit to check out: the base, with any inputs on top. */
+  /** The tree of earlier work, which snapshots build on in place of the base's. */
+  carriedTree?: string;
+  /** The commit to check out: the base, with any earlier work and inputs on top. */
   start: string | undefined;
   listing: Listing;
   inputs: RawPath[];
@@ -79,7 +91,7 @@ async function checkInput(
 /** Makes a git directory that holds the job's base and inputs, and checks them. */
 export async function stageSources(
   gitDir: string,
-  { scope, base: pinned, inputs }: Sources,
+  { scope, base: pinned, inputs, carried }: Sources & { carried?: CarriedWork },
   { mirrors, maxBytes, signal }: { mirrors: Mirrors; maxBytes: number; signal: AbortSignal },
 ): Promise<Stage> {
   createGitDir(gitDir);
@@ -96,19 +108,30 @@ export async function stageSources(
     files.reduce((sum, file) => sum + file.sizeBytes, totalsOf(listing).bytes),
     maxBytes,
   );
-  if (!inputs || files.length === 0) return { base, start: base, listing, inputs: [], mirror };
+  if (!carried && files.length === 0) return { base, start: base, listing, inputs: [], mirror };
 
   checkInputPaths(files, listing);
+  if (carried) await linkObjects(carried.gitDir, gitDir);
+  const earlier = carried ? await listTree(gitDir, carried.tree) : listing;
+  // An input that the earlier work changed is already in its tree.
+  const missing = files.filter(({ path }) => !earlier.has(rawPath(path)));
   const edits: Edit[] = [];
-  for (const [oid, carried] of Map.groupBy(files, (file) => file.commit)) {
-    await mirrors.supply({ scope, from: { url: inputs.url }, oid }, gitDir, signal);
+  for (const [oid, group] of Map.groupBy(missing, (file) => file.commit)) {
+    await mirrors.supply({ scope, from: { url: inputs?.url ?? '' }, oid }, gitDir, signal);
     const carrier = await listTree(gitDir, oid);
-    for (const file of carried) edits.push(await checkInput(gitDir, file, carrier, signal));
+    for (const file of group) edits.push(await checkInput(gitDir, file, carrier, signal));
   }
-  const spec = { ref: 'refs/heads/start', parent: base, edits, message: 'Add the input files\n' };
-  const { commit: start } = await writeCommit(gitDir, spec);
+  const reserved = carried ? RESERVED_PATHS.map((path): Edit => ({ path, remove: true })) : [];
+  const { commit: start } = await writeCommit(gitDir, {
+    ref: 'refs/heads/start',
+    parent: base,
+    tree: carried?.tree,
+    edits: [...reserved, ...edits],
+    message: carried ? 'The work so far\n' : 'Add the input files\n',
+  });
   return {
     base,
+    carriedTree: carried?.tree,
     start,
     listing: await listTree(gitDir, start),
     inputs: edits.map(({ path }) => path),
