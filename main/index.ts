@@ -9,5 +9,10 @@ const run = process.argv.includes('--smoke-test') ? runSmokeTest : runDesktop;
 // Not awaited: Electron becomes ready only once this module has finished loading.
 void run({
   outDir: join(import.meta.dirname, '..'),
-  startPractice: async (home) => (await import('./practice/market.ts')).startPracticeMarket(home),
+  openLocalSeat: async (options) =>
+    (await import('./node/in-process.ts')).openLocalSeat({
+      ...options,
+      startPractice: async (home) =>
+        (await import('./practice/market.ts')).startPracticeMarket(home),
+    }),
 });

@@ -2,9 +2,17 @@
 import { join } from 'node:path';
 import { runDesktop } from '../../main/desktop/app.ts';
 
+const hosted = JSON.parse(
+  process.argv.findLast((word) => word.startsWith('--hosted='))?.slice(9) ?? '',
+);
+
 void runDesktop({
   outDir: join(import.meta.dirname, '../../out'),
-  startPractice: async (home) =>
-    (await import('../../main/practice/market.ts')).startPracticeMarket(home),
-  hosted: JSON.parse(process.argv.findLast((word) => word.startsWith('--hosted='))?.slice(9) ?? ''),
+  openLocalSeat: async (options) =>
+    (await import('../../main/node/in-process.ts')).openLocalSeat({
+      ...options,
+      hosted,
+      startPractice: async (home) =>
+        (await import('../../main/practice/market.ts')).startPracticeMarket(home),
+    }),
 });

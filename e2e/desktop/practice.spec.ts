@@ -58,7 +58,7 @@ test('the window is a page with no way out', async ({ launch }) => {
       opened: window.open('about:blank'),
       fetched: await fetch(location.href).then(Boolean, () => false),
       permission: await Notification.requestPermission(),
-      link: await window.boxseat.openLink('file:///nothing'),
+      link: await window.boxseat.request('openLink', 'file:///nothing'),
     };
   });
   expect(tried).toMatchObject({
@@ -77,7 +77,7 @@ test('the window is a page with no way out', async ({ launch }) => {
     async ({ BrowserWindow }, { preload, address }) => {
       const other = new BrowserWindow({ show: false, webPreferences: { preload } });
       await other.loadURL(address);
-      return other.webContents.executeJavaScript('boxseat.overview().catch(String)');
+      return other.webContents.executeJavaScript("boxseat.request('overview').catch(String)");
     },
     { preload, address },
   );

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { Preferences } from '../../main/node/operator/preferences.ts';
+import { Preferences } from '../../main/desktop/preferences.ts';
 import { startServices } from '../../main/practice/services.ts';
 import { buildOffer } from '../../main/protocol/buyer/offer.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';

@@ -2,7 +2,7 @@ import { homeAt } from '../../main/home/home.ts';
 import { createKey } from '../../main/home/key.ts';
 import { saveConfig } from '../../main/home/config/save.ts';
 import { mergeTables } from '../../main/home/config/tables.ts';
-import { Preferences } from '../../main/node/operator/preferences.ts';
+import { Preferences } from '../../main/desktop/preferences.ts';
 import type { PracticeServices } from '../../main/practice/services.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { testAgentArgv } from './test-agent.ts';

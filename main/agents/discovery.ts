@@ -4,18 +4,7 @@ import type { Home } from '../home/home.ts';
 import type { Environment } from './credentials.ts';
 import { type AgentSpec, agentSpec, PRESETS } from './presets.ts';
 import { findProgram } from '../sandbox/find-program.ts';
-
-export interface FoundAgent {
-  id: string;
-  label: string;
-  /** Where its program is, if it was found. */
-  program?: string;
-  /** The pinned package that `installAdapter` would install. */
-  installable?: string;
-  keyVariable?: string;
-  keyInEnvironment: boolean;
-  signIn: string;
-}
+import type { FoundAgent } from '../api/views/agents.ts';
 
 /** Named after the program, which is all that an argv says of it. */
 export function adapterDir(home: Home, program: string): string {

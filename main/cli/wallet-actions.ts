@@ -6,7 +6,7 @@ import { backoffMs } from '../platform/retry.ts';
 import { loadConfig } from '../home/config/load.ts';
 import { describeJob } from '../market/descriptions.ts';
 import { type Books, openBooks } from '../wallet/books.ts';
-import type { Transfer } from '../wallet/views.ts';
+import type { Transfer } from '../api/views/wallet.ts';
 import type { Wallet } from '../wallet/wallet.ts';
 import type { CommandContext } from './context.ts';
 import * as words from './wallet-text.ts';

@@ -8,7 +8,7 @@ import type {
   RestoreResult,
   Transfer,
   WithdrawalQuote,
-} from '../wallet/views.ts';
+} from '../api/views/wallet.ts';
 
 const sats = (amount: number) => count(amount, 'sat');
 const when = (at: number) => new Date(at).toLocaleString('sv-SE').slice(0, -3);

@@ -6,14 +6,15 @@ import { parseArgs } from 'node:util';
 import { app, ipcMain, nativeTheme } from 'electron';
 import { REQUEST_CHANNEL } from '../../preload/channels.ts';
 import { chooseHome, type Home } from '../home/home.ts';
-import type { OperatorOptions } from '../node/operator/operator.ts';
-import { Preferences } from '../node/operator/preferences.ts';
+import type { OpenLocalSeat } from '../api/local-seat.ts';
+import { Preferences } from './preferences.ts';
 import { declareAppScheme, serveApp } from './app-protocol.ts';
 import { harden } from './hardening.ts';
 import { installMenu } from './menu.ts';
 import { AppWindow } from './window.ts';
 
-export interface DesktopOptions extends Pick<OperatorOptions, 'startPractice' | 'hosted'> {
+export interface DesktopOptions {
+  openLocalSeat: OpenLocalSeat;
   /** Holds the built `preload` and `renderer`. */
   outDir: string;
 }
@@ -44,7 +45,7 @@ function userDataFolder(home: Home): string {
 }
 
 export async function runDesktop(
-  { outDir, ...markets }: DesktopOptions,
+  { outDir, openLocalSeat }: DesktopOptions,
   { home, hidden } = readFlags(),
 ): Promise<void> {
   app.setPath('userData', userDataFolder(home));
@@ -75,11 +76,11 @@ export async function runDesktop(
   setTimeout(asked.resolve, window.current ? LONGEST_WAIT_FOR_PAGE_MS : 0);
   const attached = asked.promise
     .then(() => import('./attach.ts'))
-    .then(({ attachSeat }) => attachSeat(window, { home, preferences, ...markets }));
+    .then(({ attachSeat }) => attachSeat({ window, home, preferences }, openLocalSeat));
   ipcMain.handle(REQUEST_CHANNEL, async ({ senderFrame }, name: unknown, payload: unknown) => {
     if (!window.owns(senderFrame)) throw new Error('This page may not make requests.');
     asked.resolve();
-    return (await attached)(name, payload);
+    return (await attached)(String(name), payload);
   });
   await attached;
 }

@@ -1,36 +1,40 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { systemClock } from '../platform/clock.ts';
-import { inBursts } from '../node/operator/bursts.ts';
-import { type ChangeTopic, Operator, type OperatorOptions } from '../node/operator/operator.ts';
-import { answer } from '../node/operator/requests.ts';
-import { createHost } from './host.ts';
+import { reasonOf } from '../platform/problem.ts';
+import { dispatch } from '../api/dispatch.ts';
+import type { OpenLocalSeat } from '../api/local-seat.ts';
+import type { RequestName } from '../api/requests.ts';
+import type { Reply } from '../../preload/contract.ts';
+import { type Desktop, DESKTOP_HANDLERS } from './handlers.ts';
+import { keychain } from './keychain.ts';
 import { installNotifications } from './notifications.ts';
 import { installPower } from './power.ts';
 import { installQuit } from './quit.ts';
+import { DESKTOP_REQUESTS } from './requests.ts';
 import { installTray } from './tray.ts';
-import type { AppWindow } from './window.ts';
-
-const CHANGE_BURST_MS = 25;
-const QUICK_OPEN_MS = 200;
 
 /** Puts a seat behind the window. Gives the function that answers the window's requests. */
-export async function attachSeat(window: AppWindow, options: Omit<OperatorOptions, 'host'>) {
-  const windowShown = window.settled();
-  const operator = new Operator({
-    ...options,
-    windowShown,
-    host: createHost(window, options.home),
+export async function attachSeat(desktop: Desktop, openLocalSeat: OpenLocalSeat) {
+  const { window, home, preferences } = desktop;
+  const client = await openLocalSeat({
+    homeDir: home.dir,
+    marketChoice: preferences,
+    keychain,
+    windowShown: window.settled(),
   });
-  operator.onChange(
-    inBursts<ChangeTopic>(systemClock, CHANGE_BURST_MS, (topics) =>
-      window.send({ type: 'changed', topics: [...new Set(topics)] }),
-    ),
-  );
-  installTray(operator, window);
-  installNotifications(operator, window);
-  installPower(operator);
-  installQuit(operator);
-  // A first answer that has the seat in it saves the window a drawing; a keychain may take longer.
-  await Promise.race([operator.open(), sleep(QUICK_OPEN_MS)]);
-  return (name: unknown, payload: unknown) => answer(operator, name, payload);
+  client.onEvent((event) => event.type === 'changed' && window.send(event));
+  preferences.onChange(() => window.send({ type: 'changed', topics: ['preferences'] }));
+  installNotifications(client, preferences, window);
+  installPower(client, preferences);
+  installQuit(client);
+  await installTray(client, window);
+
+  return async (name: string, input: unknown): Promise<Reply<unknown>> => {
+    try {
+      const value = Object.hasOwn(DESKTOP_REQUESTS, name)
+        ? await dispatch(DESKTOP_REQUESTS, DESKTOP_HANDLERS, desktop, { name, input })
+        : await client.request(name as RequestName, input as never);
+      return { ok: true, value };
+    } catch (error) {
+      return { ok: false, reason: reasonOf(error) };
+    }
+  };
 }

@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Host } from '../node/operator/host.ts';
+import type { LocalSeatOptions } from '../api/local-seat.ts';
 
 /** Linux's `basic_text` encrypts with a password that is the same on every computer. */
 function isPresent(): boolean {
@@ -12,7 +12,7 @@ function storage(): typeof safeStorage {
 }
 
 // The asynchronous calls are missing from Electron 41, and read whatever these wrote.
-export const keychain: Host['keychain'] = {
+export const keychain: LocalSeatOptions['keychain'] = {
   isPresent,
   encrypt: (text) => storage().encryptString(text),
   decrypt: (wrapped) => storage().decryptString(wrapped),

@@ -1,9 +1,13 @@
 import { app } from 'electron';
 import type { Home } from '../home/home.ts';
-import { addAutostart, hasAutostart, removeAutostart } from '../node/operator/autostart.ts';
-import type { Host } from '../node/operator/host.ts';
+import { addAutostart, hasAutostart, removeAutostart } from './autostart.ts';
 
-export function loginItem(home: Home): Pick<Host, 'startsAtLogin' | 'setStartsAtLogin'> {
+interface LoginItem {
+  startsAtLogin(): boolean;
+  setStartsAtLogin(enabled: boolean): void;
+}
+
+export function loginItem(home: Home): LoginItem {
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), '--hidden', '--home', home.dir];
   if (process.platform === 'linux') {
     // An AppImage runs from a mount that is gone by the next login.

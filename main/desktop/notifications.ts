@@ -1,8 +1,10 @@
 import { app, Notification } from 'electron';
 import { systemClock } from '../platform/clock.ts';
-import { type Alert, alertFor, type News } from '../node/operator/alerts.ts';
-import { inBursts } from '../node/operator/bursts.ts';
-import type { Operator } from '../node/operator/operator.ts';
+import { type Alert, alertFor } from './alerts.ts';
+import { inBursts } from '../platform/bursts.ts';
+import type { Client } from '../api/client.ts';
+import type { News } from '../api/events.ts';
+import type { Preferences } from './preferences.ts';
 import { iconFile } from './icons.ts';
 import type { AppWindow } from './window.ts';
 
@@ -21,8 +23,11 @@ function asText(body: string): string {
   return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function installNotifications(operator: Operator, window: AppWindow): void {
-  const { preferences } = operator;
+export function installNotifications(
+  client: Client,
+  preferences: Preferences,
+  window: AppWindow,
+): void {
   // Windows shows only those of an app whose id matches its shortcut's, which is the installer's appId.
   if (process.platform === 'win32') app.setAppUserModelId('app.boxseat.desktop');
   // One that has been garbage-collected no longer answers a click.
@@ -41,7 +46,9 @@ export function installNotifications(operator: Operator, window: AppWindow): voi
     const practising = preferences.values.market === 'practice';
     show(practising ? { ...alert, title: `${alert.title} (practice)` } : alert);
   });
-  operator.onNews((news) => {
+  client.onEvent((event) => {
+    if (event.type !== 'news') return;
+    const { news } = event;
     // An open window shows that itself.
     if (news.kind !== 'halt' || !window.current) tell(news);
   });

@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron';
 import { count } from '../platform/text.ts';
-import type { Operator } from '../node/operator/operator.ts';
+import type { Client } from '../api/client.ts';
 
 const CHOICES = ['Finish, then quit', 'Quit now', 'Cancel'] as const;
 
@@ -19,32 +19,33 @@ async function askAbout(busy: number) {
 }
 
 /** The seat always closes before the process ends, so that it can say that it is leaving. */
-export function installQuit(operator: Operator): void {
+export function installQuit(client: Client): void {
   let state: 'selling' | 'asking' | 'draining' | 'closing' | 'closed' = 'selling';
 
   const close = async () => {
     if (state === 'closing' || state === 'closed') return;
     state = 'closing';
-    await operator.close();
+    await client.close();
     state = 'closed';
     app.quit();
   };
-  const closeIfDrained = () => {
-    if (state === 'draining' && !operator.overview().seat?.busy) void close();
+  const busyJobs = async () => (await client.request('overview')).seat?.busy;
+  const closeIfDrained = async () => {
+    if (state === 'draining' && !(await busyJobs())) await close();
   };
   const decide = async () => {
-    const busy = operator.overview().seat?.busy;
+    const busy = await busyJobs();
     if (!busy) return close();
     state = 'asking';
     const choice = await askAbout(busy);
     if (state !== 'asking') return;
     if (choice === 'Quit now') return close();
     state = choice === 'Cancel' ? 'selling' : 'draining';
-    operator.hold('draining', state === 'draining');
-    closeIfDrained();
+    await client.request('setHold', { code: 'draining', held: state === 'draining' });
+    await closeIfDrained();
   };
 
-  operator.onOverview(closeIfDrained);
+  client.onEvent(({ type }) => type === 'overview' && void closeIfDrained());
   app.on('before-quit', (event) => {
     if (state === 'closed') return;
     event.preventDefault();

@@ -5,14 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { app, BrowserWindow } from 'electron';
 import { explain, messageOf } from '../platform/problem.ts';
 import { homeAt } from '../home/home.ts';
-import type { Overview } from '../node/operator/overview.ts';
+import type { Overview } from '../api/views/overview.ts';
 import { type DesktopOptions, runDesktop } from './app.ts';
 
 const PATIENCE_MS = 120_000;
 const LOOK_EVERY_MS = 100;
 // A new practice wallet is empty, and only a redeemed payment fills it.
 const PAID = /[1-9][\d,]* play sats?/;
-const LOOK = `boxseat.overview().then((reply) => ({
+const LOOK = `boxseat.request('overview').then((reply) => ({
   overview: reply.value,
   statusBar: document.querySelector('.status-bar')?.innerText ?? '',
 }))`;

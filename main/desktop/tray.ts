@@ -1,6 +1,6 @@
 import { app, Menu, Tray } from 'electron';
-import type { Operator } from '../node/operator/operator.ts';
-import { type TrayView, trayView } from '../node/operator/tray-view.ts';
+import type { Client } from '../api/client.ts';
+import { type TrayView, trayView } from './tray-view.ts';
 import { iconFile } from './icons.ts';
 import type { AppWindow } from './window.ts';
 
@@ -8,20 +8,15 @@ import type { AppWindow } from './window.ts';
 const SUFFIX = process.platform === 'darwin' ? 'Template' : '';
 const trayIcon = ({ icon }: TrayView) => iconFile(`tray-${icon}${SUFFIX}`);
 
-export function installTray(operator: Operator, window: AppWindow): void {
-  let shown = trayView(operator.overview());
+export async function installTray(client: Client, window: AppWindow): Promise<void> {
+  let shown = trayView(await client.request('overview'));
   const tray = new Tray(trayIcon(shown));
 
-  const pause = (paused: boolean) => {
-    try {
-      operator.setPaused(paused);
-    } catch {
-      // Only a store that cannot be written refuses, and Home explains that.
-      window.show({ screen: 'home' });
-    }
-  };
+  // Only a store that cannot be written refuses, and Home explains that.
+  const pause = (paused: boolean) =>
+    void client.request('setPaused', paused).catch(() => window.show({ screen: 'home' }));
   const examine = () => {
-    void operator.examine(false);
+    void client.request('runDoctor', { canary: false });
     window.show({ screen: 'doctor' });
   };
   const render = (view: TrayView) => {
@@ -49,8 +44,9 @@ export function installTray(operator: Operator, window: AppWindow): void {
 
   render(shown);
   if (process.platform !== 'darwin') tray.on('click', () => window.show());
-  operator.onOverview((overview) => {
-    const view = trayView(overview);
+  client.onEvent((event) => {
+    if (event.type !== 'overview') return;
+    const view = trayView(event.overview);
     if (JSON.stringify(view) !== JSON.stringify(shown)) render(view);
   });
 }

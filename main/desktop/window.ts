@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { BrowserWindow, nativeTheme, type Rectangle, type WebFrameMain } from 'electron';
 import { SIGNAL_CHANNEL } from '../../preload/channels.ts';
 import type { Signal } from '../../preload/contract.ts';
-import type { Route } from '../node/operator/route.ts';
+import type { Route } from './route.ts';
 import { APP_ORIGIN, isAppUrl } from './app-protocol.ts';
 import { iconFile } from './icons.ts';
 

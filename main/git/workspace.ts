@@ -1,11 +1,7 @@
-import type { Reason } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
 import type { Box, BoxSpec } from '../sandbox/sandbox.ts';
 
-export interface DeliveryPath {
-  path: 'host' | 'container';
-  reason: Reason;
-}
+export type { DeliveryPath, FileChange } from '../api/views/git.ts';
 
 /** Where a mission's files come from. All of it is plain JSON. */
 export interface Sources {
@@ -21,14 +17,6 @@ export interface Destination {
   url: string;
   /** A full ref. It is created once and never moved. */
   ref: string;
-}
-
-export interface FileChange {
-  path: string;
-  status: 'added' | 'modified' | 'deleted';
-  /** Both absent for a binary file. */
-  linesAdded?: number;
-  linesRemoved?: number;
 }
 
 /** A new file or folder that a tool made, and that is no part of the work. */

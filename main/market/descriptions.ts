@@ -1,6 +1,6 @@
 // What other areas show about a trade. Plain queries, so that a read-only store is enough.
 import type { Store } from '../home/store/store.ts';
-import type { JobDescription } from '../wallet/views.ts';
+import type { JobDescription } from '../api/views/wallet.ts';
 import type { TradeState } from './views.ts';
 
 export function describeTrade(

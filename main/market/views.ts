@@ -1,136 +1,16 @@
-// What the seat shows its operator, and what the operator can tell it. Times are epoch milliseconds.
 import type { Cancel } from '../platform/clock.ts';
-import type { Reason } from '../platform/problem.ts';
-import type { NostrEvent } from '../protocol/events.ts';
-import type { Brief, Lane, Violation } from '../protocol/job.ts';
+import type {
+  BuyerRecord,
+  MarketOverview,
+  Notice,
+  OfferDetail,
+  OfferQuery,
+  OfferRow,
+  PeerViolation,
+  SeatStatus,
+} from '../api/views/market.ts';
 
-/** Why the seat takes no new work. Running jobs and payments go on. */
-export type HoldCode =
-  | 'paused'
-  | 'draining'
-  | 'low_battery'
-  | 'outside_hours'
-  | 'disk_unwritable'
-  | 'twin_seat'
-  | 'retired';
-
-export type EarningCode =
-  'earning' | 'starting' | 'relay_down' | 'not_linked' | 'no_agent' | 'nobody_admitted' | HoldCode;
-
-export interface Listing {
-  name: string;
-  about: string;
-  rateSats: number;
-  agents: string[];
-  mints: string[];
-  accepting: boolean;
-  admitsPool: boolean;
-  admitsTargeted: 'open' | 'named' | 'closed';
-}
-
-export interface SeatStatus {
-  pubkey: string;
-  npub: string;
-  /** Whether the seat is earning and, if not, why: one sentence. */
-  earning: Reason<EarningCode>;
-  /** By the operator. A more serious hold may hide it from `earning`. */
-  paused: boolean;
-  relay: { url: string; state: 'connecting' | 'online' | 'offline'; reason?: Reason };
-  slots: { total: number; free: number };
-  /** Awarded and not yet delivered. */
-  runningJobs: number;
-  /** The last one that the relay confirmed. */
-  lastHeartbeatAt?: number;
-  listing: Listing;
-  today: { jobs: number; sats: number };
-  /** Offers that could not be parsed, so that a protocol change never looks like a quiet market. */
-  unreadableOffers: number;
-}
-
-export type TradeState =
-  | 'claimed'
-  | 'released'
-  | 'lost'
-  | 'awarded'
-  | 'failed'
-  | 'delivered'
-  | 'held_in_review'
-  | 'accepted'
-  | 'rejected'
-  | 'paid';
-
-/** `waiting` offers are looked at again when something changes. */
-export type Verdict = 'claimed' | 'waiting' | 'skipped' | 'unreadable';
-
-export interface BuyerRecord {
-  pubkey: string;
-  /** From their profile: display only. */
-  name?: string;
-  standing: 'named' | 'blocked' | 'stranger';
-  paidJobs: number;
-  unpaidJobs: number;
-  unpaidSats: number;
-}
-
-export interface OfferRow {
-  id: string;
-  /** Rises with each offer that arrives; pages are cut by it. */
-  seq: number;
-  buyer: BuyerRecord;
-  lane?: Lane;
-  /** The task's first line. */
-  title: string;
-  amount: number;
-  targeted: boolean;
-  createdAt: number;
-  deadline: number;
-  verdict: Verdict;
-  /** `needs_approval` is the code of an offer that waits for the operator. */
-  decision: Reason;
-  trade?: { state: TradeState; reason?: Reason; missionId?: string };
-}
-
-export interface OfferQuery {
-  search?: string;
-  verdict?: Verdict;
-  /** Only offers with a lower `seq`. */
-  before?: number;
-  limit: number;
-}
-
-export interface OfferDetail extends OfferRow {
-  brief?: Brief;
-  timeline: { at: number; sentence: string }[];
-  events: NostrEvent[];
-}
-
-export interface MarketOverview {
-  /** Of the last day's offers. */
-  goingRate?: { offers: number; low: number; median: number; high: number };
-  /** `weight` falls from 1 to 0 as a heartbeat ages. */
-  seats: {
-    pubkey: string;
-    name?: string;
-    rateSats: number;
-    agents: string[];
-    accepting: boolean;
-    seenAt: number;
-    weight: number;
-  }[];
-}
-
-export interface PeerViolation extends Violation {
-  seenAt: number;
-  event: NostrEvent;
-}
-
-/** For a notification. It never holds a private task's text. */
-export interface Notice {
-  kind: 'award' | 'payment' | 'failure';
-  offerId: string;
-  missionId?: string;
-  sentence: string;
-}
+export type * from '../api/views/market.ts';
 
 /** The store's change feed (`seat`, `offers`, `peers`) says when to read again. */
 export interface SeatControls {

@@ -138,12 +138,12 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
   });
 });
 
-test("only the window's handlers import landing", () => {
+test("only the API's handlers import landing", () => {
   const main = join(import.meta.dirname, '..');
   const importers = readdirSync(main, { recursive: true }).filter(
     (file) =>
       /(?<!\.test|\.fixture)\.ts$/.test(file) &&
       /\/landing\.ts'/.test(readFileSync(join(main, file), 'utf8')),
   );
-  expect(importers.filter((file) => !file.startsWith('node/operator/'))).toEqual([]);
+  expect(importers.filter((file) => !file.startsWith('node/handlers/'))).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { Melt } from './melt.ts';
 import { catchUp } from './restore.ts';
 import { advanceSwap } from './swap.ts';
 import { type TransferRecord, viewOf } from './transfers.ts';
-import type { Transfer } from './views.ts';
+import type { Transfer } from '../api/views/wallet.ts';
 
 const WORTHLESS = ['proofs_spent', 'proofs_invalid'];
 

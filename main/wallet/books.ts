@@ -16,7 +16,7 @@ import type {
   LedgerRow,
   Page,
   Transfer,
-} from './views.ts';
+} from '../api/views/wallet.ts';
 
 export const FEE_OWED = 'wallet.fee_owed_sats';
 export const TROUBLE = { fee: 'wallet.fee_trouble', sweep: 'wallet.sweep_trouble' };

@@ -1,7 +1,7 @@
 import { systemClock } from '../platform/clock.ts';
 import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
-import type { MintReport } from './views.ts';
+import type { MintReport } from '../api/views/wallet.ts';
 
 const NEEDED_NUTS = {
   7: 'say whether ecash is spent',

@@ -5,7 +5,7 @@ import { settleImport } from './settle-import.ts';
 import { payPlatformFee, sweep } from './automatic-payouts.ts';
 import { redeemHeld, receive, send, sentToken, takeBack } from './tokens.ts';
 import { restore, surveyMint, tidyMint } from './mint-maintenance.ts';
-import type { RestoreRequest, SendRequest } from './views.ts';
+import type { RestoreRequest, SendRequest } from '../api/views/wallet.ts';
 import { Withdrawals } from './withdrawals.ts';
 
 export type WalletCore = ReturnType<typeof createWalletCore>;

@@ -1,5 +1,5 @@
 import { oneLine } from '../platform/text.ts';
-import type { LedgerRow } from './views.ts';
+import type { LedgerRow } from '../api/views/wallet.ts';
 
 const COLUMNS: Record<string, (row: LedgerRow) => string | number | undefined> = {
   paid_at: (row) => new Date(row.at).toISOString(),

@@ -9,7 +9,7 @@ import { mintsInUse } from './known-mints.ts';
 import { haltReason } from './proof-store.ts';
 import { restoreMint, scanKeyset } from './restore.ts';
 import { checkSentTokens } from './tokens.ts';
-import type { RestoreRequest, RestoreResult } from './views.ts';
+import type { RestoreRequest, RestoreResult } from '../api/views/wallet.ts';
 
 /** Well under what one request can spend, so that all of a balance can always leave at once. */
 const MOST_PROOFS = 300;

@@ -10,7 +10,7 @@ import { KnownMint } from './keysets.ts';
 import type { Payee } from './lnurl.ts';
 import { INVOICE_PAID } from './melt.ts';
 import type { Invoice } from './pasted.ts';
-import type { Transfer } from './views.ts';
+import type { Transfer } from '../api/views/wallet.ts';
 
 const MOST_FITTINGS = 5;
 

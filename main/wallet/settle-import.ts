@@ -9,7 +9,7 @@ import { KnownMint } from './keysets.ts';
 import { mapInSlices, pointOf } from './outputs.ts';
 import type { TransferRecord } from './transfers.ts';
 import { restoreAt } from './mint-maintenance.ts';
-import type { RestoreRequest } from './views.ts';
+import type { RestoreRequest } from '../api/views/wallet.ts';
 
 const PAYMENTS_AT_ONCE = 100;
 

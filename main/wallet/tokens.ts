@@ -19,7 +19,7 @@ import { configuredMints, isTrustedMint } from './known-mints.ts';
 import { mapInSlices, pointOf } from './outputs.ts';
 import { tidyToken } from './pasted.ts';
 import type { TransferRecord } from './transfers.ts';
-import type { SendRequest, Transfer } from './views.ts';
+import type { SendRequest, Transfer } from '../api/views/wallet.ts';
 
 /** There is no token while the transfer is pending; `sentToken` gives it later. */
 export async function send(

@@ -1,7 +1,7 @@
 import type { Clock } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Store } from '../home/store/store.ts';
-import type { Transfer, TransferKind } from './views.ts';
+import type { Transfer, TransferKind } from '../api/views/wallet.ts';
 
 /** What was agreed when the transfer was recorded. */
 export interface TransferTerms {

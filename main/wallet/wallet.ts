@@ -10,7 +10,12 @@ import { cannotCoverMintFee, isTrustedMint } from './known-mints.ts';
 import type { IncomingPayment } from './payment-inbox.ts';
 import { ProofStore } from './proof-store.ts';
 import { Transfers } from './transfers.ts';
-import type { RestoreRequest, RestoreResult, SendRequest, WithdrawalRequest } from './views.ts';
+import type {
+  RestoreRequest,
+  RestoreResult,
+  SendRequest,
+  WithdrawalRequest,
+} from '../api/views/wallet.ts';
 
 export type Wallet = ReturnType<typeof createWallet>;
 

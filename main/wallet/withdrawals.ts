@@ -7,7 +7,7 @@ import { chooseMint, coinsFor, everythingAt, requireWholeSats } from './funds.ts
 import { findPayee, type Payee } from './lnurl.ts';
 import { type Invoice, readDestination } from './pasted.ts';
 import { pay, type Payout, quoteInvoice, quoteWithin } from './payouts.ts';
-import type { Transfer, WithdrawalQuote, WithdrawalRequest } from './views.ts';
+import type { Transfer, WithdrawalQuote, WithdrawalRequest } from '../api/views/wallet.ts';
 
 const MOST_OPEN_QUOTES = 20;
 

@@ -3,7 +3,8 @@ import { useState } from 'react';
 import type { CheckResult, OutputOf, Remedy } from '../../preload/contract.ts';
 import { go, useApp } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
-import { tell, tellSaved } from '../state/toasts.ts';
+import { saveText } from '../state/files.ts';
+import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Segmented, SwitchField } from '../ui/fields.tsx';
@@ -53,7 +54,7 @@ function Check({ id, result }: { id: string; result?: CheckResult }) {
 function ReportButtons() {
   const [format, setFormat] = useState<'md' | 'json'>('md');
   const copy = async () => {
-    await ask('copyDoctorReport', format);
+    await ask('copyText', await ask('doctorReport', format));
     tell('Copied, with secrets, home paths and private tasks left out.');
   };
   return (
@@ -69,7 +70,9 @@ function ReportButtons() {
       </Button>
       <Button
         icon={Download}
-        onClick={async () => tellSaved(await ask('saveDoctorReport', format))}
+        onClick={async () =>
+          saveText(`boxseat-doctor.${format}`, await ask('doctorReport', format))
+        }
       >
         Save
       </Button>

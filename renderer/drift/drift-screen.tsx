@@ -3,7 +3,7 @@ import { CircleCheck, Download, SearchX } from 'lucide-react';
 import { useState } from 'react';
 import type { DriftRow } from '../../preload/contract.ts';
 import { ask } from '../state/bridge.ts';
-import { tellSaved } from '../state/toasts.ts';
+import { saveText } from '../state/files.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
@@ -110,7 +110,10 @@ export default function DriftScreen() {
       title="Drift"
       flush
       actions={
-        <Button icon={Download} onClick={async () => tellSaved(await ask('saveDrift'))}>
+        <Button
+          icon={Download}
+          onClick={async () => saveText('boxseat-drift.md', await ask('driftMarkdown'))}
+        >
           Export as Markdown
         </Button>
       }

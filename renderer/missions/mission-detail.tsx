@@ -23,8 +23,13 @@ const DiffView = lazy(() => import('./diff.tsx'));
 function Actions({ mission }: { mission: MissionDetail }) {
   const { id, actions } = mission;
   const exportBranch = async () => {
-    const made = await ask('exportBranch', id);
-    if (made) tell(`The work is on the branch ${made.branch}.`);
+    const isLocal = mission.kind === 'local';
+    const repoDir = isLocal
+      ? undefined
+      : await ask('pickFolder', 'Choose the repository for the branch');
+    if (!isLocal && !repoDir) return;
+    const made = await ask('exportBranch', { id, repoDir });
+    tell(`The work is on the branch ${made.branch}.`);
   };
   const retry = async () => go('missions', await ask('retryMission', id));
   const landing = (act: 'land' | 'archive') => (onClose: () => void) => (

@@ -22,14 +22,14 @@ const PAGE = 50;
 type Filter = keyof typeof GROUPS | 'all';
 
 async function exportLetters() {
-  const letters = await ask('exportLetters');
-  if (letters !== undefined) tell(`Exported ${count(letters, 'letter')}.`);
+  const file = await ask('pickSavePath', 'letters.jsonl');
+  if (file) tell(`Exported ${count(await ask('exportLetters', { file }), 'letter')}.`);
 }
 
 async function importLetters() {
-  const report = await ask('importLetters');
-  if (!report) return;
-  const { letters, missions, duplicates } = report;
+  const file = await ask('pickFile', 'Choose a file of letters (JSON Lines)');
+  if (!file) return;
+  const { letters, missions, duplicates } = await ask('importLetters', file);
   tell(
     `Imported ${count(letters, 'letter')} of ${count(missions, 'mission')}; ${number(duplicates)} were already here.`,
   );

@@ -1,6 +1,7 @@
 import type { MoveView } from '../../preload/contract.ts';
 import { go, refreshOverview } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { chooseArchive } from '../state/files.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { Chip, ReasonCallout } from '../ui/status.tsx';
@@ -8,6 +9,12 @@ import { ActionRow } from './group.tsx';
 import { NewPassphraseDialog } from './passphrase-dialog.tsx';
 
 const NAME = 'Move to another computer';
+
+async function moveSeat(passphrase: string): Promise<boolean> {
+  const archive = await chooseArchive('move', passphrase);
+  if (archive) await ask('moveSeat', archive);
+  return archive !== undefined;
+}
 
 function MoveButton({ children }: { children: string }) {
   return (
@@ -17,7 +24,7 @@ function MoveButton({ children }: { children: string }) {
           title="Move this seat"
           submit="Choose where to save…"
           danger
-          onChosen={(passphrase) => ask('moveSeat', passphrase)}
+          onChosen={moveSeat}
           onClose={onClose}
         >
           The seat finishes its jobs and writes itself into one file, encrypted with this

@@ -1,6 +1,7 @@
 import type { OutputOf } from '../../preload/contract.ts';
 import { useSeat } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { chooseArchive } from '../state/files.ts';
 import { tell } from '../state/toasts.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogButton } from '../ui/dialog.tsx';
@@ -12,9 +13,9 @@ import { NewPassphraseDialog } from './passphrase-dialog.tsx';
 type KeyStatus = OutputOf<'keyStatus'>;
 
 async function backUp(passphrase: string): Promise<boolean> {
-  const file = await ask('backUp', passphrase);
-  if (file) tell(`Wrote and verified ${file}`);
-  return file !== undefined;
+  const archive = await chooseArchive('backup', passphrase);
+  if (archive) tell(`Wrote and verified ${(await ask('backUp', archive)).file}`);
+  return archive !== undefined;
 }
 
 function Backup({ backedUpAt }: { backedUpAt?: number }) {

@@ -30,8 +30,7 @@ export async function ask<Name extends RequestName>(
   name: Name,
   ...[input]: Arguments<Name> | [InputOf<Name>]
 ): Promise<OutputOf<Name>> {
-  const request = bridge[name] as (input: unknown) => ReturnType<Bridge[RequestName]>;
-  const reply = await request(input);
+  const reply = await bridge.request(name, input);
   if (!reply.ok) throw new Refusal(reply.reason);
   return reply.value as OutputOf<Name>;
 }

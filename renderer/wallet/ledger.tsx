@@ -1,7 +1,7 @@
 import { Download, ReceiptText } from 'lucide-react';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
-import { tellSaved } from '../state/toasts.ts';
+import { saveText } from '../state/files.ts';
 import { Button } from '../ui/button.tsx';
 import { dollars, moment, number, shortened } from '../ui/format.ts';
 import { Empty } from '../ui/status.tsx';
@@ -22,7 +22,10 @@ export function Ledger() {
           <span className="soft small grow">
             In sats. The model’s cost is in dollars, and is not subtracted.
           </span>
-          <Button icon={Download} onClick={async () => tellSaved(await ask('saveLedger'))}>
+          <Button
+            icon={Download}
+            onClick={async () => saveText('boxseat-ledger.csv', await ask('ledgerCsv'))}
+          >
             Export CSV
           </Button>
         </div>

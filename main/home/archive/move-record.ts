@@ -1,9 +1,10 @@
 import type { Store } from '../store/store.ts';
 import type { ArchiveTarget } from './destination.ts';
+import type { MovePhase } from '../../api/views/key.ts';
+
+export type { MovePhase };
 
 export const MOVE = 'move';
-
-export type MovePhase = 'draining' | 'sealed' | 'exported' | 'retired';
 
 export interface MoveRecord {
   id: string;

@@ -3,8 +3,9 @@ import { Listeners } from '../../platform/listeners.ts';
 import { Problem } from '../../platform/problem.ts';
 import { migrate, requireReadableFormat } from './migrations.ts';
 import { explainSqliteError } from './sqlite-errors.ts';
+import type { StoreTopic } from '../../api/events.ts';
 
-export type Topic = 'seat' | 'offers' | 'missions' | 'wallet' | 'peers' | 'account';
+export type Topic = StoreTopic;
 
 export interface Change {
   topic: Topic;

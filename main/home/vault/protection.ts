@@ -11,18 +11,12 @@ import type { Keys } from '../keys.ts';
 import { createSigner } from '../../protocol/events.ts';
 import { Store } from '../store/store.ts';
 import { dataKeyOf, decrypt, encrypt } from './data-key.ts';
-import type { Keychain } from './keychain.ts';
+import type { Keychain } from '../../platform/keychain.ts';
 import { requireStrongEnough, wrap } from './passphrase.ts';
 import { sealHeldStore } from './seal-store.ts';
 import { vaultIfReadable, wrapInKeychain } from './unlock.ts';
 import { readVault, type Vault, vaultFileOf, writeVault } from './vault-file.ts';
-
-export interface Protection {
-  passphrase: boolean;
-  keychain: boolean;
-  /** While it is there, it opens the home with no passphrase. */
-  plainKeyFile: boolean;
-}
+import type { Protection } from '../../api/views/key.ts';
 
 interface Locks {
   passphrase: string;

@@ -3,7 +3,7 @@ import { Problem } from '../../platform/problem.ts';
 import type { Home } from '../home.ts';
 import { readKey } from '../key.ts';
 import { dataKeyOf, decrypt } from './data-key.ts';
-import type { Keychain } from './keychain.ts';
+import type { Keychain } from '../../platform/keychain.ts';
 import { unwrap } from './passphrase.ts';
 import { sealStore } from './seal-store.ts';
 import { damagedVault, readVault, type Vault, writeVault } from './vault-file.ts';

@@ -10,7 +10,7 @@ import type { Store } from '../../home/store/store.ts';
 import { accountProblem } from './errors.ts';
 import { fetchJson } from './http.ts';
 import { currentTerms } from './terms.ts';
-import type { Account, AccountStatus } from './views.ts';
+import type { AccountStatus, CodeSent, LinkRequest, Terms } from '../../api/views/account.ts';
 
 const NOTICE_VERSION = 'v1';
 const MEMBERSHIP_WAIT_MS = 120_000;
@@ -45,6 +45,21 @@ function statusOf(reply: z.infer<typeof statusSchema>): AccountStatus {
     member: member === 'added' || member === 'pending' ? member : 'unknown',
     marketing: reply.marketing,
   };
+}
+
+/** The link between the seat's key and an email on the hosted market (V2.20). */
+export interface Account {
+  terms(): Promise<Terms>;
+  request(link: LinkRequest): Promise<CodeSent>;
+  /** Accepts the Terms. */
+  confirm(code: string, enteredBy?: 'human' | 'agent'): Promise<AccountStatus>;
+  status(): Promise<AccountStatus>;
+  /** From the store, without a call. */
+  lastKnown(): AccountStatus | undefined;
+  /** Resolves once the relay admits the key. Reconnect then. */
+  awaitMembership(signal?: AbortSignal): Promise<AccountStatus>;
+  setMarketing(enabled: boolean): Promise<AccountStatus>;
+  termsAccepted(): boolean;
 }
 
 export function createAccount(parts: {

@@ -1,7 +1,8 @@
 // The steps of `boxseat link`, for a person at a terminal or for a script.
 import { explain, Problem, reasonOf } from '../../platform/problem.ts';
 import { count } from '../../platform/text.ts';
-import type { Account, AccountStatus, Terms } from './views.ts';
+import type { AccountStatus, Terms } from '../../api/views/account.ts';
+import type { Account } from './account.ts';
 
 const DEFAULT_LABEL = 'Boxseat';
 const WORTH_ANOTHER_TRY = ['wrong_code', 'malformed_code'];

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { fetchJson } from './http.ts';
-import type { Terms } from './views.ts';
+import type { Terms } from '../../api/views/account.ts';
 
 const LAST_KNOWN_VERSION = '20261123';
 

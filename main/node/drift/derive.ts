@@ -1,6 +1,6 @@
 import type { Entry } from './catalogue/entry.ts';
 import { type Evidence, isAbout, lineOfSymbol } from './evidence.ts';
-import type { DriftRow, DriftStatus, DriftTest } from './row.ts';
+import type { DriftRow, DriftStatus, DriftTest } from '../../api/views/drift.ts';
 
 type Rule = DriftRow['rules'][number];
 

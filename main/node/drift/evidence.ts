@@ -1,6 +1,6 @@
 // What test titles and source text say about clauses.
 import type { Entry } from './catalogue/entry.ts';
-import type { DriftTest } from './row.ts';
+import type { DriftTest } from '../../api/views/drift.ts';
 
 /** One tag of one test. A title may hold several. */
 export interface Evidence extends DriftTest {

@@ -1,5 +1,5 @@
 import { count } from '../../platform/text.ts';
-import type { DriftRow } from './row.ts';
+import type { DriftRow } from '../../api/views/drift.ts';
 
 const BASIS = {
   vectors: "Rests on upstream's test vectors.",

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { appRoot } from '../../platform/app-files.ts';
-import type { DriftRow } from './row.ts';
+import type { DriftRow } from '../../api/views/drift.ts';
 
 /** The build writes it from the catalogue, the recorded test results and the source. */
 export const driftRows = JSON.parse(

@@ -16,7 +16,7 @@ import { isWithin, realOrSame } from '../../platform/paths.ts';
 import { Store } from '../../home/store/store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';
-import type { RestoreResult } from '../../wallet/views.ts';
+import type { RestoreResult } from '../../api/views/wallet.ts';
 import { createWallet } from '../../wallet/wallet.ts';
 import { activateDraft, finishImport } from '../../home/archive/activate.ts';
 import { draftFromArchive } from './from-archive.ts';

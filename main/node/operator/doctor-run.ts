@@ -1,14 +1,6 @@
-import { type Reason, reasonOf } from '../../platform/problem.ts';
-import type { CheckResult, DoctorOptions, DoctorReport } from '../doctor/report.ts';
-
-export interface DoctorView {
-  running: boolean;
-  /** The ids of all checks, in their order. */
-  planned: string[];
-  results: CheckResult[];
-  finishedAt?: number;
-  failure?: Reason;
-}
+import { reasonOf } from '../../platform/problem.ts';
+import type { DoctorReport, DoctorView } from '../../api/views/doctor.ts';
+import type { DoctorOptions } from '../doctor/report.ts';
 
 /** The latest examination. It lives here, so that it outlasts the window that asked for it. */
 export class DoctorRun {

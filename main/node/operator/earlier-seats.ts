@@ -10,13 +10,7 @@ import { finishImport } from '../../home/archive/activate.ts';
 import { verifiedDir } from '../../home/archive/layout.ts';
 import { holdsSeat, pubkeyOf } from '../../home/keys.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';
-
-export interface EarlierSeat {
-  /** Its folder's name, which is the time at which it was set aside. */
-  name: string;
-  /** Absent when its key cannot be read. */
-  npub?: string;
-}
+import type { EarlierSeat } from '../../api/views/key.ts';
 
 const shelfOf = (home: Home) => join(home.dir, 'earlier');
 /** While this exists, the seat is on its way out, and `finishSettingAside` goes on with that. */

@@ -18,7 +18,7 @@ test('a protected seat asks once in each run, and the window is told no secret',
   expect(await first.refusal('protectKey', 'short')).toBe('weak_passphrase');
   await first.ask('protectKey', PASSPHRASE);
   expect(await first.refusal('removePlainKey')).toBe('no_backup');
-  await first.ask('backUp', PASSPHRASE);
+  await first.ask('backUp', { file: first.archiveFile, passphrase: PASSPHRASE });
   await first.ask('removePlainKey');
   await first.ask('restart');
   expect(first.state()).toBe('setup');
@@ -47,25 +47,25 @@ test('a protected seat asks once in each run, and the window is told no secret',
   }
 });
 
-test('cancelling the choice of a file begins neither a backup nor a move', async () => {
+test('an archive in a folder that does not exist begins neither a backup nor a move', async () => {
   const app = await operatorOn(homeOn(await testMarket()), IN_SETUP);
-  app.host.savePath = undefined;
-  expect(await app.ask('backUp', PASSPHRASE)).toBeUndefined();
-  expect(await app.ask('moveSeat', PASSPHRASE)).toBe(false);
+  const archive = { file: `${app.archiveFile}/missing/seat.age`, passphrase: PASSPHRASE };
+  expect(await app.refusal('backUp', archive)).toBeDefined();
+  expect(await app.refusal('moveSeat', archive)).toBeDefined();
   expect(app.seat()).toMatchObject({ backedUpAt: undefined, move: undefined });
 });
 
 test('an archive that a crash left under its draft name is named at the next start', async () => {
   const home = homeOn(await testMarket());
   const app = await operatorOn(home, IN_SETUP);
-  await app.ask('moveSeat', PASSPHRASE);
-  await expect.poll(() => app.seat().move).toEqual({ phase: 'retired', file: app.host.savePath });
+  await app.ask('moveSeat', { file: app.archiveFile, passphrase: PASSPHRASE });
+  await expect.poll(() => app.seat().move).toEqual({ phase: 'retired', file: app.archiveFile });
   const { destination, id } = app.operator.node.store.fact(MOVE);
   await app.operator.close();
-  renameSync(app.host.savePath, draftOf(destination, id));
+  renameSync(app.archiveFile, draftOf(destination, id));
 
   await operatorOn(home);
-  await expect.poll(() => existsSync(app.host.savePath)).toBe(true);
+  await expect.poll(() => existsSync(app.archiveFile)).toBe(true);
 });
 
 test('a seat that is set aside comes back whole, and joins no market unasked', async () => {
@@ -74,9 +74,9 @@ test('a seat that is set aside comes back whole, and joins no market unasked', a
   const app = await operatorOn(home, { ...IN_SETUP, setupStep: 'live' });
   const { npub } = app.seat().status;
   app.operator.node.store.setFact('mark', 1);
-  app.operator.preferences.update({ joined: true });
+  app.preferences.update({ joined: true });
   await app.ask('setSeatAside');
-  expect(app.operator.preferences.values).toMatchObject({ joined: false, setupStep: '' });
+  expect(app.preferences.values).toMatchObject({ joined: false, setupStep: '' });
   const [earlier] = (await app.ask('seatSources')).earlier;
   expect(earlier.npub).toBe(npub);
 

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import type { Home } from '../../home/home.ts';
 import { type Keys, pubkeyOf, unlockHome } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
-import type { Keychain } from '../../home/vault/keychain.ts';
+import type { Keychain } from '../../platform/keychain.ts';
 
 /** The live seat's keys. They stay in this process, so that a restart of the seat asks nothing. */
 export class KeyHolder {
   readonly #home: Home;
-  readonly #keychain: Keychain;
+  readonly #keychain: Keychain | undefined;
   #known: Keys | undefined;
 
-  constructor(home: Home, keychain: Keychain) {
+  constructor(home: Home, keychain?: Keychain) {
     this.#home = home;
     this.#keychain = keychain;
   }

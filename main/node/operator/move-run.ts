@@ -1,17 +1,9 @@
-import { type Reason, reasonOf } from '../../platform/problem.ts';
+import { reasonOf } from '../../platform/problem.ts';
 import type { ExportOptions } from '../move/backup.ts';
-import { type MovePhase, moveState } from '../../home/archive/move-record.ts';
+import { moveState } from '../../home/archive/move-record.ts';
 import type { Keys } from '../../home/keys.ts';
 import type { SellerNode } from '../node.ts';
-
-export interface MoveView {
-  /** These two are absent when the move was refused before its first step. */
-  phase?: MovePhase;
-  file?: string;
-  /** What it is doing. Absent when it has stopped, by a failure or a restart. */
-  progress?: string;
-  failure?: Reason;
-}
+import type { MoveView } from '../../api/views/key.ts';
 
 /** A move of one open seat. It may wait hours for jobs, so it outlasts the window that began it. */
 export class MoveRun {

@@ -7,8 +7,7 @@ import type { Keys } from '../../home/keys.ts';
 import { openNode, type SellerNode } from '../node.ts';
 import type { Lane } from '../../protocol/job.ts';
 import { MoveRun } from './move-run.ts';
-import type { SeatOverview } from './overview.ts';
-import type { Market } from './preferences.ts';
+import type { Market, SeatOverview } from '../../api/views/overview.ts';
 
 /** As much of the practice market as the app uses. */
 export interface Practice {

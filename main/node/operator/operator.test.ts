@@ -1,26 +1,19 @@
 import { existsSync, globSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { REQUEST_NAMES } from '../../../preload/request-names.ts';
 import { lacks } from '../../../e2e/support/needs.ts';
 import { testMarket } from '../../../e2e/support/practice.ts';
 import { homeOn } from '../../../e2e/support/selling.ts';
 import { script, testAgentArgv } from '../../../e2e/support/test-agent.ts';
 import { saveConfig } from '../../home/config/save.ts';
 import { emptyHome, IN_SETUP, LIVE, operatorOn } from '../../../e2e/fixtures/operator.fixture.ts';
-import { REQUESTS } from './requests.ts';
 
 const PASSPHRASE = 'plum ladder quiet harbour';
-
-test('the bridge has a function for each request, and no other', () => {
-  expect(REQUEST_NAMES.toSorted()).toEqual(Object.keys(REQUESTS).toSorted());
-});
 
 test.each([
   ['constructor', undefined],
   ['setPaused', 'yes'],
-  ['savePreferences', { joined: true }],
-  ['savePreferences', { lowBatteryPercent: 101 }],
+  ['setHold', { code: 'paused', held: true }],
   ['unlock', 'x'.repeat(5000)],
 ])('the request %s is refused when it is not as the contract says', async (name, input) => {
   const app = await operatorOn(emptyHome(), IN_SETUP);
@@ -69,7 +62,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a live seat', () => {
 
   test('drains for a move, also after a restart, until the move is aborted', async () => {
     const { app, home } = await busySeat();
-    await app.ask('moveSeat', PASSPHRASE);
+    await app.ask('moveSeat', { file: app.archiveFile, passphrase: PASSPHRASE });
     await expect.poll(() => app.seat().move?.progress).toBe('Waiting for 1 job to end.');
     // As when a quit is cancelled.
     app.operator.hold('draining', false);
@@ -78,11 +71,11 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a live seat', () => {
 
     const again = await operatorOn(home);
     await expect.poll(again.earning).toBe('draining');
-    expect(again.seat().move).toEqual({ phase: 'draining', file: app.host.savePath });
+    expect(again.seat().move).toEqual({ phase: 'draining', file: app.archiveFile });
     await again.ask('abortMove');
     await expect.poll(again.earning).toBe('earning');
     expect(again.seat().move).toBeUndefined();
-    expect(existsSync(app.host.savePath)).toBe(false);
+    expect(existsSync(app.archiveFile)).toBe(false);
   });
 
   test('that failed for want of an agent starts by itself once one works', async () => {

@@ -8,13 +8,12 @@ import type { ConfigPatch } from '../../home/config/load.ts';
 import { saveConfig } from '../../home/config/save.ts';
 import { holdsSeat } from '../../home/keys.ts';
 import type { SellerNode } from '../node.ts';
-import type { Topic } from '../../home/store/store.ts';
-import type { News } from './alerts.ts';
-import { inBursts } from './bursts.ts';
+import type { ChangeTopic, News } from '../../api/events.ts';
+import type { LocalSeatOptions } from '../../api/local-seat.ts';
+import { inBursts } from '../../platform/bursts.ts';
 import { KeyHolder } from './key-holder.ts';
 import { DoctorRun } from './doctor-run.ts';
 import { finishSettingAside } from './earlier-seats.ts';
-import type { Host } from './host.ts';
 import type { MoveRun } from './move-run.ts';
 import {
   closeSeat,
@@ -25,32 +24,16 @@ import {
   openSeat,
   type Practice,
 } from './open-seat.ts';
-import type { Overview, RunState } from './overview.ts';
-import type { Market, Preferences } from './preferences.ts';
+import type { Market, Overview, RunState } from '../../api/views/overview.ts';
 
-/** `app` says that another seat is open, or none, so that everything must be read again. */
-export type ChangeTopic =
-  Topic | 'app' | 'overview' | 'settings' | 'preferences' | 'key' | 'doctor' | 'progress';
-
-export interface OperatorOptions extends Markets {
+export interface OperatorOptions extends Markets, Omit<LocalSeatOptions, 'homeDir'> {
   /** The live seat's home. */
   home: Home;
-  preferences: Preferences;
-  host: Host;
-  /** A start launches the sandbox and each agent, which would hold up the first window. */
-  windowShown?: Promise<unknown>;
 }
 
 type ComputerHold = 'draining' | 'low_battery';
 
-const OVERVIEW_TOPICS: ChangeTopic[] = [
-  'app',
-  'seat',
-  'wallet',
-  'missions',
-  'settings',
-  'preferences',
-];
+const OVERVIEW_TOPICS: ChangeTopic[] = ['app', 'seat', 'wallet', 'missions', 'settings'];
 const OVERVIEW_BURST_MS = 100;
 
 const NOT_OPEN = { code: 'not_open', sentence: 'The seat is not open yet.' };
@@ -61,10 +44,10 @@ const MOVING = {
   fix: 'Wait for the move, or abort it in Settings.',
 };
 
-/** The person's hold on the seat: it opens one market at a time, and says what changes. */
+/** Opens, restarts and closes the seat, on one market at a time, and reports what changes. */
 export class Operator {
-  readonly host: Host;
-  readonly preferences: Preferences;
+  readonly keychain: OperatorOptions['keychain'];
+  readonly marketChoice: OperatorOptions['marketChoice'];
   readonly keyHolder: KeyHolder;
   /** The latest line from each slow task that is running, by name. */
   readonly progress: Record<string, string> = {};
@@ -87,16 +70,15 @@ export class Operator {
 
   constructor(options: OperatorOptions) {
     this.#options = options;
-    this.host = options.host;
-    this.preferences = options.preferences;
-    this.keyHolder = new KeyHolder(options.home, options.host.keychain);
-    this.preferences.onChange(() => this.changed('preferences'));
+    this.keychain = options.keychain;
+    this.marketChoice = options.marketChoice;
+    this.keyHolder = new KeyHolder(options.home, options.keychain);
     const refresh = inBursts<ChangeTopic>(systemClock, OVERVIEW_BURST_MS, () => this.#refresh());
     this.onChange((topic) => OVERVIEW_TOPICS.includes(topic) && refresh(topic));
   }
 
   get home(): Home {
-    return homeOf(this.preferences.values.market, this.#options.home);
+    return homeOf(this.marketChoice.values.market, this.#options.home);
   }
 
   get openNode(): SellerNode | undefined {
@@ -118,7 +100,7 @@ export class Operator {
   }
 
   overview(): Overview {
-    const { market, joined } = this.preferences.values;
+    const { market, joined } = this.marketChoice.values;
     const app = { market, joined, state: this.#state, restartPending: this.#restartPending };
     try {
       return { ...app, failure: this.#failure, seat: this.#seat && describeSeat(this.#seat) };
@@ -170,9 +152,9 @@ export class Operator {
   }
 
   async switchTo(market: Market): Promise<void> {
-    if (market === this.preferences.values.market) return;
+    if (market === this.marketChoice.values.market) return;
     this.#requireIdle();
-    this.preferences.update({ market });
+    this.marketChoice.update({ market });
     this.doctor = this.#newDoctor();
     await this.open();
   }
@@ -180,7 +162,7 @@ export class Operator {
   /** The one step that joins a real market. */
   goLive(): Promise<void> {
     this.#requireIdle();
-    this.preferences.update({ market: 'live', joined: true });
+    this.marketChoice.update({ market: 'live', joined: true });
     return this.open();
   }
 
@@ -220,7 +202,7 @@ export class Operator {
     return this.doctor.start(async (options) => {
       const { runDoctor } = await import('../doctor/run.ts');
       await this.#turns.idle();
-      const live = this.preferences.values.market === 'live';
+      const live = this.marketChoice.values.market === 'live';
       const closed = { home: this.home, unlock: live ? () => this.keyHolder.keys() : undefined };
       return runDoctor(this.openNode ?? closed, { ...options, canary });
     });
@@ -242,7 +224,7 @@ export class Operator {
     try {
       await this.#closeSeat();
       const { home } = this;
-      const { market, joined } = this.preferences.values;
+      const { market, joined } = this.marketChoice.values;
       const inSetup = market === 'live' && !joined;
       finishSettingAside(home);
       if (inSetup && !holdsSeat(home)) return this.#enter('setup');

@@ -1,4 +1,4 @@
-import type { DriftRow } from '../row.ts';
+import type { DriftRow } from '../../../api/views/drift.ts';
 
 /** The part of a row that is written down. The rest comes from tests and from the source. */
 export interface Entry extends Pick<

@@ -1,0 +1,31 @@
+// The one table. A request has an entry in its area's file here, and one in node/handlers.
+import type { Request } from './request.ts';
+import { accountRequests } from './requests/account.ts';
+import { agentRequests } from './requests/agents.ts';
+import { appRequests } from './requests/app.ts';
+import { keyRequests } from './requests/key.ts';
+import { missionRequests } from './requests/missions.ts';
+import { offerRequests } from './requests/offers.ts';
+import { reportRequests } from './requests/reports.ts';
+import { settingRequests } from './requests/settings.ts';
+import { walletRequests } from './requests/wallet.ts';
+
+export const REQUESTS = {
+  ...appRequests,
+  ...offerRequests,
+  ...missionRequests,
+  ...walletRequests,
+  ...reportRequests,
+  ...settingRequests,
+  ...agentRequests,
+  ...accountRequests,
+  ...keyRequests,
+};
+
+export type Requests = typeof REQUESTS;
+export type RequestName = keyof Requests;
+
+export type InputIn<Entry> = Entry extends Request<infer Input, unknown> ? Input : never;
+export type OutputIn<Entry> = Entry extends Request<unknown, infer Output> ? Output : never;
+export type InputOf<Name extends RequestName> = InputIn<Requests[Name]>;
+export type OutputOf<Name extends RequestName> = OutputIn<Requests[Name]>;

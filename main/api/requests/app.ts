@@ -1,0 +1,26 @@
+import * as z from 'zod/mini';
+import { nothing, sats, takes, text } from '../request.ts';
+import type { Overview } from '../views/overview.ts';
+
+const practiceTask = z.strictObject({
+  task: z.optional(text(100_000)),
+  sats: z.optional(sats),
+  lane: z.enum(['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open']),
+  contribution: z.boolean(),
+});
+const hold = z.strictObject({ code: z.enum(['draining', 'low_battery']), held: z.boolean() });
+
+export const appRequests = {
+  overview: takes(nothing).gives<Overview>(),
+  /** The latest line from each slow task that is running, by name. */
+  progress: takes(nothing).gives<Record<string, string>>(),
+  restart: takes(nothing).gives(),
+  switchMarket: takes(z.enum(['practice', 'live'])).gives(),
+  goLive: takes(nothing).gives(),
+  setPaused: takes(z.boolean()).gives(),
+  /** Takes no new work for a reason of the seat's computer, until the process ends. */
+  setHold: takes(hold).gives(),
+  reconnect: takes(nothing).gives(),
+  /** Gives the offer's id. */
+  postPracticeTask: takes(practiceTask).gives<string>(),
+};

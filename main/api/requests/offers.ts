@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import { id, nothing, pageSize, takes, text, whole } from '../request.ts';
+import type { MarketOverview, OfferDetail, OfferRow } from '../views/market.ts';
+
+const query = z.strictObject({
+  search: z.optional(text(500)),
+  verdict: z.optional(z.enum(['claimed', 'waiting', 'skipped', 'unreadable'])),
+  before: z.optional(whole),
+  limit: pageSize,
+});
+const standing = z.strictObject({ buyer: id, standing: z.enum(['named', 'blocked', 'stranger']) });
+
+export const offerRequests = {
+  offers: takes(query).gives<OfferRow[]>(),
+  offer: takes(id).gives<OfferDetail | null>(),
+  market: takes(nothing).gives<MarketOverview>(),
+  claimOffer: takes(id).gives(),
+  skipOffer: takes(id).gives(),
+  setStanding: takes(standing).gives(),
+};

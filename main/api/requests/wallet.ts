@@ -1,0 +1,50 @@
+import * as z from 'zod/mini';
+import {
+  id,
+  nothing,
+  pageSize,
+  sats,
+  takes,
+  text,
+  url,
+  whole,
+  WITH_PASSPHRASE,
+} from '../request.ts';
+import type { BuyerRecord } from '../views/market.ts';
+import type {
+  Balance,
+  DayEarnings,
+  HeldPayment,
+  LedgerRow,
+  RestoreResult,
+  Transfer,
+  WithdrawalQuote,
+} from '../views/wallet.ts';
+
+const page = z.strictObject({ before: z.optional(whole), limit: pageSize });
+const mint = z.optional(url);
+const withdrawal = z.strictObject({ to: text(20_000), sats: z.optional(sats), mint });
+const token = z.strictObject({ token: text(5_000_000), trustMint: z.boolean() });
+
+export const walletRequests = {
+  balance: takes(nothing).gives<Balance>(),
+  ledger: takes(page).gives<LedgerRow[]>(),
+  ledgerCsv: takes(nothing).gives<string>(),
+  transfers: takes(page).gives<Transfer[]>(),
+  heldPayments: takes(page).gives<HeldPayment[]>(),
+  /** For this many days. */
+  earnings: takes(pageSize).gives<DayEarnings[]>(),
+  debtors: takes(nothing).gives<BuyerRecord[]>(),
+
+  quoteWithdrawal: takes(withdrawal).gives<WithdrawalQuote>(),
+  withdraw: takes(id, WITH_PASSPHRASE).gives<Transfer>(),
+  sendToken: takes(z.strictObject({ sats, mint }), WITH_PASSPHRASE).gives<{
+    transfer: Transfer;
+    token?: string;
+  }>(),
+  sentToken: takes(whole, WITH_PASSPHRASE).gives<string>(),
+  takeBack: takes(whole).gives<Transfer>(),
+  receiveToken: takes(token).gives<Transfer>(),
+  redeemHeld: takes(whole).gives<Transfer>(),
+  restoreWallet: takes(nothing).gives<RestoreResult[]>(),
+};

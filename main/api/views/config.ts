@@ -1,0 +1,83 @@
+import type { Reason } from '../../platform/problem.ts';
+
+export type SandboxMode = 'builtin' | 'launcher' | 'docker' | 'none';
+
+/** What one job may use. Its time limit is its deadline. */
+export interface Limits {
+  memory_mb: number;
+  processes: number;
+  disk_mb: number;
+  output_mb: number;
+}
+
+export interface SandboxConfig {
+  mode: SandboxMode;
+  launcher: string[];
+  /** Absent means whichever of `podman` and `docker` answers. */
+  engine?: string;
+  image: string;
+  /** An OCI runtime, such as gVisor's `runsc`. */
+  runtime?: string;
+  /** Variables that the operator lets a job inherit. */
+  forward_env: string[];
+  /** Absent means the whole public internet; empty means no network. */
+  allowed_hosts?: string[];
+  container_delivery?: boolean;
+  container_delivery_token: 'fresh-after-agent' | 'long-lived';
+  container_delivery_token_cap_secs: number;
+  limits: Limits;
+}
+
+export interface SellerConfig {
+  agent_command: string[];
+  /** Preset names by preference. Empty runs `agent_command` and advertises no name. */
+  agents: string[];
+  rate_sats: number;
+  /** Absent means the seat's repository on the relay's git host. */
+  git_remote?: string;
+  /** Hex keys. */
+  accept_offers_only_from: string[];
+  blocked_buyers: string[];
+  accept_open_targeted: boolean;
+  claim_open_pool: boolean;
+  contribution_enabled: boolean;
+  accept_free_jobs: boolean;
+  approve_first: boolean;
+  slots: number;
+  offer_backfill_secs: number;
+  max_offer_age_secs: number;
+  min_time_left_secs: number;
+  claim_award_timeout_secs: number;
+  job_timeout_secs?: number;
+  /** The most that one stranger may owe for claimed or delivered work. 0 means no cap. */
+  max_unpaid_sats: number;
+  max_unpaid_sats_named: number;
+  /** Local time, as `09:00-17:30`. Absent means always. */
+  working_hours?: string;
+}
+
+/** config.toml with its defaults filled in. Keys keep the spelling that operators type. */
+export interface Config {
+  relay_url: string;
+  accepted_mints: string[];
+  extra_mints: string[];
+  allow_real_mints: boolean;
+  seller: SellerConfig;
+  profile: { name?: string; about?: string; about_generated: boolean };
+  agents: Record<string, { argv: string[] }>;
+  sandbox: SandboxConfig;
+  /** Caps that the credential proxy enforces. 0 means no cap. */
+  model: { max_tokens_per_job: number; max_tokens_per_day: number };
+  seller_heartbeat: { enabled: boolean; interval_secs: number };
+  /** Both have defaults on the hosted market only. */
+  privacy: { service_pubkey?: string; git_base?: string };
+  wallet: { sweep_to?: string; sweep_above_sats: number };
+  missions: { retention_days: number; disk_budget_mb: number };
+}
+
+export interface SettingsView {
+  /** The shape of a Config. With a `problem`, it holds the faulty values as they were written. */
+  values: object;
+  problem?: Reason;
+  homeDir: string;
+}

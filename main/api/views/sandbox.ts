@@ -1,0 +1,10 @@
+import type { Reason } from '../../platform/problem.ts';
+import type { Limits } from './config.ts';
+
+export interface SandboxTest {
+  confined: boolean;
+  networkCut?: boolean;
+  reason: Reason;
+  /** The limits that this mode cannot enforce on the seat's computer. */
+  unenforced: (keyof Limits | 'network')[];
+}

@@ -1,0 +1,23 @@
+import type { Requests } from '../api/requests.ts';
+import { accountHandlers } from './handlers/account.ts';
+import { agentHandlers } from './handlers/agents.ts';
+import { appHandlers } from './handlers/app.ts';
+import type { Handlers } from './handlers/types.ts';
+import { keyHandlers } from './handlers/key.ts';
+import { missionHandlers } from './handlers/missions.ts';
+import { offerHandlers } from './handlers/offers.ts';
+import { reportHandlers } from './handlers/reports.ts';
+import { settingHandlers } from './handlers/settings.ts';
+import { walletHandlers } from './handlers/wallet.ts';
+
+export const HANDLERS: Handlers<Requests> = {
+  ...appHandlers,
+  ...offerHandlers,
+  ...missionHandlers,
+  ...walletHandlers,
+  ...reportHandlers,
+  ...settingHandlers,
+  ...agentHandlers,
+  ...accountHandlers,
+  ...keyHandlers,
+};

@@ -1,0 +1,36 @@
+import { reasonOf } from '../../platform/problem.ts';
+import type { SettingsView } from '../../api/views/config.ts';
+import type { Home } from '../../home/home.ts';
+import { type ConfigPatch, loadConfig } from '../../home/config/load.ts';
+import { withOldFormsRead } from '../../home/config/old-forms.ts';
+import { configSchema } from '../../home/config/schema.ts';
+import { mergeTables } from '../../home/config/tables.ts';
+import { readToml } from '../../home/config/toml.ts';
+import type { settingRequests } from '../../api/requests/settings.ts';
+import type { Handlers } from './types.ts';
+
+function asWritten(home: Home): object {
+  const defaults = { ...configSchema.parse({}) };
+  try {
+    return mergeTables(defaults, withOldFormsRead(readToml(home.configFile)));
+  } catch {
+    return defaults;
+  }
+}
+
+function readSettings(home: Home): SettingsView {
+  try {
+    return { values: loadConfig(home).config, homeDir: home.dir };
+  } catch (error) {
+    return { values: asWritten(home), problem: reasonOf(error), homeDir: home.dir };
+  }
+}
+
+export const settingHandlers: Handlers<typeof settingRequests> = {
+  settings: ({ home }) => readSettings(home),
+  saveSettings: (operator, patch) => operator.saveSettings(patch as ConfigPatch),
+  testSandbox: async ({ node: { sandbox } }) => ({
+    ...(await sandbox.selfTest()),
+    unenforced: await sandbox.unenforced(),
+  }),
+};
