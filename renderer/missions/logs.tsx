@@ -1,8 +1,8 @@
 import { MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { memo, type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 import type { MissionDetail, TranscriptEntry } from '../../preload/contract.ts';
-import { ask, reasonOf, watch } from '../state/bridge.ts';
-import type { Query } from '../state/use-query.ts';
+import { ask } from '../state/bridge.ts';
+import { type Query, useLiveQuery } from '../state/use-query.ts';
 import { asWords } from '../ui/format.ts';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
 import { withEntries } from './transcript-entries.ts';
@@ -15,24 +15,17 @@ type ReadOn<Part> = (
 
 /** Reads a growing file from where it left off, never from the start again. */
 function useGrowing<Part>(id: string, readOn: ReadOn<Part>): Query<Part[]> {
-  const [query, setQuery] = useState<Query<Part[]>>({});
-  useEffect(() => {
-    let slice = { parts: [] as Part[], next: 0, more: false };
-    const watching = watch(['missions'], async (stopped) => {
-      try {
-        do {
-          const offset = slice.next;
-          slice = await readOn(id, offset, slice.parts);
-          if (!stopped.aborted && (slice.next !== offset || offset === 0))
-            setQuery({ data: slice.parts });
-        } while (slice.more && !stopped.aborted);
-      } catch (error) {
-        if (!stopped.aborted) setQuery({ error: reasonOf(error) });
-      }
-    });
-    return () => watching.stop();
-  }, [id, readOn]);
-  return query;
+  const query = useLiveQuery<Awaited<ReturnType<ReadOn<Part>>>>(
+    ['log', useId(), id],
+    ['missions'],
+    async (known) => {
+      let slice = known ?? { parts: [], next: 0, more: false };
+      do slice = await readOn(id, slice.next, slice.parts);
+      while (slice.more);
+      return slice;
+    },
+  );
+  return { ...query, data: query.data?.parts };
 }
 
 const readTranscript: ReadOn<TranscriptEntry> = async (id, offset, known) => {

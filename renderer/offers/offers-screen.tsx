@@ -42,7 +42,7 @@ function ApproveFirst() {
 }
 
 function Feed({ search, verdict }: { search: string; verdict?: Verdict }) {
-  const { query, answered, look } = useOfferFeed(search, verdict);
+  const { query, answered, look } = useOfferFeed({ search: search || undefined, verdict });
   const none =
     search || verdict ? (
       <Empty icon={SearchX} title="No offers match">

@@ -1,7 +1,9 @@
 import { create } from 'zustand';
 import type { Config, InputOf, OutputOf, Reason } from '../../preload/contract.ts';
 import { useApp } from '../state/app.ts';
-import { ask, reasonOf, Refusal, watch } from '../state/bridge.ts';
+import { ask, reasonOf, Refusal } from '../state/bridge.ts';
+import { observe } from '../state/queries.ts';
+import { useResult } from '../state/use-result.ts';
 
 type Leaf = string | number | boolean | unknown[] | undefined;
 type PathsOf<Table> = {
@@ -29,15 +31,13 @@ interface Draft {
 
 export const useDraft = create<Draft>(() => ({ edits: {} }));
 
-async function reload(): Promise<void> {
-  try {
-    useDraft.setState({ saved: await ask('settings'), error: undefined });
-  } catch (error) {
-    useDraft.setState({ error: reasonOf(error) });
-  }
-}
+const reload = observe(
+  'settings',
+  ['settings'],
+  () => ask('settings'),
+  ({ data, error }) => useDraft.setState({ saved: data, error: error ? reasonOf(error) : undefined }),
+);
 
-watch(['settings'], reload);
 useApp.subscribe(({ overview }, before) => {
   // What was typed for one market must never be saved to the other.
   if (overview?.market !== before.overview?.market) discardEdits();
@@ -48,6 +48,16 @@ export function useSaved(path: SettingPath): unknown {
   const child = (table: unknown, key: string) =>
     (table as Record<string, unknown> | undefined)?.[key];
   return useDraft(({ saved }) => path.split('.').reduce(child, saved?.values));
+}
+
+/** The result of testing one table's settings. It goes when any of them is edited or saved. */
+export function useSettingsTest<Result>(table: string) {
+  useDraft();
+  return useResult<Result>(() => {
+    const { saved, edits } = useDraft.getState();
+    const typed = Object.entries(edits).filter(([path]) => path.startsWith(`${table}.`));
+    return [(saved?.values as Record<string, unknown> | undefined)?.[table], typed];
+  });
 }
 
 /** Undefined takes the edit back. */
@@ -86,5 +96,8 @@ export async function saveEdits(): Promise<void> {
     throw withFieldNames(reasonOf(error), edits);
   });
   await reload();
-  discardEdits();
+  // What was typed while the seat saved is still to be saved.
+  for (const [path, edit] of edits as [SettingPath, Edit][]) {
+    if (useDraft.getState().edits[path] === edit) setEdit(path, undefined);
+  }
 }

@@ -1,5 +1,4 @@
 import { ShieldCheck } from 'lucide-react';
-import { useState } from 'react';
 import type { OutputOf } from '../../preload/contract.ts';
 import { useSeat } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
@@ -8,7 +7,7 @@ import { SelectField, SwitchField, TextField } from '../ui/fields.tsx';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, ReasonCallout } from '../ui/status.tsx';
 import { linesFrom } from '../ui/typed-values.ts';
-import { saveEdits } from './draft.ts';
+import { saveEdits, useSettingsTest } from './draft.ts';
 import { Group } from './group.tsx';
 import {
   asText,
@@ -147,10 +146,10 @@ function NetworkFields() {
 
 export function SandboxSection() {
   const delivery = useSeat()?.deliveryPath;
-  const [test, setTest] = useState<SandboxTest>();
+  const [test, record] = useSettingsTest<SandboxTest>('sandbox');
   const runTest = async () => {
     await saveEdits();
-    setTest(await ask('testSandbox'));
+    await record(() => ask('testSandbox'));
   };
   return (
     <>

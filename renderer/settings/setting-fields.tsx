@@ -18,11 +18,13 @@ export function useSetting<Shown extends Edit['shown']>(
 ) {
   const saved = show(useSaved(path));
   const edited = useDraft(({ edits }) => edits[path]?.shown) as Shown | undefined;
+  // A faulty value can look like the right one, as `"250"` does, and must still be saved over.
+  const faulty = useDraft((draft) => draft.saved?.problem !== undefined);
   return {
     label,
     value: edited ?? saved,
     onChange: (shown: Shown) =>
-      setEdit(path, shown === saved ? undefined : { label, shown, value: () => read(shown) }),
+      setEdit(path, shown === saved && !faulty ? undefined : { label, shown, value: () => read(shown) }),
   };
 }
 
@@ -31,13 +33,15 @@ export function asText(saved: unknown): string {
   return typeof saved === 'string' ? saved : (JSON.stringify(saved) ?? '');
 }
 
+/** A field may be left blank only if its placeholder says what that means. */
+function blank({ label, placeholder }: { label: string; placeholder?: string }): null {
+  if (placeholder) return null;
+  throw new Error(`“${label}” cannot be left blank.`);
+}
+
 export function TextSetting({ path, ...field }: Setting & TextOptions) {
-  return (
-    <TextField
-      {...field}
-      {...useSetting({ path, ...field }, asText, (typed) => typed.trim() || null)}
-    />
-  );
+  const read = (typed: string) => typed.trim() || blank(field);
+  return <TextField {...field} {...useSetting({ path, ...field }, asText, read)} />;
 }
 
 export function NumberSetting({
@@ -45,8 +49,8 @@ export function NumberSetting({
   ...field
 }: Setting & { unit: string; placeholder?: string }) {
   const show = (saved: unknown) =>
-    Number.isInteger(saved) ? number(Number(saved)) : asText(saved);
-  const read = (typed: string) => (typed.trim() ? requireWhole(typed, `“${field.label}”`) : null);
+    Number.isInteger(saved) ? number(Number(saved)) : (JSON.stringify(saved) ?? '');
+  const read = (typed: string) => (typed.trim() ? requireWhole(typed, `“${field.label}”`) : blank(field));
   return <TextField {...field} {...useSetting({ path, ...field }, show, read)} />;
 }
 

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Overview, Route, Screen } from '../../preload/contract.ts';
-import { ask, bridge, reasonOf, watch } from './bridge.ts';
+import { ask, bridge, reasonOf } from './bridge.ts';
+import { observe } from './queries.ts';
 import { complain } from './toasts.ts';
 
 interface AppState {
@@ -25,16 +26,19 @@ export const useItem = () => useApp(({ route }) => route.item);
 export const useSeat = () => useApp(({ overview }) => overview?.seat);
 export const usePractising = () => useApp(({ overview }) => overview?.market === 'practice');
 
-export async function refreshOverview(): Promise<void> {
-  const overview = await ask('overview');
-  const known = useApp.getState().overview;
-  if (JSON.stringify(overview) === JSON.stringify(known)) return;
-  useApp.setState({ overview });
-  const resumesSetup = !known && overview.market === 'live' && !overview.joined;
-  if (resumesSetup && !requestedRoute()) go('setup');
-}
-
-watch(['overview'], () => refreshOverview().catch((error: unknown) => complain(reasonOf(error))));
+export const refreshOverview = observe(
+  'overview',
+  ['overview'],
+  () => ask('overview'),
+  ({ data: overview, error }) => {
+    if (error) return complain(reasonOf(error));
+    const known = useApp.getState().overview;
+    if (!overview || overview === known) return;
+    useApp.setState({ overview });
+    const resumesSetup = !known && overview.market === 'live' && !overview.joined;
+    if (resumesSetup && !requestedRoute()) go('setup');
+  },
+);
 
 bridge.onSignal((signal) => {
   if (signal.type === 'go') useApp.setState({ route: signal.route });

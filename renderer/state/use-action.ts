@@ -1,11 +1,20 @@
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { Reason } from '../../preload/contract.ts';
 import { reasonOf } from './bridge.ts';
+import { complain } from './toasts.ts';
 
-/** Runs one thing at a time, so that a double click never lands or pays twice. */
+/**
+ * Runs one thing at a time, so that nothing lands or pays twice. A failure whose control has left
+ * the screen meanwhile is shown as a toast.
+ */
 export function useAction(onError: (reason: Reason) => void) {
   const [busy, setBusy] = useState(false);
   const running = useRef(false);
+  const shown = useRef(true);
+  useEffect(() => {
+    shown.current = true;
+    return () => void (shown.current = false);
+  }, []);
 
   async function perform(action: () => unknown) {
     running.current = true;
@@ -16,7 +25,7 @@ export function useAction(onError: (reason: Reason) => void) {
         await result;
       }
     } catch (error) {
-      onError(reasonOf(error));
+      (shown.current ? onError : complain)(reasonOf(error));
     }
     running.current = false;
     setBusy(false);
@@ -24,3 +33,5 @@ export function useAction(onError: (reason: Reason) => void) {
 
   return { busy, run: (action: () => unknown) => void (running.current || perform(action)) };
 }
+
+export type Action = ReturnType<typeof useAction>;

@@ -1,8 +1,11 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, useState } from 'react';
+import { type ComponentProps, createContext, use, useState } from 'react';
 import { ask } from '../state/bridge.ts';
 import { complain } from '../state/toasts.ts';
 import { useAction } from '../state/use-action.ts';
+
+/** True while the form around a button is being submitted. */
+export const FormBusy = createContext(false);
 
 interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {
   kind?: 'primary' | 'plain' | 'quiet' | 'danger';
@@ -12,12 +15,15 @@ interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick'> {
   busy?: boolean;
   /** While its promise is open the button is busy; a failure is shown as a toast. */
   onClick?: () => unknown;
+  /** Called in place of `onClick` while its form is being submitted. */
+  onIgnored?: () => void;
 }
 
 export function Button(props: ButtonProps) {
-  const { kind = 'plain', icon: Icon, label, busy, onClick, children, ...rest } = props;
+  const { kind = 'plain', icon: Icon, label, busy, onClick, onIgnored, children, ...rest } = props;
   const action = useAction(complain);
   const working = busy || action.busy;
+  const formBusy = use(FormBusy);
   return (
     <button
       type="button"
@@ -25,8 +31,8 @@ export function Button(props: ButtonProps) {
       aria-label={label}
       title={label}
       // Not `disabled`, which would drop the keyboard's focus.
-      aria-disabled={working || undefined}
-      onClick={onClick && (() => action.run(onClick))}
+      aria-disabled={working || formBusy || undefined}
+      onClick={formBusy ? onIgnored : onClick && (() => action.run(onClick))}
       {...rest}
     >
       {working ? <LoaderCircle className="spin" /> : Icon && <Icon />}

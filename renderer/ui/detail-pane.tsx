@@ -18,7 +18,9 @@ export function DetailPane(props: { name: string; onClose: () => void; children:
   useEffect(() => {
     // A dialog that Escape closes has claimed the key by now.
     const onKey = ({ key, defaultPrevented, target }: KeyboardEvent) => {
-      if (key === 'Escape' && !defaultPrevented && !(target instanceof HTMLInputElement)) onClose();
+      if (key !== 'Escape' || defaultPrevented || target instanceof HTMLInputElement) return;
+      const boxes = pane.current?.querySelectorAll<HTMLTextAreaElement>('textarea:read-write');
+      if (![...(boxes ?? [])].some(({ value }) => value)) onClose();
     };
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);

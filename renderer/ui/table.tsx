@@ -47,10 +47,10 @@ export function Pager({ onNewer, onOlder }: { onNewer?: () => void; onOlder?: ()
   if (!onNewer && !onOlder) return null;
   return (
     <div className="pager">
-      <Button icon={ChevronLeft} disabled={!onNewer} onClick={onNewer}>
+      <Button icon={ChevronLeft} disabled={!onNewer} data-repeats onClick={onNewer}>
         Newer
       </Button>
-      <Button icon={ChevronRight} disabled={!onOlder} onClick={onOlder}>
+      <Button icon={ChevronRight} disabled={!onOlder} data-repeats onClick={onOlder}>
         Older
       </Button>
     </div>
