@@ -35,7 +35,8 @@ const reload = observe(
   'settings',
   ['settings'],
   () => ask('settings'),
-  ({ data, error }) => useDraft.setState({ saved: data, error: error ? reasonOf(error) : undefined }),
+  ({ data, error }) =>
+    useDraft.setState({ saved: data, error: error ? reasonOf(error) : undefined }),
 );
 
 useApp.subscribe(({ overview }, before) => {

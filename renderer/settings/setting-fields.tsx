@@ -24,7 +24,10 @@ export function useSetting<Shown extends Edit['shown']>(
     label,
     value: edited ?? saved,
     onChange: (shown: Shown) =>
-      setEdit(path, shown === saved && !faulty ? undefined : { label, shown, value: () => read(shown) }),
+      setEdit(
+        path,
+        shown === saved && !faulty ? undefined : { label, shown, value: () => read(shown) },
+      ),
   };
 }
 
@@ -50,7 +53,8 @@ export function NumberSetting({
 }: Setting & { unit: string; placeholder?: string }) {
   const show = (saved: unknown) =>
     Number.isInteger(saved) ? number(Number(saved)) : (JSON.stringify(saved) ?? '');
-  const read = (typed: string) => (typed.trim() ? requireWhole(typed, `“${field.label}”`) : blank(field));
+  const read = (typed: string) =>
+    typed.trim() ? requireWhole(typed, `“${field.label}”`) : blank(field);
   return <TextField {...field} {...useSetting({ path, ...field }, show, read)} />;
 }
 
