@@ -32,6 +32,8 @@ export interface ConversationSpec {
   stateDir?: string;
   /** The `stateDir` of an earlier mission, to go on from while this one's is empty. */
   continues?: string;
+  /** Further variables for the agent and its commands. Its own settings win over these. */
+  env?: Record<string, string>;
 }
 
 export interface Prompt {

@@ -8,7 +8,7 @@ const LONGEST_DRAIN_MS = 5000;
 const DEADLINE_CHECK_MS = 1000;
 const BUFFERED_BYTES = 64 * 1024 * 1024;
 
-export interface Launched {
+export interface Launched extends Pick<JobProcess, 'view'> {
   stdin: Writable;
   stdout: Readable;
   stderr: Readable;
@@ -42,7 +42,7 @@ export function neverStarted(ending: Ending): Supervised {
   const ended = Promise.resolve(ending);
   const silence = () => new PassThrough().end();
   const streams = { stdin: new PassThrough().resume(), stdout: silence(), stderr: silence() };
-  return { ...streams, ended, stop: () => ended, end: () => ended };
+  return { ...streams, ended, stop: () => ended, end: () => ended, view: async () => undefined };
 }
 
 export function launchFailure(error: unknown): Supervised {
@@ -106,5 +106,6 @@ export function supervise(launched: Launched, terms: SuperviseOptions): Supervis
     return ended;
   };
   const streams = { stdin, stdout: stdout.output, stderr: stderr.output };
-  return { ...streams, ended, end, stop: () => end({ cause: 'stopped' }) };
+  const view = (variables: string[]) => launched.view(variables).catch(() => undefined);
+  return { ...streams, ended, end, view, stop: () => end({ cause: 'stopped' }) };
 }

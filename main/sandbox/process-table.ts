@@ -16,6 +16,7 @@ export interface ProcessTable {
   pids: number[];
   row(pid: number): ProcessRow | undefined;
   environment(pid: number): string;
+  command(pid: number): string;
   /** Memory that no file backs. `exact` divides shared pages among their users, and is slower. */
   memoryKb(pid: number, exact: boolean): number;
 }
@@ -51,6 +52,7 @@ function linuxTable(): ProcessTable {
       };
     },
     environment: (pid) => readProc(`${pid}/environ`),
+    command: (pid) => readProc(`${pid}/cmdline`).replaceAll('\0', ' ').trim(),
     memoryKb: (pid, exact) =>
       (exact &&
         sumOfFields(
@@ -82,6 +84,8 @@ export function tableFromPs(listing: string): ProcessTable {
       };
     },
     environment: (pid) => lines.get(pid)?.[7] ?? '',
+    // `ps` prints the environment after the command.
+    command: (pid) => lines.get(pid)?.[7]?.replace(/ \w+=.*/, '') ?? '',
     memoryKb: (pid) => Number(lines.get(pid)?.[4] ?? 0),
   };
 }

@@ -23,6 +23,8 @@ export interface Command {
    * there become readable. Without this a command sees only system toolchains and Node.
    */
   trusted?: boolean;
+  /** The operator's commands that this one will start, shown as a trusted `argv` is. An image must have them. */
+  alsoRuns?: string[][];
   /** A stranger's words, added after `argv`. They never make anything readable. */
   untrustedArgs?: string[];
   /** Added to a minimal environment. Nothing is inherited but the operator's `forward_env`. */
@@ -45,6 +47,14 @@ export interface Command {
   user?: 'job' | 'git';
 }
 
+/** A running command from inside its sandbox. The job can forge this, so it decides nothing of safety. */
+export interface ProcessView {
+  /** The values that the command was started with, such as a service's address. */
+  variables: Record<string, string | undefined>;
+  /** Oldest first, each with those of the named variables that it has. */
+  processes: { pid: number; parent: number; command: string; variables: string[] }[];
+}
+
 export interface JobProcess {
   readonly stdin: Writable;
   readonly stdout: Readable;
@@ -52,6 +62,8 @@ export interface JobProcess {
   /** Settles, and never rejects, once the process and all of its descendants are gone. */
   readonly ended: Promise<Ending>;
   stop(): Promise<Ending>;
+  /** Undefined once it has ended. */
+  view(variables: string[]): Promise<ProcessView | undefined>;
 }
 
 /** One job's confined place: a work folder, a private home and temp, and shared limits. */

@@ -170,7 +170,10 @@ export async function visibleFiles(
   const [program = '', ...args] = command.argv;
   await collector.showProgram('node');
   const found = command.trusted ? await collector.showProgram(program) : undefined;
-  for (const file of command.trusted ? args.flatMap((word) => fileNamedBy(word) ?? []) : []) {
+  const others = command.alsoRuns ?? [];
+  for (const [other = ''] of others) await collector.showProgram(other);
+  const words = [...(command.trusted ? args : []), ...others.flatMap((argv) => argv.slice(1))];
+  for (const file of words.flatMap((word) => fileNamedBy(word) ?? [])) {
     if (collector.show(file) && SCRIPT.test(file)) collector.showPackage(realpathSync(file));
   }
   for (const path of command.readOnly ?? []) if (!collector.show(path)) throw refuseToShow(path);

@@ -7,8 +7,14 @@ import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
 import { messageOf } from '../../platform/problem.ts';
 import { ProcessTree, MARK_VARIABLE } from '../process-tree.ts';
+import { readProcessTable } from '../process-table.ts';
+import type { ProcessView } from '../sandbox.ts';
 import { takePipes } from './pipes.ts';
 import { type Outcome, type RunRequest, withAddresses } from './supervisor-calls.ts';
+
+// A view must fit in one answer of a supervisor.
+const MOST_PROCESSES_SHOWN = 100;
+const LONGEST_COMMAND_SHOWN = 200;
 
 export interface Wiring {
   stdin: Readable;
@@ -63,6 +69,7 @@ export class Child {
   readonly #wiring: Wiring;
   readonly #servers: Server[] = [];
   #ending: Promise<boolean> | undefined;
+  #env: Record<string, string | undefined> = {};
 
   constructor(request: RunRequest, wiring: Wiring) {
     this.#wiring = wiring;
@@ -79,6 +86,20 @@ export class Child {
   end(): Promise<boolean> {
     if (!this.#ending) this.#wiring.killAll?.();
     return (this.#ending ??= this.processes.end());
+  }
+
+  view(variables: string[]): ProcessView {
+    const table = readProcessTable();
+    const living = this.processes.living(table).slice(0, MOST_PROCESSES_SHOWN);
+    return {
+      variables: Object.fromEntries(variables.map((name) => [name, this.#env[name]])),
+      processes: living.map(({ pid, parent }) => ({
+        pid,
+        parent,
+        command: table.command(pid).slice(0, LONGEST_COMMAND_SHOWN),
+        variables: variables.filter((name) => table.environment(pid).includes(`${name}=`)),
+      })),
+    };
   }
 
   async #openPorts(ports: string[][]): Promise<Record<string, string>> {
@@ -102,6 +123,7 @@ export class Child {
       ...withAddresses(request.env, await this.#openPorts(request.ports)),
       [MARK_VARIABLE]: request.id,
     };
+    this.#env = env;
     const pipes = await takePipes();
     const readers = pipes?.map(({ read }) => new Socket({ fd: read, writable: false }).resume());
     let child: ChildProcess;

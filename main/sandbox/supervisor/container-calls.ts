@@ -33,7 +33,7 @@ function adoptEntries(from: Buffer, to: Buffer): void {
 }
 
 /** What a supervisor does in a container, where the host can neither look nor write. */
-export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill'> = {
+export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill' | 'view'> = {
   layOut({ sharedWork }) {
     // The git worker's checkout must be open to the job, and its own files lie behind a closed folder.
     process.umask(0);

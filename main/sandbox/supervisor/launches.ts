@@ -73,6 +73,7 @@ export function launchThrough(
       .call('run', { ...request, ports: board.variables })
       .then(endingOf)
       .catch(supervisorLost),
+    view: (variables) => supervisor.call('view', { id: request.id, variables }),
     sweep() {
       for (const name of names) supervisor.ports.delete(name);
       board.hangUp();
@@ -104,6 +105,7 @@ export function launchDirectly(
     stderr,
     processes: child.processes,
     ending: child.outcome.then(endingOf),
+    view: async (variables) => child.view(variables),
     async sweep() {
       board.hangUp();
       afterwards(await child.end().catch(() => false));

@@ -1,5 +1,5 @@
 import type { Limits } from '../../home/config/config.ts';
-import type { LimitName } from '../sandbox.ts';
+import type { LimitName, ProcessView } from '../sandbox.ts';
 
 export interface RunRequest {
   /** Names the command's channels, and is the mark that its processes carry. */
@@ -24,6 +24,7 @@ export interface SupervisorCalls {
   /** Answers when the command and all that it started are gone. */
   run(request: RunRequest): Promise<Outcome>;
   kill(request: { id: string }): Promise<void>;
+  view(request: { id: string; variables: string[] }): ProcessView | undefined;
   // The rest are for containers.
   layOut(request: { sharedWork: boolean }): void;
   place(request: { path: string; base64: string; mode: number }): void;

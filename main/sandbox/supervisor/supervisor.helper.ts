@@ -50,6 +50,7 @@ const calls: SupervisorCalls = {
     if (children.has(id)) await children.get(id)?.end();
     else cancelled.add(id);
   },
+  view: ({ id, variables }) => children.get(id)?.view(variables),
   ...containerCalls,
 };
 
