@@ -55,7 +55,7 @@ async function giveObjects(
   await git(['index-pack', '--stdin'], { gitDir: agentGitDir, input: pack });
 }
 
-export interface Filling {
+export interface CheckoutSpec {
   workDir: string;
   start: string | undefined;
   roomBytes: number;
@@ -64,7 +64,7 @@ export interface Filling {
 /** The files, and a repository for the agent's own use that nothing of ours reads afterwards. */
 export async function fillWorkFolder(
   gitDir: string,
-  { workDir, start, roomBytes }: Filling,
+  { workDir, start, roomBytes }: CheckoutSpec,
   signal?: AbortSignal,
 ): Promise<void> {
   const agentGitDir = join(workDir, '.git');

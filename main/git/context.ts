@@ -59,7 +59,7 @@ export function abandonable<T>(turn: Promise<T>, signal: AbortSignal): Promise<T
   });
 }
 
-const PASSING = ['remote_unreachable', 'remote_busy', 'git_failed', 'git_timeout'];
+const PASSING = ['remote_unreachable', 'remote_busy', 'git_failed', 'git_timeout', 'disk_full'];
 
 /** Whether trying again may help. */
 export function isPassing(error: unknown): boolean {

@@ -5,7 +5,7 @@ import { explainDiskError } from '../platform/files.ts';
 import { removeFolder } from '../platform/folders.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Home } from '../home/home.ts';
-import { type CanaryReport, runCanary } from './canary.ts';
+import { type TokenTestReport, testPushTokens } from './token-test.ts';
 import { type DeliveryContext, diskLimitBytes, type Limit, within } from './context.ts';
 import { listRefs } from './http.ts';
 import { Mirrors } from './mirrors.ts';
@@ -14,7 +14,7 @@ import { openWorkspace } from './open-workspace.ts';
 import { provision, type ProvisionOrder } from './provision.ts';
 import { Pusher } from './push.ts';
 import { admitRemote } from './remote.ts';
-import { stageSources } from './stage.ts';
+import { prepareSources } from './sources.ts';
 import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
 import { freshToken } from './tokens.ts';
 import { type Expected, verifyCommit } from './verify.ts';
@@ -55,7 +55,7 @@ export class Delivery {
     if (!sources.base && !sources.inputs) return;
     const room = { mirrors: this.#mirrors, maxBytes: diskLimitBytes(this.#context) };
     await within(this.#context.clock, limit, (signal) =>
-      this.#inScratch((gitDir) => stageSources(gitDir, sources, { ...room, signal })),
+      this.#inScratch((gitDir) => prepareSources(gitDir, sources, { ...room, signal })),
     );
   }
 
@@ -121,8 +121,8 @@ export class Delivery {
     return checkTokenPolicy(this.#context);
   }
 
-  runCanary(): Promise<CanaryReport> {
-    return this.#inScratch((gitDir) => runCanary(this.#context, gitDir));
+  testPushTokens(): Promise<TokenTestReport> {
+    return this.#inScratch((gitDir) => testPushTokens(this.#context, gitDir));
   }
 
   async discardWork(missionId: string): Promise<void> {

@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { type AddressInfo, createServer as createListener } from 'node:net';
-import type { Duplex } from 'node:stream';
+import { type Duplex, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import type { HttpReply } from '../platform/http.ts';
 import { Problem } from '../platform/problem.ts';
 import { problemOf, repoUrl, send, type Service } from './http.ts';
 import type { Remote } from './remote.ts';
@@ -11,6 +12,8 @@ import { capped } from '../platform/streams.ts';
 
 const PASSED_UP = ['accept', 'content-type', 'content-encoding', 'content-length', 'git-protocol'];
 const MOST_REDIRECTS = 5;
+/** The relay may pack a large repository in silence for 300 s (V2.15). */
+export const LONGEST_SILENCE_MS = 330_000;
 
 export interface Route {
   remote: Remote;
@@ -93,11 +96,13 @@ export class Gateway {
     try {
       const reply = await this.#forward(request, allowed);
       if (reply.statusCode !== 200) throw await problemOf(reply);
-      const type = reply.headers['content-type'] ?? '';
+      const type = String(reply.headers['content-type']);
       if (!type.startsWith(`application/x-${service}`)) {
+        void reply.body.dump();
         throw new Problem('remote_refused', 'That address does not answer as a git repository.');
       }
-      await pipeline(this.#counted(reply), response.writeHead(200, { 'content-type': type }));
+      response.writeHead(200, { 'content-type': type });
+      await pipeline(this.#counted(reply.body), response);
     } catch (error) {
       if (error instanceof Problem) this.#failure ??= error;
       // Git would silently repeat a request whose connection broke before any answer.
@@ -106,7 +111,7 @@ export class Gateway {
     }
   }
 
-  async #forward(request: IncomingMessage, suffix: string): Promise<IncomingMessage> {
+  async #forward(request: IncomingMessage, suffix: string): Promise<HttpReply> {
     const { follow, signal } = this.#route;
     const passed = Object.entries(request.headers).filter(([name]) => PASSED_UP.includes(name));
     const isGet = request.method === 'GET';
@@ -116,13 +121,14 @@ export class Gateway {
       const reply = await send(this.#remote, url, {
         method: isGet ? 'GET' : 'POST',
         headers: { ...Object.fromEntries(passed), ...(authorization && { authorization }) },
-        body: isGet ? undefined : this.#counted(request),
+        body: isGet ? undefined : Readable.from(this.#counted(request)),
+        silenceMs: LONGEST_SILENCE_MS,
         signal: AbortSignal.any([signal, this.#done.signal]),
       });
-      const { location } = reply.headers;
+      const location = reply.headers.location?.toString();
       const isRedirect = isGet && location && String(reply.statusCode).startsWith('3');
       if (!isRedirect || !follow || redirects === MOST_REDIRECTS) return reply;
-      reply.destroy();
+      void reply.body.dump();
       const target = URL.parse(location, url)?.href ?? '';
       this.#remote = await follow(target.replace(/\/info\/refs(\?.*)?$/, ''));
     }

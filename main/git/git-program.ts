@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { resolveGitBinary, setupEnvironment } from 'dugite';
+import { resolveGitBinary } from 'dugite';
 import { appRoot } from '../platform/app-files.ts';
 import { Problem } from '../platform/problem.ts';
+import { runProgramSync } from '../platform/process.ts';
 
-const PASSED_ON = ['PATH', 'SystemRoot', 'TMPDIR', 'TEMP'];
+const PASSED_ON = /^(PATH|SystemRoot|TMPDIR|TEMP)$/i;
 /** Git for Windows knows this name too. */
 export const NOWHERE = '/dev/null';
 
@@ -27,20 +27,21 @@ function systemGit(): Record<string, string> {
       fix: 'Install git 2.32 or later.',
     });
   }
-  const execPath = execFileSync(program, ['--exec-path'], { env: {}, timeout: 10_000 });
+  const execPath = runProgramSync(program, ['--exec-path'], { timeout: 10_000 }).stdout;
   return {
     LOCAL_GIT_DIRECTORY: dirname(dirname(program)),
-    GIT_EXEC_PATH: execPath.toString().trim(),
+    GIT_EXEC_PATH: execPath,
   };
 }
 
 let installation: Record<string, string> | undefined;
 
-/** The program to start, and an environment that holds nothing of the operator's own set-up. */
-export function gitProgram(extra: Record<string, string | undefined>) {
+/** For dugite, which would otherwise pass on every variable of the operator's. */
+export function gitEnvironment(): Record<string, string | undefined> {
   installation ??= bundledGit() ?? systemGit();
-  const variables = {
-    ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])),
+  const withheld = Object.keys(process.env).filter((name) => !PASSED_ON.test(name));
+  return {
+    ...Object.fromEntries(withheld.map((name) => [name, undefined])),
     ...installation,
     LC_ALL: 'C',
     GIT_CONFIG_NOSYSTEM: '1',
@@ -50,7 +51,5 @@ export function gitProgram(extra: Record<string, string | undefined>) {
     GIT_NO_REPLACE_OBJECTS: '1',
     GIT_OPTIONAL_LOCKS: '0',
     GIT_SSL_CAINFO: process.env.GIT_SSL_CAINFO ?? process.env.NODE_EXTRA_CA_CERTS,
-    ...extra,
   };
-  return setupEnvironment(variables, {});
 }

@@ -1,25 +1,25 @@
 // The seat and the git worker each send one line of JSON, and then any bytes.
 import type { Reason } from '../platform/problem.ts';
 import { parseJson } from '../platform/text.ts';
-import type { Filling } from './checkout.ts';
-import type { Parcel } from './send-commit.ts';
+import type { CheckoutSpec } from './checkout.ts';
+import type { PushSpec } from './send-commit.ts';
 import type { SnapshotRequest } from './snapshot.ts';
 import type { CommitPlan } from './workspace.ts';
 
-export type Errand =
+export type WorkerTask =
   /** A pack follows. */
-  | ({ step: 'clone'; shallow: string | undefined } & Filling)
+  | ({ step: 'clone'; shallow: string | undefined } & CheckoutSpec)
   /** These two are answered with a bundle. */
   | { step: 'snapshot'; workDir: string; start: string | undefined; request: SnapshotRequest }
   | { step: 'commit'; base: string | undefined; tree: string; plan: CommitPlan }
-  | { step: 'push'; parcel: Parcel; authorization: string };
+  | { step: 'push'; push: PushSpec; authorization: string };
 
 export type Answer<Value = unknown> = { value: Value } | { problem: Reason };
 
 const LONGEST_LINE_BYTES = 8 * 1024 * 1024;
 
 export async function* writeMessage(
-  head: Errand | Answer,
+  head: WorkerTask | Answer,
   bytes: AsyncIterable<Buffer> | Buffer[] = [],
 ): AsyncGenerator<Buffer> {
   yield Buffer.from(`${JSON.stringify(head)}\n`);

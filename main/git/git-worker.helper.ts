@@ -9,7 +9,7 @@ import { listenOnLoopback } from '../sandbox/supervisor/child.ts';
 import { Link, splice } from '../platform/link.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery, RESULT_REF } from './commit.ts';
-import { type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
+import { type WorkerTask, readMessage, writeMessage } from './git-worker-messages.ts';
 import { createGitDir } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
 import { sendCommit } from './send-commit.ts';
@@ -25,40 +25,42 @@ function bundleOf(ref: string, base: string | undefined): AsyncIterable<Buffer> 
 }
 
 async function perform(
-  errand: Errand,
+  task: WorkerTask,
   bytes: AsyncIterable<Buffer>,
 ): Promise<AsyncIterable<Buffer>> {
-  switch (errand.step) {
+  switch (task.step) {
     case 'clone': {
       createGitDir(gitDir);
-      if (errand.shallow) writeFileSync(join(gitDir, 'shallow'), errand.shallow);
-      if (errand.start) await git(['index-pack', '--stdin'], { gitDir, input: bytes });
-      await fillWorkFolder(gitDir, errand);
+      if (task.shallow) writeFileSync(join(gitDir, 'shallow'), task.shallow);
+      if (task.start) await git(['index-pack', '--stdin'], { gitDir, input: bytes });
+      await fillWorkFolder(gitDir, task);
       return writeMessage({ value: null });
     }
     case 'snapshot': {
-      const { workDir, start, request } = errand;
+      const { workDir, start, request } = task;
       const value = await takeSnapshot(gitDir, workDir, await listTree(gitDir, start), request);
       return writeMessage({ value }, bundleOf(SNAPSHOT_REF, request.base));
     }
     case 'commit': {
-      await buildDelivery(gitDir, errand.base, errand.tree, errand.plan);
-      return writeMessage({ value: null }, bundleOf(RESULT_REF, errand.base));
+      await buildDelivery(gitDir, task.base, task.tree, task.plan);
+      return writeMessage({ value: null }, bundleOf(RESULT_REF, task.base));
     }
     case 'push': {
       // The job shares this loopback, so the port exists only now that its processes are gone.
       const { server, port } = await listenOnLoopback((socket) =>
         splice(socket, link.open('gateway')),
       );
-      const address = { url: `http://127.0.0.1:${port}`, authorization: errand.authorization };
-      await sendCommit(gitDir, address, errand.parcel).finally(() => server.close());
+      const address = { url: `http://127.0.0.1:${port}`, authorization: task.authorization };
+      await sendCommit(gitDir, address, task.push).finally(() => server.close());
       return writeMessage({ value: null });
     }
   }
 }
 
 async function answer(channel: Duplex): Promise<void> {
-  const { head, bytes } = await readMessage<Errand>(channel.iterator({ destroyOnReturn: false }));
+  const { head, bytes } = await readMessage<WorkerTask>(
+    channel.iterator({ destroyOnReturn: false }),
+  );
   if (!head) return void channel.destroy();
   const reply = await perform(head, bytes).catch((error: unknown) =>
     writeMessage({ problem: reasonOf(error) }),

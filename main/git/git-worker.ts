@@ -6,14 +6,14 @@ import type { Limits } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import { Link } from '../platform/link.ts';
 import type { Box, JobProcess } from '../sandbox/sandbox.ts';
-import { type Answer, type Errand, readMessage, writeMessage } from './git-worker-messages.ts';
+import { type Answer, type WorkerTask, readMessage, writeMessage } from './git-worker-messages.ts';
 import { feed } from '../platform/streams.ts';
 
-const ERRAND_MS = 900_000;
+const STEP_MS = 900_000;
 
-export interface ErrandOptions {
+export interface TaskOptions {
   signal?: AbortSignal;
-  /** Serves the git worker's git for this errand. */
+  /** Serves the git worker's git for this task. */
   gateway?: (connection: Duplex) => void;
   send?: AsyncIterable<Buffer>;
   /** Takes the bytes that follow the answer. */
@@ -26,29 +26,29 @@ interface Running {
   said: string;
 }
 
-/** The seat's end of git-worker.helper.ts, one errand at a time. All that it is told goes by stdin. */
+/** The seat's end of git-worker.helper.ts, one task at a time. All that it is told goes by stdin. */
 export class GitWorker {
   readonly #box: Box;
   readonly #limits: Limits;
   #running: Running | undefined;
-  #gateway: ErrandOptions['gateway'];
+  #gateway: TaskOptions['gateway'];
 
   constructor(box: Box, limits: Limits) {
     this.#box = box;
     this.#limits = limits;
   }
 
-  async run<Value>(errand: Errand, options: ErrandOptions = {}): Promise<Value> {
+  async run<Value>(task: WorkerTask, options: TaskOptions = {}): Promise<Value> {
     const gitWorker = (this.#running ??= await this.#start());
     options.signal?.throwIfAborted();
-    const signal = AbortSignal.any([AbortSignal.timeout(ERRAND_MS), options.signal ?? []].flat());
+    const signal = AbortSignal.any([AbortSignal.timeout(STEP_MS), options.signal ?? []].flat());
     const stop = () => void gitWorker.job.stop();
     signal.addEventListener('abort', stop);
     this.#gateway = options.gateway;
-    const channel = gitWorker.link.open(errand.step);
+    const channel = gitWorker.link.open(task.step);
     // Not awaited: a git worker that fails early reads no more.
     let unsent: unknown;
-    void feed(channel, writeMessage(errand, options.send)).catch((error: unknown) => {
+    void feed(channel, writeMessage(task, options.send)).catch((error: unknown) => {
       unsent = error;
       stop();
     });
@@ -58,9 +58,9 @@ export class GitWorker {
       if (head && 'problem' in head) throw problemFrom(head.problem);
       if (head) await options.receive?.(bytes);
       if (head && !gitWorker.link.closed) return head.value;
-      throw await this.#whyLost(gitWorker, errand);
+      throw await this.#whyLost(gitWorker, task);
     } catch (error) {
-      // It may be in the middle of the step, so the next errand gets a new one.
+      // It may be in the middle of the step, so the next task gets a new one.
       this.#running = undefined;
       await gitWorker.job.stop();
       throw error;
@@ -89,13 +89,13 @@ export class GitWorker {
     return running;
   }
 
-  async #whyLost(gitWorker: Running, { step }: Errand): Promise<Problem> {
+  async #whyLost(gitWorker: Running, { step }: WorkerTask): Promise<Problem> {
     const { job, link } = gitWorker;
     const { sentence } = describeEnding(await (link.closed ? job.ended : job.stop()), this.#limits);
     return new Problem(
-      'courier_failed',
-      `The ${step} step failed in the container. ${sentence} ${oneLine(gitWorker.said)}`.trim(),
-      { fix: 'Check that the job image has git and Node.' },
+      'git_worker_failed',
+      `The ${step} step failed in the container. ${sentence}`,
+      { fix: `Check that the job image has git and Node. ${oneLine(gitWorker.said)}`.trim() },
     );
   }
 }

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
-import { git, gitText } from './git.ts';
+import { runProgramSync } from '../platform/process.ts';
+import { git, gitStream, gitText } from './git.ts';
 
 const shell = (script, options) =>
   gitText(['run'], { ...options, config: { 'alias.run': `!${script}` } });
@@ -19,10 +20,21 @@ test("git gets neither the operator's variables nor their config", async () => {
   expect(seen).not.toContain('planted');
 });
 
-test('the deadline ends git and its children', async () => {
+test('the deadline ends git', async () => {
   await expect(shell('sleep 600 & wait', { timeoutMs: 100 })).rejects.toMatchObject({
     code: 'git_timeout',
   });
+});
+
+test('ending git ends its children', async () => {
+  const stop = new AbortController();
+  const config = { 'alias.run': '!sleep 600 & echo $!; wait' };
+  const output = gitStream(['run'], { config, signal: stop.signal });
+  const pid = Number((await output.next()).value);
+  stop.abort(new Error('Stopped'));
+  await expect(output.next()).rejects.toThrow('Stopped');
+  const state = () => runProgramSync('ps', ['-o', 'stat=', '-p', `${pid}`], { reject: false });
+  await expect.poll(() => state().stdout).toMatch(/^(Z.*)?$/);
 });
 
 test('endless output is cut or refused', async () => {
@@ -30,8 +42,9 @@ test('endless output is cut or refused', async () => {
   await expect(shell('yes', { maxBytes: 4 })).rejects.toMatchObject({ code: 'git_output_limit' });
 });
 
-test('a failure names no folder of this computer', async () => {
-  await expect(git(['log'], { gitDir: tempDir() })).rejects.toThrow(
-    "git log failed: fatal: not a git repository: '…'",
-  );
+test("git's own words are kept for the operator, and name no folder of this computer", async () => {
+  await expect(git(['log'], { gitDir: tempDir() })).rejects.toMatchObject({
+    message: "Git could not read or write the job's files.",
+    fix: "git log said: fatal: not a git repository: '…'",
+  });
 });

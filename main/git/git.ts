@@ -1,9 +1,12 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { tmpdir } from 'node:os';
+import { spawn } from 'dugite';
+import pidtree from 'pidtree';
 import { Problem } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
-import { gitProgram, NOWHERE } from './git-program.ts';
-import { feed, type Input } from '../platform/streams.ts';
+import { feed, type Input, readCapped } from '../platform/streams.ts';
+import { explainFailure } from './git-failure.ts';
+import { gitEnvironment, NOWHERE } from './git-program.ts';
+
+export { GitFailure } from './git-failure.ts';
 
 export interface GitOptions {
   gitDir?: string;
@@ -30,19 +33,6 @@ const SAFE_CONFIG = {
   'maintenance.auto': 'false',
 };
 
-export class GitFailure extends Problem {
-  readonly exitCode: number | null;
-  readonly stderr: string;
-
-  constructor(command: string | undefined, exitCode: number | null, stderr: string) {
-    // The sentence may reach a buyer, so it names no folder of this computer.
-    const said = oneLine(stderr.replace(/(?<=^|[\s'"])(?:[A-Z]:)?[/\\][^\s'"]+/g, '…'));
-    super('git_failed', `git ${command} failed${said ? `: ${said}` : '.'}`);
-    this.exitCode = exitCode;
-    this.stderr = stderr;
-  }
-}
-
 function configVariables(config: Record<string, string>): Record<string, string> {
   const entries = Object.entries(config);
   return Object.fromEntries([
@@ -54,80 +44,76 @@ function configVariables(config: Record<string, string>): Record<string, string>
   ]);
 }
 
-/** Git starts children of its own, so the whole group goes. */
-function endGroup(child: ChildProcessWithoutNullStreams): void {
-  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-  try {
-    process.kill(-child.pid, 'SIGKILL');
-  } catch {
+/** Git starts children of its own, and dugite gives them no process group to end together. */
+async function endWithChildren(child: ReturnType<typeof spawn>): Promise<void> {
+  if (child.pid !== undefined && child.exitCode === null && child.signalCode === null) {
+    const descendants = await pidtree(child.pid).catch(() => []);
     child.kill('SIGKILL');
+    for (const pid of descendants) {
+      try {
+        process.kill(pid, 'SIGKILL');
+      } catch {
+        // It has ended by itself.
+      }
+    }
   }
-}
-
-function start(args: string[], options: GitOptions) {
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  signal?.throwIfAborted();
-  const { env, gitLocation } = gitProgram({
-    GIT_DIR: options.gitDir,
-    ...configVariables({ ...SAFE_CONFIG, ...options.config }),
-    ...options.env,
-  });
-  const child = spawn(gitLocation, args, {
-    env,
-    cwd: options.cwd ?? tmpdir(),
-    detached: process.platform !== 'win32',
-    windowsHide: true,
-  });
-  // Git may exit before it has read everything; its exit code tells the story.
-  child.stdin.on('error', () => {});
-  const stop = new AbortController();
-  stop.signal.addEventListener('abort', () => endGroup(child));
-  const abort = () => stop.abort(signal?.reason);
-  const late = () => stop.abort(new Problem('git_timeout', `git ${args[0]} ran out of time.`));
-  const timer = setTimeout(late, Math.min(timeoutMs, 2 ** 31 - 1));
-  signal?.addEventListener('abort', abort);
-  child.once('close', () => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', abort);
-  });
-  return { child, stop };
+  for (const pipe of child.stdio) pipe?.destroy();
 }
 
 /** Standard output as it comes. It throws at the end if git failed; leaving early ends git. */
 export async function* gitStream(args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
-  const { child, stop } = start(args, options);
+  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  signal?.throwIfAborted();
+  const env = {
+    ...gitEnvironment(),
+    GIT_DIR: options.gitDir,
+    ...configVariables({ ...SAFE_CONFIG, ...options.config }),
+    ...options.env,
+  };
+  const child = spawn(args, options.cwd ?? tmpdir(), { env });
+  const closed = new Promise<number | null>((resolve) => child.once('close', resolve));
+  const stop = new AbortController();
+  stop.signal.addEventListener('abort', () => void endWithChildren(child));
+  const abort = () => stop.abort(signal?.reason);
+  signal?.addEventListener('abort', abort);
+  const late = () => stop.abort(new Problem('git_timeout', 'Git ran out of time.'));
+  const timer = setTimeout(late, Math.min(timeoutMs, 2 ** 31 - 1));
+
   let stderr = '';
   child.stderr.on('data', (chunk: Buffer) => {
     stderr = (stderr + chunk.toString()).slice(-STDERR_TAIL);
   });
   child.once('error', (error) => stop.abort(error));
-  const closed = new Promise<number | null>((resolve) => child.once('close', resolve));
+  // Git may exit before it has read everything, and its exit code then says why.
+  child.stdin.on('error', () => {});
   feed(child.stdin, options.input).catch((error: unknown) => stop.abort(error));
   try {
     yield* child.stdout;
     const code = await closed;
     stop.signal.throwIfAborted();
-    if (code !== 0 && !options.okExits?.includes(code ?? -1)) {
-      throw new GitFailure(args[0], code, stderr);
-    }
+    if (code !== 0 && !options.okExits?.includes(code ?? -1)) throw explainFailure(args, stderr);
+  } catch (error) {
+    throw stop.signal.aborted ? stop.signal.reason : error;
   } finally {
-    endGroup(child);
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+    await endWithChildren(child);
     await closed;
   }
 }
 
 export async function git(args: string[], options: GitOptions = {}): Promise<Buffer> {
   const { maxBytes = DEFAULT_MAX_BYTES } = options;
+  const tooMuch = () => new Problem('git_output_limit', `Git gave more than ${maxBytes} bytes.`);
+  if (!options.truncate) return readCapped(gitStream(args, options), maxBytes, tooMuch);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of gitStream(args, options)) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size <= maxBytes) continue;
-    if (options.truncate) return Buffer.concat(chunks, maxBytes);
-    throw new Problem('git_output_limit', `git ${args[0]} gave more than ${maxBytes} bytes.`);
+    if (size > maxBytes) break;
   }
-  return Buffer.concat(chunks);
+  return Buffer.concat(chunks, Math.min(size, maxBytes));
 }
 
 export async function gitText(args: string[], options?: GitOptions): Promise<string> {

@@ -1,91 +1,46 @@
 // Every request to a git host is made here, and never by git: see gateway.ts.
-import { existsSync, readFileSync } from 'node:fs';
-import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import https from 'node:https';
-import type { LookupFunction } from 'node:net';
-import { text } from 'node:stream/consumers';
-import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import * as http from '../platform/http.ts';
 import { messageOf, Problem } from '../platform/problem.ts';
+import { readCapped } from '../platform/streams.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Remote } from './remote.ts';
-import { capped, feed, type Input } from '../platform/streams.ts';
 
-const SILENCE_MS = 120_000;
-
-export interface HttpRequest {
-  method?: string;
-  headers?: OutgoingHttpHeaders;
-  body?: Input;
-  signal: AbortSignal;
-}
-
-let trust: { files: string; context: SecureContext } | undefined;
-
-/** Node reads NODE_EXTRA_CA_CERTS by itself, but only at start and not in a packaged Electron. */
-function trustedAuthorities(): SecureContext | undefined {
-  const { GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS } = process.env;
-  const files = [GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS].filter(
-    (file): file is string => !!file && existsSync(file),
-  );
-  if (files.length === 0) return undefined;
-  if (trust?.files !== files.join()) {
-    const ca = [...rootCertificates, ...files.map((file) => readFileSync(file, 'utf8'))];
-    trust = { files: files.join(), context: createSecureContext({ ca }) };
-  }
-  return trust.context;
-}
-
-function pinned({ addresses }: Remote): LookupFunction | undefined {
-  const [first] = addresses ?? [];
-  if (!addresses || !first) return undefined;
-  return (_hostname, { all }, done) =>
-    all ? done(null, addresses) : done(null, first.address, first.family);
-}
-
-// Node's shared agent would hand us sockets that others opened without the address check.
-const agents = {
-  plain: new http.Agent({ keepAlive: true, timeout: 4000 }),
-  secure: new https.Agent({ keepAlive: true, timeout: 4000 }),
-};
+type HttpReply = http.HttpReply;
 
 function unreachable(cause: unknown): Problem {
-  const why = (cause as NodeJS.ErrnoException).code ?? messageOf(cause);
-  return new Problem('remote_unreachable', `The git host cannot be reached (${oneLine(why)}).`, {
+  if (cause instanceof Problem) return cause;
+  const why = oneLine(String((cause as NodeJS.ErrnoException).code ?? messageOf(cause)));
+  return new Problem('remote_unreachable', `The git host cannot be reached (${why}).`, {
     fix: 'Check the connection, and the address of the relay or git_remote.',
     cause,
   });
 }
 
 /** One request to `url`, which is on the remote's origin. Redirects are not followed. */
-export function send(remote: Remote, url: string, request: HttpRequest): Promise<IncomingMessage> {
-  const { method = 'GET', signal } = request;
-  const headers = { 'user-agent': 'git/2 (boxseat)', ...request.headers };
-  const options = { method, headers, signal, lookup: pinned(remote), timeout: SILENCE_MS };
-  return new Promise((resolve, reject) => {
-    const secure = new URL(url).protocol === 'https:' && {
-      agent: agents.secure,
-      secureContext: trustedAuthorities(),
-    };
-    const outgoing = secure
-      ? https.request(url, { ...options, ...secure }, resolve)
-      : http.request(url, { ...options, agent: agents.plain }, resolve);
-    outgoing.on('timeout', () => outgoing.destroy(new Error('it went silent')));
-    outgoing.on('error', (error) => reject(unreachable(error)));
-    feed(outgoing, request.body).catch((error: unknown) => {
-      reject(error);
-      outgoing.destroy();
+export function send(remote: Remote, url: string, request: http.HttpRequest): Promise<HttpReply> {
+  // Node reads NODE_EXTRA_CA_CERTS by itself, but only at start and not in a packaged Electron.
+  const { GIT_SSL_CAINFO, NODE_EXTRA_CA_CERTS } = process.env;
+  return http
+    .send(url, {
+      ...request,
+      // Some hosts speak git's protocol only to a client of that name.
+      headers: { 'user-agent': 'git/2 (boxseat)', ...request.headers },
+      addresses: remote.addresses,
+      authorityFiles: [GIT_SSL_CAINFO ?? [], NODE_EXTRA_CA_CERTS ?? []].flat(),
+    })
+    .catch((error: unknown) => {
+      throw unreachable(error);
     });
-  });
 }
 
 export function repoUrl({ url }: Remote, suffix: string): string {
   return url.replace(/\/+$/, '') + suffix;
 }
 
-export async function readBody(response: IncomingMessage, maxBytes: number): Promise<string> {
+export async function readBody(response: HttpReply, maxBytes: number): Promise<string> {
   const tooLong = () => new Problem('remote_refused', "The git host's reply is too long.");
-  return text(capped(response, maxBytes, tooLong)).catch((error: unknown) => {
-    throw error instanceof Problem ? error : unreachable(error);
+  return readCapped(response.body, maxBytes, tooLong).then(String, (error: unknown) => {
+    throw unreachable(error);
   });
 }
 
@@ -109,8 +64,8 @@ const STATUS_MEANING: Record<number, [code: string, sentence: string, fix?: stri
 };
 
 /** Reads a reply that is not a success, and says what it means. */
-export async function problemOf(response: IncomingMessage): Promise<Problem> {
-  const status = response.statusCode ?? 0;
+export async function problemOf(response: HttpReply): Promise<Problem> {
+  const status = response.statusCode;
   const said = oneLine(await readBody(response, 4096).catch(() => ''), 120);
   const heard = `(HTTP ${status}${said && `: ${said}`}).`;
   if (status === 403 && /not a relay member|relay_membership_required/.test(said)) {

@@ -1,16 +1,16 @@
 import { removeFolder } from '../platform/folders.ts';
 import { Problem } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
-import { openContainerSite } from './container-site.ts';
+import { openContainerFolder } from './container-folder.ts';
 import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
-import { openHostSite } from './host-site.ts';
+import { openHostFolder } from './host-folder.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import type { Pusher } from './push.ts';
 import { admitRemote, refuseOthersJobRepo } from './remote.ts';
-import type { Site } from './site.ts';
-import { stageSources } from './stage.ts';
+import type { WorkFolder } from './work-folder.ts';
+import { prepareSources } from './sources.ts';
 import type { Workspace, WorkspaceSpec } from './workspace.ts';
 
 /** About four minutes of backoff. */
@@ -38,18 +38,18 @@ async function checkDestination(
   }
 }
 
-async function openSite(
+async function openFolder(
   parts: WorkspaceParts,
   spec: WorkspaceSpec,
   signal: AbortSignal,
-): Promise<Site> {
+): Promise<WorkFolder> {
   const { context, mirrors, repo } = parts;
   const { gitDir } = repo;
   const { path } = effectiveDeliveryPath(context.config().sandbox, process.getuid?.());
   await checkDestination(context, spec);
   const maxBytes = diskLimitBytes(context);
-  const stage = await retry(
-    () => stageSources(gitDir, spec.sources, { mirrors, maxBytes, signal }),
+  const prepared = await retry(
+    () => prepareSources(gitDir, spec.sources, { mirrors, maxBytes, signal }),
     {
       clock: context.clock,
       signal,
@@ -57,13 +57,13 @@ async function openSite(
         isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES,
     },
   );
-  const { base, carriedTree, inputs, mirror } = stage;
+  const { base, carriedTree, inputs, mirror } = prepared;
   repo.recordOrigin({ base, mirror });
   const request = { base, carriedTree, inputs, maxBytes: Math.min(maxBytes, LARGEST_CHANGE_BYTES) };
-  const site = { spec, gitDir, stage, request, signal };
+  const folder = { spec, gitDir, prepared, request, signal };
   return path === 'container'
-    ? openContainerSite(context, site)
-    : openHostSite(context.sandbox, parts.workDir, site);
+    ? openContainerFolder(context, folder)
+    : openHostFolder(context.sandbox, parts.workDir, folder);
 }
 
 export async function openWorkspace(
@@ -71,12 +71,12 @@ export async function openWorkspace(
   spec: WorkspaceSpec,
 ): Promise<Workspace> {
   const { context, pusher, repo, workDir } = parts;
-  const site = await within(context.clock, spec, (signal) => openSite(parts, spec, signal));
+  const folder = await within(context.clock, spec, (signal) => openFolder(parts, spec, signal));
   return {
-    box: site.box,
-    snapshot: () => site.snapshot(),
+    box: folder.box,
+    snapshot: () => folder.snapshot(),
     async commit(snapshot, plan) {
-      const commit = await site.commit(snapshot.tree, plan);
+      const commit = await folder.commit(snapshot.tree, plan);
       await repo.assertParents(commit);
       return commit;
     },
@@ -88,8 +88,8 @@ export async function openWorkspace(
           'The delivery would go elsewhere than was agreed.',
         );
       }
-      await pusher.push({ repo, commit, to, carrier: site.carrier }, spec);
+      await pusher.push({ repo, commit, to, carrier: folder.attempt }, spec);
     },
-    close: () => site.box.close().finally(() => removeFolder(workDir)),
+    close: () => folder.box.close().finally(() => removeFolder(workDir)),
   };
 }

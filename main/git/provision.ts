@@ -48,7 +48,7 @@ async function requestAccess(
   });
   const headers = { authorization, 'content-type': 'application/json' };
   const response = await send(remote, url, { method: 'PUT', headers, body, signal });
-  const status = response.statusCode ?? 0;
+  const status = response.statusCode;
   if (status >= 300) {
     const general = await problemOf(response);
     const refusal = REFUSALS[status];

@@ -8,7 +8,6 @@ import { readHttpAuth, signHttpAuth } from '../protocol/nip98.ts';
 import { JOB_HASH, soon, testDelivery } from '../../e2e/fixtures/delivery.fixture.ts';
 import { createDelivery } from './delivery.ts';
 
-// Each is pushed in its own way.
 const KINDS = ['work from scratch', 'a contribution'];
 const sourcesFor = async (seat, kind) =>
   kind === 'a contribution' ? { base: await seat.publish({ old: '' }) } : {};
@@ -57,7 +56,7 @@ test('pushes to one repository go one at a time', async () => {
   const requests = recordRequests(seat.server);
   await Promise.all(jobs.map((job) => job.push()));
   const steps = requests.map(({ url }) => url.split(/[/=]/).at(-1).slice(4));
-  expect(steps.join()).toBe(jobs.map(() => 'receive-pack,upload-pack').join());
+  expect(steps.join()).toBe(jobs.map(() => 'receive-pack,receive-pack,upload-pack').join());
 });
 
 test.each(

@@ -19,8 +19,7 @@ import { git } from './git.ts';
 import { listRefs } from './http.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import { admitRemote } from './remote.ts';
-import { type Parcel, sendCommit } from './send-commit.ts';
-import { sendRootCommit } from './send-root.ts';
+import { type PushSpec, sendCommit } from './send-commit.ts';
 import { freshToken } from './tokens.ts';
 import type { Destination } from './workspace.ts';
 
@@ -31,14 +30,14 @@ const BRIEFLY_RETRIED = ['remote_missing', 'remote_unauthorized'];
 const BRIEF_TRIES = 5;
 
 /** Makes one attempt along the route. */
-export type Carrier = (route: Route, parcel: Parcel) => Promise<void>;
+export type PushAttempt = (route: Route, push: PushSpec) => Promise<void>;
 
-export interface Shipment {
+export interface PushOrder {
   repo: MissionRepo;
   commit: string;
   to: Destination;
   /** Git on this computer, unless given. */
-  carrier?: Carrier;
+  carrier?: PushAttempt;
 }
 
 export class Pusher {
@@ -66,9 +65,9 @@ export class Pusher {
     });
   }
 
-  async push(shipment: Shipment, limit: Limit): Promise<void> {
+  async push(order: PushOrder, limit: Limit): Promise<void> {
     const { clock, log } = this.#context;
-    const { commit, to } = shipment;
+    const { commit, to } = order;
     if (
       !/^[0-9a-f]{40}$/.test(commit) ||
       !to.ref.startsWith('refs/heads/') ||
@@ -76,7 +75,7 @@ export class Pusher {
     ) {
       throw new Problem('ref_invalid', 'The commit id or the delivery branch is not valid.');
     }
-    await shipment.repo.assertParents(commit);
+    await order.repo.assertParents(commit);
     let lastFailure: unknown;
     const shouldRetry = (error: unknown, failures: number) => {
       lastFailure = error;
@@ -86,7 +85,7 @@ export class Pusher {
     };
     try {
       await within(clock, limit, (signal) =>
-        retry(() => this.#inTurn(shipment, limit.deadline, signal), { clock, signal, shouldRetry }),
+        retry(() => this.#inTurn(order, limit.deadline, signal), { clock, signal, shouldRetry }),
       );
     } catch (error) {
       if (!(error instanceof Problem) || error.code !== 'deadline_passed') throw error;
@@ -97,18 +96,18 @@ export class Pusher {
   }
 
   /** The host takes one push at a time for each repository. Nothing is signed while waiting. */
-  #inTurn(shipment: Shipment, deadline: number, signal: AbortSignal): Promise<void> {
-    const repository = shipment.to.url.toLowerCase().replace(/(\.git)?\/*$/, '');
+  #inTurn(order: PushOrder, deadline: number, signal: AbortSignal): Promise<void> {
+    const repository = order.to.url.toLowerCase().replace(/(\.git)?\/*$/, '');
     return abandonable(
-      this.#queue.run(repository, () => this.#attempt(shipment, deadline, signal)),
+      this.#queue.run(repository, () => this.#attempt(order, deadline, signal)),
       signal,
     );
   }
 
-  async #attempt(shipment: Shipment, deadline: number, signal: AbortSignal): Promise<void> {
-    const { repo, commit, to } = shipment;
+  async #attempt(order: PushOrder, deadline: number, signal: AbortSignal): Promise<void> {
+    const { repo, commit, to } = order;
     const { gitDir } = repo;
-    const { base, mirror } = await repo.origin();
+    const { mirror } = await repo.origin();
     signal.throwIfAborted();
     // Timers stand still while a laptop sleeps, so the signal alone does not tell.
     if (this.#context.clock.now() >= deadline)
@@ -123,9 +122,9 @@ export class Pusher {
     const note =
       mirror && join(this.#mirrorsDir, mirror, `landed-${sha256Hex(to.url).slice(0, 16)}`);
     const landedBefore = note && existsSync(note) ? readFileSync(note, 'utf8') : undefined;
-    const parcel = { commit, ref: to.ref, landedBefore };
-    const carry = shipment.carrier ?? hostCarrier(gitDir, base);
-    const failure = await carry(route, parcel).then(
+    const push = { commit, ref: to.ref, landedBefore };
+    const attempt = order.carrier ?? pushFromHost(gitDir);
+    const failure = await attempt(route, push).then(
       () => undefined,
       (error: unknown) => error,
     );
@@ -149,10 +148,9 @@ export class Pusher {
   }
 }
 
-function hostCarrier(gitDir: string, base: string | undefined): Carrier {
-  if (!base) return (route, parcel) => sendRootCommit(gitDir, route, parcel);
-  return (route, parcel) =>
-    new Gateway(route).onLoopback((address) => sendCommit(gitDir, address, parcel, route.signal));
+function pushFromHost(gitDir: string): PushAttempt {
+  return (route, push) =>
+    new Gateway(route).onLoopback((address) => sendCommit(gitDir, address, push, route.signal));
 }
 
 async function noteLanding(gitDir: string, commit: string, note: string): Promise<void> {

@@ -46,5 +46,6 @@ test('a request goes to the address that was checked, and the name is not resolv
   const url = `http://pinned.invalid:${port}/`;
   const remote = { url, signed: false, addresses: [{ address: '127.0.0.1', family: 4 }] };
   const response = await send(remote, url, { signal: AbortSignal.timeout(60_000) });
-  expect(response.resume().statusCode).toBe(200);
+  await response.body.dump();
+  expect(response.statusCode).toBe(200);
 });

@@ -1,7 +1,6 @@
 import type { LookupAddress } from 'node:dns';
-import { lookup } from 'node:dns/promises';
 import { unescape } from 'node:querystring';
-import { classifyAddress, isProtectedUrl } from '../platform/addresses.ts';
+import { isProtectedUrl, publicAddresses, type Resolver } from '../platform/addresses.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Config } from '../home/config/config.ts';
 import { isRelayGit } from '../protocol/repos.ts';
@@ -16,10 +15,6 @@ export interface Remote {
   addresses?: LookupAddress[];
 }
 
-export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
-
-const systemResolver: Resolver = (hostname) => lookup(hostname, { all: true });
-
 function marketOrigins({ relay_url, privacy }: Config): string[] {
   const urls = [relay_url.replace(/^ws/, 'http'), privacy.git_base];
   return urls.flatMap((url) => (url ? [new URL(url).origin] : []));
@@ -27,23 +22,11 @@ function marketOrigins({ relay_url, privacy }: Config): string[] {
 
 const refusal = (sentence: string) => new Problem('address_refused', sentence);
 
-async function publicAddresses({ hostname }: URL, resolve: Resolver): Promise<LookupAddress[]> {
-  const addresses = await resolve(hostname.replace(/^\[|\]$/g, '')).catch((cause: unknown) => {
-    throw new Problem('remote_unreachable', "The git host's name does not resolve.", { cause });
-  });
-  const inside = addresses
-    .map(({ address }) => classifyAddress(address))
-    .find((kind) => kind !== 'public');
-  if (inside)
-    throw refusal(`The repository is at a ${inside} address, not on the public internet.`);
-  return addresses;
-}
-
 /** A stranger's URL must not reach this computer or its network. Sends nothing to the host. */
 export async function admitRemote(
   url: string,
   config: Config,
-  resolve = systemResolver,
+  resolve?: Resolver,
 ): Promise<Remote> {
   const parsed = URL.parse(url);
   if (!parsed || parsed.username || parsed.password || /[?#\s]/.test(url)) {
@@ -56,7 +39,11 @@ export async function admitRemote(
   if (isConfigured && parsed.protocol.startsWith('http') && isProtectedUrl(parsed))
     return { url, signed };
   if (parsed.protocol !== 'https:') throw refusal('A repository address must begin with https://.');
-  return { url, signed, addresses: await publicAddresses(parsed, resolve) };
+  const addresses = await publicAddresses(parsed.hostname, resolve).catch((cause: unknown) => {
+    if (cause instanceof Problem) throw cause;
+    throw new Problem('remote_unreachable', "The git host's name does not resolve.", { cause });
+  });
+  return { url, signed, addresses };
 }
 
 /**

@@ -4,7 +4,7 @@ import { oneLine } from '../platform/text.ts';
 import { type GatewayAddress, gatewayConfig } from './gateway.ts';
 import { git, gitText } from './git.ts';
 
-export interface Parcel {
+export interface PushSpec {
   commit: string;
   ref: string;
   /**
@@ -16,7 +16,7 @@ export interface Parcel {
 
 const FINAL_REFUSAL = /hook declined|denied|quota|not allowed|invalid|symlink|submodule/i;
 
-export function refusedPush(said = 'no reply'): Problem {
+function refusedPush(said = 'no reply'): Problem {
   const why = oneLine(said, 160);
   return new Problem(
     FINAL_REFUSAL.test(why) ? 'push_refused' : 'remote_busy',
@@ -46,10 +46,10 @@ export async function pushRefspec(
 export async function sendCommit(
   gitDir: string,
   address: GatewayAddress,
-  parcel: Parcel,
+  push: PushSpec,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { commit, ref, landedBefore } = parcel;
+  const { commit, ref, landedBefore } = push;
   if (landedBefore) {
     await git(['hash-object', '-w', '-t', 'commit', '--stdin'], { gitDir, input: landedBefore });
   }

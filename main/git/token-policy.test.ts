@@ -61,18 +61,18 @@ test.each([
   [21_600, 'A=enforced B=deployed'],
   [0, 'A=not-enforced B=not-deployed'],
 ])(
-  'the canary on a host with a cap of %i says %s, and leaves no ref',
+  'the token test on a host with a cap of %i says %s, and leaves no ref',
   async (tokenCapSecs, verdict) => {
     const seat = await testDelivery({ server: { tokenCapSecs } });
-    expect((await seat.delivery.runCanary()).lines.at(-1)).toBe(`CANARY VERDICT ${verdict}`);
+    expect((await seat.delivery.testPushTokens()).lines.at(-1)).toBe(`CANARY VERDICT ${verdict}`);
     expect(await seat.remoteRefs()).toBe('');
   },
 );
 
-test('the canary draws no conclusion from a host that refuses everything', async () => {
+test('the token test draws no conclusion from a host that refuses everything', async () => {
   const seat = await testDelivery();
   failRequests(seat.server, () => true, { status: 403 });
-  expect(await seat.delivery.runCanary()).toMatchObject({
+  expect(await seat.delivery.testPushTokens()).toMatchObject({
     scope: 'inconclusive',
     expiration: 'inconclusive',
   });

@@ -29,7 +29,7 @@ export function marketChecks(node: Assembly, { canary = false }): Check[] {
       remedy: 'edit_mints',
     })),
     { id: 'delivery remote', run: () => checkRemote(node) },
-    ...(canary ? [{ id: 'relay canary', run: () => runCanary(node) }] : []),
+    ...(canary ? [{ id: 'relay canary', run: () => testPushTokens(node) }] : []),
   ];
 }
 
@@ -130,8 +130,8 @@ async function checkRemote({ config, signer, delivery, hosted }: Assembly): Prom
   });
 }
 
-async function runCanary({ delivery }: Assembly): Promise<Finding> {
-  const { scope, expiration } = await delivery.runCanary();
+async function testPushTokens({ delivery }: Assembly): Promise<Finding> {
+  const { scope, expiration } = await delivery.testPushTokens();
   const sentence = `Ref scope: ${scope}. Token expiration: ${expiration}.`;
   if (scope === 'enforced' && expiration === 'deployed') return pass(sentence);
   return warn({ sentence, fix: 'Keep sandbox.container_delivery_token at "fresh-after-agent".' });

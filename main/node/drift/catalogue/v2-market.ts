@@ -55,7 +55,7 @@ export const V2_MARKET: Entry[] = [
     sources: [
       'protocol/destination.ts#sourcesOf',
       'protocol/task.ts#inputsOf',
-      'git/stage.ts#stageSources',
+      'git/sources.ts#prepareSources',
     ],
   },
   {

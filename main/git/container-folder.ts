@@ -5,12 +5,12 @@ import { Problem } from '../platform/problem.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { buildDelivery } from './commit.ts';
 import { type DeliveryContext, MIB } from './context.ts';
-import type { Errand } from './git-worker-messages.ts';
+import type { WorkerTask } from './git-worker-messages.ts';
 import { GitWorker } from './git-worker.ts';
 import { Gateway } from './gateway.ts';
 import { gitStream, gitText } from './git.ts';
-import type { Carrier } from './push.ts';
-import type { Site, SiteSpec } from './site.ts';
+import type { PushAttempt } from './push.ts';
+import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
 import { capped } from '../platform/streams.ts';
 import { freshToken, longLivedToken } from './tokens.ts';
 import { listTree } from './tree.ts';
@@ -20,25 +20,30 @@ import type { CommitPlan, Snapshot } from './workspace.ts';
 const BUNDLE_OVERHEAD_BYTES = 64 * MIB;
 
 /** Clone, agent, commit and push in one container that mounts nothing and never holds the key. */
-class ContainerSite implements Site {
+class ContainerFolder implements WorkFolder {
   readonly box: Box;
   readonly #context: DeliveryContext;
   readonly #gitWorker: GitWorker;
-  readonly #site: SiteSpec;
+  readonly #folder: WorkFolderSpec;
   readonly #longLivedToken: string | undefined;
 
-  constructor(context: DeliveryContext, site: SiteSpec, box: Box, token: string | undefined) {
+  constructor(
+    context: DeliveryContext,
+    folder: WorkFolderSpec,
+    box: Box,
+    token: string | undefined,
+  ) {
     this.box = box;
     this.#context = context;
     this.#gitWorker = new GitWorker(box, context.config().sandbox.limits);
-    this.#site = site;
+    this.#folder = folder;
     this.#longLivedToken = token;
   }
 
   /** From the host's copy, which has passed the address and tree checks, so no read token enters. */
   async clone(): Promise<void> {
-    const { gitDir, stage, request, signal } = this.#site;
-    const { start, base } = stage;
+    const { gitDir, prepared, request, signal } = this.#folder;
+    const { start, base } = prepared;
     // Git takes a bundle only if a ref reaches the commit that it builds on.
     if (base) writeFileSync(join(gitDir, 'refs', 'heads', 'base'), `${base}\n`);
     const shallowFile = join(gitDir, 'shallow');
@@ -52,24 +57,24 @@ class ContainerSite implements Site {
   }
 
   async snapshot(): Promise<Snapshot> {
-    const { gitDir, stage, request } = this.#site;
+    const { gitDir, prepared, request } = this.#folder;
     await this.box.endJobProcesses();
-    const errand: Errand = {
+    const task: WorkerTask = {
       step: 'snapshot',
       workDir: this.box.workDir,
-      start: stage.start,
+      start: prepared.start,
       request,
     };
-    const { value } = await this.#takeBundle<Snapshot>(errand);
+    const { value } = await this.#takeBundle<Snapshot>(task);
     await listTree(gitDir, value.tree);
     return value;
   }
 
   /** The host approves a commit by building it too, from the tree that was checked. */
   async commit(tree: string, plan: CommitPlan): Promise<string> {
-    const { gitDir, stage } = this.#site;
-    const approved = await buildDelivery(gitDir, stage.base, tree, plan);
-    const { tip } = await this.#takeBundle({ step: 'commit', base: stage.base, tree, plan });
+    const { gitDir, prepared } = this.#folder;
+    const approved = await buildDelivery(gitDir, prepared.base, tree, plan);
+    const { tip } = await this.#takeBundle({ step: 'commit', base: prepared.base, tree, plan });
     if (tip !== approved)
       throw new Problem(
         'commit_mismatch',
@@ -78,23 +83,21 @@ class ContainerSite implements Site {
     return approved;
   }
 
-  readonly carrier: Carrier = async (route, parcel) => {
+  readonly attempt: PushAttempt = async (route, push) => {
     await this.box.endJobProcesses();
     const authorization =
-      this.#longLivedToken ?? freshToken(this.#context, route.remote, parcel.ref) ?? 'None';
+      this.#longLivedToken ?? freshToken(this.#context, route.remote, push.ref) ?? 'None';
     // This gateway signs nothing: the container can do what its one token allows, and no more.
     const gateway = new Gateway({
       ...route,
       authorize: ({ signed }, presented) => (signed ? presented : undefined),
     });
     const options = { gateway: gateway.accept, signal: route.signal };
-    await gateway.during(() =>
-      this.#gitWorker.run({ step: 'push', parcel, authorization }, options),
-    );
+    await gateway.during(() => this.#gitWorker.run({ step: 'push', push, authorization }, options));
   };
 
-  async #takeBundle<Value>(errand: Errand): Promise<{ value: Value; tip: string }> {
-    const { gitDir, request } = this.#site;
+  async #takeBundle<Value>(task: WorkerTask): Promise<{ value: Value; tip: string }> {
+    const { gitDir, request } = this.#folder;
     const file = join(gitDir, 'incoming.bundle');
     const tooLarge = () =>
       new Problem('work_too_large', "The container's bundle is larger than a job's work may be.");
@@ -104,7 +107,7 @@ class ContainerSite implements Site {
         createWriteStream(file),
       );
     try {
-      const value = await this.#gitWorker.run<Value>(errand, { receive });
+      const value = await this.#gitWorker.run<Value>(task, { receive });
       const heads = await gitText(['bundle', 'unbundle', file], { gitDir });
       return { value, tip: heads.slice(0, 40) };
     } finally {
@@ -113,7 +116,10 @@ class ContainerSite implements Site {
   }
 }
 
-export async function openContainerSite(context: DeliveryContext, spec: SiteSpec): Promise<Site> {
+export async function openContainerFolder(
+  context: DeliveryContext,
+  spec: WorkFolderSpec,
+): Promise<WorkFolder> {
   const { missionId, destination, deadline, cacheOwner, onRefused } = spec.spec;
   const { container_delivery_token: mode, container_delivery_token_cap_secs: capSecs } =
     context.config().sandbox;
@@ -122,17 +128,17 @@ export async function openContainerSite(context: DeliveryContext, spec: SiteSpec
     mode === 'long-lived' && destination
       ? longLivedToken(context, destination, deadline, capSecs)
       : undefined;
-  const site = new ContainerSite(
+  const folder = new ContainerFolder(
     context,
     spec,
     await context.sandbox.open({ id: missionId, cacheOwner, onRefused }),
     token,
   );
   try {
-    await site.clone();
-    return site;
+    await folder.clone();
+    return folder;
   } catch (error) {
-    await site.box.close();
+    await folder.box.close();
     throw error;
   }
 }

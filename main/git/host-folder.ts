@@ -2,17 +2,17 @@ import { Problem } from '../platform/problem.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery } from './commit.ts';
-import type { Site, SiteSpec } from './site.ts';
+import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { hasLookalikePaths } from './tree.ts';
 
-export async function openHostSite(
+export async function openHostFolder(
   sandbox: Sandbox,
   workDir: string,
-  site: SiteSpec,
-): Promise<Site> {
-  const { spec, gitDir, stage, request, signal } = site;
-  if (process.platform !== 'linux' && hasLookalikePaths(stage.listing)) {
+  folder: WorkFolderSpec,
+): Promise<WorkFolder> {
+  const { spec, gitDir, prepared, request, signal } = folder;
+  if (process.platform !== 'linux' && hasLookalikePaths(prepared.listing)) {
     throw new Problem(
       'unsafe_tree',
       'The repository holds names that this file system cannot tell apart.',
@@ -23,7 +23,7 @@ export async function openHostSite(
   }
   await fillWorkFolder(
     gitDir,
-    { workDir, start: stage.start, roomBytes: request.maxBytes },
+    { workDir, start: prepared.start, roomBytes: request.maxBytes },
     signal,
   );
   const { missionId: id, cacheOwner, onRefused } = spec;
@@ -32,8 +32,8 @@ export async function openHostSite(
     box,
     async snapshot() {
       await box.endJobProcesses();
-      return takeSnapshot(gitDir, workDir, stage.listing, request);
+      return takeSnapshot(gitDir, workDir, prepared.listing, request);
     },
-    commit: (tree, plan) => buildDelivery(gitDir, stage.base, tree, plan),
+    commit: (tree, plan) => buildDelivery(gitDir, prepared.base, tree, plan),
   };
 }

@@ -30,7 +30,7 @@ export interface CarriedWork {
 }
 
 /** What a job starts from. */
-export interface Stage {
+export interface PreparedSources {
   base: string | undefined;
   /** The tree of earlier work, which snapshots build on in place of the base's. */
   carriedTree?: string;
@@ -73,11 +73,11 @@ function checkSize(bytes: number, maxBytes: number): void {
 async function checkInput(
   gitDir: string,
   file: InputFile,
-  carrier: Listing,
+  inputTree: Listing,
   signal: AbortSignal,
 ): Promise<Edit> {
   const path = rawPath(file.path);
-  const entry = carrier.get(path);
+  const entry = inputTree.get(path);
   if (!entry) throw badInput('is missing from its commit');
   if (!isRegular(entry.mode)) throw badInput('is not a regular file');
   if (entry.size !== file.sizeBytes) throw badInput('does not have the listed size');
@@ -89,11 +89,11 @@ async function checkInput(
 }
 
 /** Makes a git directory that holds the job's base and inputs, and checks them. */
-export async function stageSources(
+export async function prepareSources(
   gitDir: string,
   { scope, base: pinned, inputs, carried }: Sources & { carried?: CarriedWork },
   { mirrors, maxBytes, signal }: { mirrors: Mirrors; maxBytes: number; signal: AbortSignal },
-): Promise<Stage> {
+): Promise<PreparedSources> {
   createGitDir(gitDir);
   const base = pinned?.oid;
   const source =
@@ -118,8 +118,8 @@ export async function stageSources(
   const edits: Edit[] = [];
   for (const [oid, group] of Map.groupBy(missing, (file) => file.commit)) {
     await mirrors.supply({ scope, from: { url: inputs?.url ?? '' }, oid }, gitDir, signal);
-    const carrier = await listTree(gitDir, oid);
-    for (const file of group) edits.push(await checkInput(gitDir, file, carrier, signal));
+    const inputTree = await listTree(gitDir, oid);
+    for (const file of group) edits.push(await checkInput(gitDir, file, inputTree, signal));
   }
   const reserved = carried ? RESERVED_PATHS.map((path): Edit => ({ path, remove: true })) : [];
   const { commit: start } = await writeCommit(gitDir, {

@@ -11,7 +11,7 @@ import { pushRefspec } from './send-commit.ts';
 import { freshToken } from './tokens.ts';
 import { writeCommit } from './write-commit.ts';
 
-export interface CanaryReport {
+export interface TokenTestReport {
   /** Whether a token scoped to one ref is refused for another. */
   scope: 'enforced' | 'not-enforced' | 'inconclusive';
   /** Whether a scoped token lasts until its expiration. */
@@ -31,7 +31,7 @@ async function testScope(
   remote: Remote,
   gitDir: string,
   step: Step,
-): Promise<CanaryReport['scope']> {
+): Promise<TokenTestReport['scope']> {
   createGitDir(gitDir);
   const { commit } = await writeCommit(gitDir, {
     ref: 'refs/canary',
@@ -67,7 +67,7 @@ async function testExpiration(
   { signer, clock }: DeliveryContext,
   remote: Remote,
   step: Step,
-): Promise<CanaryReport['expiration']> {
+): Promise<TokenTestReport['expiration']> {
   const now = unixNow(clock);
   const present = (title: string, claims: Partial<HttpAuthRequest>) =>
     step(title, (signal) => {
@@ -90,10 +90,10 @@ async function testExpiration(
 }
 
 /** Tries the seat's own remote with real tokens. It pushes test refs, and deletes them again. */
-export async function runCanary(
+export async function testPushTokens(
   context: DeliveryContext,
   scratchDir: string,
-): Promise<CanaryReport> {
+): Promise<TokenTestReport> {
   const lines: string[] = [];
   const step: Step = async (title, action) => {
     const refusal = await action(AbortSignal.timeout(STEP_MS)).then(() => undefined, reasonOf);
