@@ -1,13 +1,9 @@
-import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { addAbortSignal } from 'node:stream';
 import { nodeRuntime } from '../platform/app-files.ts';
 import { findOnPath } from './programs.ts';
-import { linesOf } from '../platform/lines.ts';
+import { askLoginShell } from './toolchains/login-shell.ts';
 
-const LOGIN_SHELL_TIMEOUT_MS = 3000;
-const LONGEST_LINE_BYTES = 64 * 1024;
 const FOLDERS_IN_HOME = [
   '.local/bin',
   '.npm-global/bin',
@@ -20,8 +16,6 @@ const FOLDERS_IN_HOME = [
 ];
 const SYSTEM_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/nix/var/nix/profiles/default/bin'];
 
-const loginPaths = new WeakMap<NodeJS.ProcessEnv, Promise<string>>();
-
 /** A desktop session's PATH lacks what shell profiles add, so this looks further than PATH. */
 export async function findProgram(
   name: string,
@@ -33,7 +27,7 @@ export async function findProgram(
   const findIn = (folders: string[]) => findOnPath(name, folders.join(delimiter));
   return (
     findIn([...preferred, env.PATH ?? '']) ??
-    findOnPath(name, await loginPath(env)) ??
+    findOnPath(name, (await askLoginShell(env))?.PATH ?? '') ??
     findIn(usualFolders(env))
   );
 }
@@ -51,32 +45,4 @@ function usualFolders(env: NodeJS.ProcessEnv): string[] {
     ...SYSTEM_FOLDERS,
     dirname(nodeRuntime()),
   ];
-}
-
-function loginPath(env: NodeJS.ProcessEnv): Promise<string> {
-  const path = loginPaths.get(env) ?? askLoginShell(env);
-  loginPaths.set(env, path);
-  return path;
-}
-
-/** `env` prints PATH the same way under every shell, whatever the profile prints around it. */
-async function askLoginShell(env: NodeJS.ProcessEnv): Promise<string> {
-  if (!env.SHELL) return '';
-  const shell = spawn(env.SHELL, ['-ilc', 'echo; /usr/bin/env'], {
-    env,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    // In a session of its own, or an interactive shell would take over the seat's terminal.
-    detached: true,
-  }).on('error', () => {});
-  addAbortSignal(AbortSignal.timeout(LOGIN_SHELL_TIMEOUT_MS), shell.stdout);
-  try {
-    for await (const line of linesOf(shell.stdout, LONGEST_LINE_BYTES)) {
-      if (line?.startsWith('PATH=')) return line.slice('PATH='.length);
-    }
-  } catch {
-    // The profile is too slow, or waits for an answer.
-  } finally {
-    shell.kill('SIGKILL');
-  }
-  return '';
 }

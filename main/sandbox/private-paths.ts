@@ -10,12 +10,15 @@ const SHARED_FOLDERS = ['.local/share', '.local/state', '.config', '.cache', 'Li
 const SYSTEM_FOLDERS = ['/etc', '/tmp', '/var/tmp', '/run', '/opt'];
 const KERNEL_FOLDERS = ['/proc', '/sys', '/dev'];
 
-export function operatorHome({ env }: SandboxContext): string {
+/** The seat's home, and the variables that name the operator's. */
+export type Owners = Pick<SandboxContext, 'home' | 'env'>;
+
+export function operatorHome({ env }: Pick<Owners, 'env'>): string {
   return realOrSame(env.HOME ?? homedir());
 }
 
 /** Whether a job may read this path, whoever asks. It takes a path with no symlink in it. */
-export function mayShow(path: string, context: SandboxContext): boolean {
+export function mayShow(path: string, context: Owners): boolean {
   const seat = realOrSame(context.home.dir);
   const user = operatorHome(context);
   const inUser = (name: string) => realOrSame(join(user, name));

@@ -26,8 +26,8 @@ export function findOnPath(name: string, path: string): string | undefined {
   return folders.map((folder) => join(folder, file)).find(isExecutable);
 }
 
-/** The program that a script's first line names, looking through `env`. Undefined for a binary. */
-export function interpreterOf(file: string): string | undefined {
+/** The command that a script's first line names, looking through `env`. Empty for a binary. */
+export function shebangOf(file: string): string[] {
   const head = Buffer.alloc(256);
   const descriptor = openSync(file, 'r');
   try {
@@ -35,6 +35,10 @@ export function interpreterOf(file: string): string | undefined {
   } finally {
     closeSync(descriptor);
   }
-  const [first, ...rest] = /^#!\s*([^\n\0]*)/.exec(head.toString())?.[1]?.split(/\s+/) ?? [];
-  return first?.endsWith('/env') ? rest.find((word) => !/^-|=/.test(word)) : first;
+  const words = /^#!\s*([^\n\0]*)/.exec(head.toString())?.[1]?.trim().split(/\s+/) ?? [];
+  if (!words[0]?.endsWith('/env')) return words;
+  const program = words.findIndex((word, index) => index > 0 && !/^-|=/.test(word));
+  return program < 0 ? [] : words.slice(program);
 }
+
+export const interpreterOf = (file: string): string | undefined => shebangOf(file)[0];

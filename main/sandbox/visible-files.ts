@@ -1,36 +1,20 @@
-import { execFile } from 'node:child_process';
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { appRoot, nodeRuntime } from '../platform/app-files.ts';
-import { Problem } from '../platform/problem.ts';
 import { isWithin } from '../platform/paths.ts';
-import { mayShow } from './private-paths.ts';
-import { findOnPath, interpreterOf, isFile } from './programs.ts';
-import type { Command, SandboxContext } from './sandbox.ts';
+import { Problem } from '../platform/problem.ts';
+import { runProgram } from '../platform/process.ts';
+import { ancestorsOf, FileCollector, isSystemPath } from './file-collector.ts';
 import { SYSTEM_PATH } from './job-environment.ts';
+import { mayShow, type Owners } from './private-paths.ts';
+import { findOnPath, interpreterOf, isFile, shebangOf } from './programs.ts';
+import type { Command, SandboxContext } from './sandbox.ts';
+import { type JobTools, jobTools } from './toolchains/job-tools.ts';
+import { secretsIn } from './toolchains/secrets.ts';
 
-export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
-/** Any of these beside `bin` marks an installed runtime: conda, a venv, Node, Python or a JDK. */
-const RUNTIME_SIGNS = [
-  'conda-meta',
-  'pyvenv.cfg',
-  'include/node',
-  'lib/pkgconfig/python3.pc',
-  'release',
-];
-/** Not `etc`, where package managers keep their tokens. */
-const RUNTIME_PARTS = [
-  'bin',
-  'lib',
-  'lib64',
-  'libexec',
-  'include',
-  'share',
-  'ssl',
-  'conf',
-  'pyvenv.cfg',
-];
+export { isSystemPath, SYSTEM_FOLDERS } from './file-collector.ts';
+
+const SYSTEM_INSTALLATIONS = ['/usr', '/usr/local'];
 const PYENV_PARTS = ['shims', 'versions', 'version', 'libexec', 'bin', 'plugins', 'pyenv.d'];
 const SCRIPT = /\.[cm]?[jt]s$/;
 const MOST_INTERPRETERS = 4;
@@ -40,10 +24,14 @@ export interface VisibleFiles {
   paths: string[];
   /** Symlinks on the way to them, each with its target. */
   links: Map<string, string>;
+  /** Tokens and settings in or beside those and the system's folders, which a job may not read. */
+  hidden: string[];
   /** The command, with its program found. */
   argv: string[];
-  /** PATH inside. Our Node comes first, since the system's may be too old for an adapter. */
+  /** PATH inside. */
   path: string;
+  /** What tells the toolchains where their files are. */
+  variables: Record<string, string>;
 }
 
 const librariesByProgram = new Map<string, Promise<string[]>>();
@@ -52,7 +40,7 @@ function librariesOf(program: string): Promise<string[]> {
   const key = `${program}:${lstatSync(program).mtimeMs}`;
   const libraries =
     librariesByProgram.get(key) ??
-    promisify(execFile)('ldd', [program], { env: { PATH: SYSTEM_PATH }, timeout: 5000 }).then(
+    runProgram('ldd', [program], { env: { PATH: SYSTEM_PATH }, timeout: 5000 }).then(
       ({ stdout }) => stdout.match(/\/.*(?= \(0x)/g) ?? [],
       () => [],
     );
@@ -60,63 +48,28 @@ function librariesOf(program: string): Promise<string[]> {
   return libraries;
 }
 
-function ancestorsOf(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
-}
-
-export const isSystemPath = (path: string) =>
-  SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
-
 /** The file that an argument names, alone or as `--flag=file`. */
 export function fileNamedBy(word: string): string | undefined {
   const path = word.replace(/^--?[\w-]+=/, '');
   return isAbsolute(path) && isFile(path) ? path : undefined;
 }
 
-class Collector {
-  readonly paths = new Set<string>();
-  readonly links = new Map<string, string>();
+/** Collects what a program that the operator named needs in order to run. */
+class ProgramFiles extends FileCollector {
   readonly programFolders = new Set<string>();
-  readonly #context: SandboxContext;
+  readonly #owners: Owners;
+  readonly #tools: JobTools;
 
-  constructor(context: SandboxContext) {
-    this.#context = context;
-  }
-
-  /** False if the path is missing or private. */
-  show(path: string): boolean {
-    if (!existsSync(path)) return false;
-    const real = realpathSync(path);
-    if (!mayShow(real, this.#context)) return false;
-    this.#keepLinks(path);
-    if (!isSystemPath(real)) this.paths.add(real);
-    return true;
-  }
-
-  #keepLinks(path: string): void {
-    for (const step of [path, ...ancestorsOf(path)]) {
-      if (!lstatSync(step).isSymbolicLink()) continue;
-      const link = join(realpathSync(dirname(step)), basename(step));
-      if (this.links.has(link)) continue;
-      const target = resolve(dirname(link), readlinkSync(link));
-      this.links.set(link, target);
-      this.#keepLinks(target);
-    }
-  }
-
-  #showParts(folder: string, parts: string[]): boolean {
-    if (!mayShow(folder, this.#context)) return false;
-    for (const part of parts) this.show(join(folder, part));
-    return true;
+  constructor(owners: Owners, tools: JobTools) {
+    super(owners);
+    this.#owners = owners;
+    this.#tools = tools;
   }
 
   #showRuntime(program: string): boolean {
     const prefix = dirname(dirname(program));
-    const has = (name: string) => existsSync(join(prefix, name));
-    const folder = basename(dirname(program));
-    if (folder === 'shims' && has('versions')) return this.#showParts(prefix, PYENV_PARTS);
-    return folder === 'bin' && RUNTIME_SIGNS.some(has) && this.#showParts(prefix, RUNTIME_PARTS);
+    const isShim = basename(dirname(program)) === 'shims' && existsSync(join(prefix, 'versions'));
+    return isShim ? this.showParts(prefix, PYENV_PARTS) : this.showRuntimeOf(program);
   }
 
   /** The package that holds a script, with the dependencies hoisted above it. */
@@ -126,24 +79,21 @@ class Collector {
     if (installed) return void this.show(installed);
     const root = ancestors.find((folder) => existsSync(join(folder, 'package.json')));
     // Our own scripts are single files.
-    if (!root || root === appRoot || !mayShow(root, this.#context)) return;
+    if (!root || root === appRoot || !mayShow(root, this.#owners)) return;
     // Hidden entries are where a project keeps its history and its secrets.
     const entries = readdirSync(root, { withFileTypes: true });
     const plain = entries.filter((entry) => entry.name[0] !== '.' && !entry.isSymbolicLink());
-    this.#showParts(
-      root,
-      plain.map((entry) => entry.name),
-    );
+    for (const { name } of plain) this.show(join(root, name));
     for (const folder of ancestorsOf(root)) this.show(join(folder, 'node_modules'));
   }
 
   async showProgram(name: string, depth = 0): Promise<string | undefined> {
-    const path = `${this.#context.env.PATH ?? ''}:${SYSTEM_PATH}`;
+    const path = [...this.#tools.path, this.#owners.env.PATH ?? ''].join(':');
     const found = name === 'node' ? nodeRuntime() : findOnPath(name, path);
     if (!found || !this.show(found)) return undefined;
     const real = realpathSync(found);
     if (!isSystemPath(found)) {
-      this.programFolders.add(dirname(found));
+      if (name !== 'node') this.programFolders.add(dirname(found));
       // A venv's Python is a link to the real one, and needs both.
       this.#showRuntime(join(realpathSync(dirname(found)), basename(found)));
     }
@@ -161,31 +111,58 @@ export function refuseToShow(path: string): Problem {
   return new Problem('private_file', `${path} is missing, or is not something a job may read.`);
 }
 
-/** What a command may read of this computer, besides the system's toolchains. */
+/** The operator's Node, which is the one on a job's PATH, may be too old for an agent's script. */
+export function onOwnNode(program: string, tools: JobTools): string[] {
+  const [interpreter, ...flags] = shebangOf(program);
+  const isPackageManager = /^(np[mx]|pnp[mx]|yarn|corepack)$/.test(basename(program));
+  const isOwn = findOnPath('node', tools.path.join(':')) === nodeRuntime();
+  return interpreter !== 'node' || isPackageManager || isOwn
+    ? [program]
+    : [nodeRuntime(), ...flags, program];
+}
+
+export async function toolsFor(command: Command, context: SandboxContext): Promise<JobTools> {
+  return command.tools ?? (await context.toolchains?.forJob()) ?? jobTools([]);
+}
+
+/** What a command may read of this computer, besides the system's folders. */
 export async function visibleFiles(
   command: Command,
   context: SandboxContext,
 ): Promise<VisibleFiles> {
-  const collector = new Collector(context);
+  const tools = await toolsFor(command, context);
+  const files = new ProgramFiles(context, tools);
   const [program = '', ...args] = command.argv;
-  await collector.showProgram('node');
-  const found = command.trusted ? await collector.showProgram(program) : undefined;
-  const others = command.alsoRuns ?? [];
-  for (const [other = ''] of others) await collector.showProgram(other);
-  const words = [...(command.trusted ? args : []), ...others.flatMap((argv) => argv.slice(1))];
-  for (const file of words.flatMap((word) => fileNamedBy(word) ?? [])) {
-    if (collector.show(file) && SCRIPT.test(file)) collector.showPackage(realpathSync(file));
+  await files.showProgram('node');
+  const found = command.trusted ? await files.showProgram(program) : undefined;
+  for (const file of command.trusted ? args.flatMap((word) => fileNamedBy(word) ?? []) : []) {
+    if (files.show(file) && SCRIPT.test(file)) files.showPackage(realpathSync(file));
   }
-  for (const path of command.readOnly ?? []) if (!collector.show(path)) throw refuseToShow(path);
+  for (const path of command.readOnly ?? []) if (!files.show(path)) throw refuseToShow(path);
 
-  const all = [...collector.paths];
-  const paths = all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
+  const paths = outermost([...files.paths, ...tools.paths]);
   const isShown = (link: string) =>
     isSystemPath(link) || paths.some((path) => isWithin(link, path));
+  const installations = [...SYSTEM_INSTALLATIONS, ...files.installations, ...tools.installations];
+  const ownFolders = [...files.programFolders].filter((folder) => !tools.path.includes(folder));
   return {
     paths,
-    links: new Map([...collector.links].filter(([link]) => !isShown(link))),
-    argv: [found ?? program, ...args, ...(command.untrustedArgs ?? [])],
-    path: [...collector.programFolders, SYSTEM_PATH].join(':'),
+    links: new Map([...tools.links, ...files.links].filter(([link]) => !isShown(link))),
+    // A file that the operator's command names is meant to be read.
+    hidden: outermost([...secretsIn(installations), ...tools.hidden]).filter(
+      (path) => !files.paths.has(path),
+    ),
+    argv: [
+      ...(found ? onOwnNode(found, tools) : [program]),
+      ...args,
+      ...(command.untrustedArgs ?? []),
+    ],
+    path: [...ownFolders, ...tools.path].join(':'),
+    variables: tools.variables,
   };
+}
+
+function outermost(paths: string[]): string[] {
+  const all = [...new Set(paths)];
+  return all.filter((path) => !all.some((other) => other !== path && isWithin(path, other)));
 }

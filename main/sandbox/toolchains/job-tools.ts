@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { nodeRuntime } from '../../platform/app-files.ts';
+import { realOrSame } from '../../platform/paths.ts';
+import { isSystemPath } from '../file-collector.ts';
+import { SYSTEM_PATH } from '../job-environment.ts';
+import type { Toolchain } from './discover.ts';
+
+/** What toolchains add to a job. */
+export interface JobTools {
+  paths: string[];
+  links: [link: string, target: string][];
+  installations: string[];
+  hidden: string[];
+  /** Every folder of PATH. Our own Node is last, for an operator who has none. */
+  path: string[];
+  variables: Record<string, string>;
+  /** The known tools that this PATH gives, by program name. */
+  programs: Record<string, string>;
+}
+
+/** The earlier toolchain wins. One that has been uninstalled since it was found is left out. */
+export function jobTools(on: Toolchain[], off: Toolchain[] = []): JobTools {
+  const all = <T>(pick: (toolchain: Toolchain) => Iterable<T>) => [
+    ...new Set(on.flatMap((toolchain) => [...pick(toolchain)])),
+  ];
+  const ownNode = realOrSame(nodeRuntime());
+  // The system's folders are always there, so switching off a program in one means hiding it.
+  const switchedOff = off
+    .flatMap(({ programs }) => Object.values(programs))
+    .filter((program) => isSystemPath(program) && existsSync(program))
+    .map((program) => realpathSync(program))
+    .filter((program) => program !== ownNode);
+  const path = [
+    ...all(({ before }) => before),
+    ...SYSTEM_PATH.split(':'),
+    ...all(({ after }) => after),
+    dirname(nodeRuntime()),
+  ];
+  const merged = (pick: (toolchain: Toolchain) => Record<string, string>) =>
+    Object.fromEntries(on.toReversed().flatMap((toolchain) => Object.entries(pick(toolchain))));
+  return {
+    paths: all(({ files }) => files.paths).filter((shown) => existsSync(shown)),
+    links: all(({ files }) => files.links),
+    installations: all(({ files }) => files.installations),
+    hidden: [...all(({ hidden }) => hidden).filter((each) => existsSync(each)), ...switchedOff],
+    path: [...new Set(path)],
+    variables: merged(({ variables }) => variables),
+    programs: merged(({ programs }) => programs),
+  };
+}
