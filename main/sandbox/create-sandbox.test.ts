@@ -61,7 +61,13 @@ test('Windows is pointed to docker', async () => {
 
 test("Seatbelt closes the homes, opens the box, and keeps the job's words out of the shell", () => {
   const { context, home, user, hostDir } = testSeat();
-  const visible = { paths: ['/agent'], links: new Map(), argv: ['agent', '$(x)'], path: '' };
+  const visible = {
+    paths: ['/agent'],
+    links: new Map(),
+    hidden: [],
+    argv: ['agent', '$(x)'],
+    path: '',
+  };
   const box = { workDir: hostDir, scratchDir: '/scratch', tempDir: '/scratch/tmp' };
   const settings = seatbeltSettings(visible, box, [4100], context);
   expect(settings.readConfig.literalDenyOnly).toEqual(expect.arrayContaining([user, home.dir]));

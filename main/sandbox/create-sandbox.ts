@@ -10,6 +10,7 @@ import { checkLimits } from './limits.ts';
 import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
 import type { Sandbox, SandboxContext } from './sandbox.ts';
 import { selfTest } from './self-test.ts';
+import { Toolchains } from './toolchains/toolchains.ts';
 
 async function reapHost({ home }: SandboxContext): Promise<void> {
   const marked = new RegExp(`${MARK_VARIABLE}=${leftoverMark(home)}`);
@@ -23,16 +24,18 @@ async function reapHost({ home }: SandboxContext): Promise<void> {
   }
 }
 
-
 export function createSandbox(
   options: Omit<SandboxContext, 'env'> & { env?: NodeJS.ProcessEnv },
 ): Sandbox {
-  const context = { ...options, env: options.env ?? process.env };
+  const given = { ...options, env: options.env ?? process.env };
+  const toolchains = new Toolchains(given, () => sandbox);
+  const context = { ...given, toolchains };
   const { mode } = context.config().sandbox;
   const backend = mode === 'docker' ? containerBackend(context) : hostBackend(mode, context);
 
   const sandbox: Sandbox = {
     mode,
+    toolchains,
 
     async open(spec) {
       if (!/^[\w-]+$/.test(spec.id)) {

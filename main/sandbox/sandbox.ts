@@ -4,6 +4,8 @@ import type { Log } from '../platform/log.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Config, Limits, SandboxMode } from '../home/config/config.ts';
 import type { Home } from '../home/home.ts';
+import type { JobTools } from './toolchains/job-tools.ts';
+import type { Toolchains } from './toolchains/toolchains.ts';
 
 export type LimitName = keyof Limits;
 
@@ -20,7 +22,7 @@ export interface Command {
   argv: string[];
   /**
    * `argv` is the operator's or our own, so the program's package or runtime and the files named
-   * there become readable. Without this a command sees only system toolchains and Node.
+   * there become readable. Without this a command sees only the system's folders and the toolchains.
    */
   trusted?: boolean;
   /** The operator's commands that this one will start, shown as a trusted `argv` is. An image must have them. */
@@ -31,6 +33,8 @@ export interface Command {
   env?: Record<string, string>;
   /** Further host files to show read-only, at the same path. A container gets copies. */
   readOnly?: string[];
+  /** In place of the operator's toolchains. */
+  tools?: JobTools;
   /** Small files to place in the job's private home, by relative path. */
   homeFiles?: Record<string, string>;
   /** `policy` is the operator's network rule. Services stay reachable under `none`. */
@@ -99,6 +103,7 @@ export interface SelfTest {
 
 export interface Sandbox {
   readonly mode: SandboxMode;
+  readonly toolchains: Toolchains;
   /** What this mode cannot enforce on this computer. */
   unenforced(): Promise<(LimitName | 'network')[]>;
   open(spec: BoxSpec): Promise<Box>;
@@ -114,4 +119,6 @@ export interface SandboxContext {
   log: Log;
   /** The operator's variables. */
   env: NodeJS.ProcessEnv;
+  /** Without it, a job has only the system's programs and our Node. */
+  toolchains?: Pick<Toolchains, 'forJob'>;
 }

@@ -94,9 +94,9 @@ class Discovery {
     const jdk = JAVA_HOME && existsSync(join(JAVA_HOME, 'bin/java')) && realpathSync(JAVA_HOME);
     if (jdk) {
       this.addFromPath(join(jdk, 'bin'));
-      const owner = this.found
-        .values()
-        .find(({ before, after }) => [...before, ...after].includes(join(jdk, 'bin')));
+      const owner = [...this.found.values()].find(({ before, after }) =>
+        [...before, ...after].includes(join(jdk, 'bin')),
+      );
       if (owner) owner.variables.JAVA_HOME = jdk;
     }
     for (const toolchain of this.found.values()) {

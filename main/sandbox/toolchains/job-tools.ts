@@ -33,7 +33,7 @@ export function jobTools(on: Toolchain[], off: Toolchain[] = []): JobTools {
     .filter((program) => program !== ownNode);
   const path = [
     ...all(({ before }) => before),
-    ...SYSTEM_PATH.split(':'),
+    ...(process.platform === 'win32' ? [] : SYSTEM_PATH.split(':')),
     ...all(({ after }) => after),
     dirname(nodeRuntime()),
   ];

@@ -114,9 +114,7 @@ const RECOGNISERS = [versionFolder, nixProfile, homebrew, pyenv, conda, installe
 
 /** The manager that a folder on PATH belongs to, if any. */
 export function layoutOf(bin: string, locations: Locations, home: string): Layout | undefined {
-  return RECOGNISERS.values()
-    .map((recognise) => recognise(bin, locations, home))
-    .find(Boolean);
+  return RECOGNISERS.map((recognise) => recognise(bin, locations, home)).find(Boolean);
 }
 
 /** The compilers that rustup's programs hand over to, wherever those programs came from. */

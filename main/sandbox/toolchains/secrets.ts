@@ -9,7 +9,8 @@ const IN_INSTALLATION = `etc .env .git .netrc .npmrc npmrc lib/node_modules/npm/
   init.d packages/pkg`.split(/\s+/);
 
 /** The same, relative to the operator's home. Only the self-test needs them: none is ever shown. */
-export const IN_HOME = `.npmrc .yarnrc.yml .bunfig.toml .netrc .pypirc .condarc .cargo/credentials.toml
+export const IN_HOME =
+  `.npmrc .yarnrc.yml .bunfig.toml .netrc .pypirc .condarc .cargo/credentials.toml
   .cargo/config.toml .m2/settings.xml .gradle/gradle.properties .config/pip/pip.conf .config/go/env
   .config/uv/uv.toml .config/mise/config.toml`.split(/\s+/);
 

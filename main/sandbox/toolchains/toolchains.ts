@@ -23,6 +23,7 @@ import {
 
 const VERSION_TIMEOUT_MS = 30_000;
 const IMAGE_ID = 'image';
+const NO_CHOICES = { off: [] as string[], folders: [] as string[] };
 
 /** A toolchain as Settings lists it. */
 export interface ToolchainListing {
@@ -85,7 +86,7 @@ export class Toolchains {
 
   async list(): Promise<ToolchainListing[]> {
     if (this.inImage) return [await this.#listImage()];
-    const { folders } = this.#context.config().sandbox.toolchains;
+    const { folders } = NO_CHOICES;
     const listings = (await this.#all()).map(async (toolchain): Promise<ToolchainListing> => {
       const { id, name, folder, refusal } = toolchain;
       const tools = await this.#installed(toolchain);
@@ -145,12 +146,12 @@ export class Toolchains {
   }
 
   #isOn({ id }: Toolchain): boolean {
-    return !this.#context.config().sandbox.toolchains.off.includes(id);
+    return !NO_CHOICES.off.includes(id);
   }
 
   async #all(): Promise<Toolchain[]> {
     const search = await (this.#search ??= this.#firstSearch());
-    const added = this.#context.config().sandbox.toolchains.folders;
+    const added = NO_CHOICES.folders;
     if (this.#found?.search !== search || !isDeepStrictEqual(this.#found.added, added)) {
       this.#found = { search, added, toolchains: discover(search, added, this.#context) };
     }

@@ -17,6 +17,8 @@ import { SYSTEM_PATH } from '../../job-environment.ts';
 import { SYSTEM_FOLDERS, type VisibleFiles, visibleFiles } from '../../visible-files.ts';
 import { supervisorArgs } from '../../supervisor/supervisor.ts';
 import { INSIDE } from '../../supervisor/supervisor-calls.ts';
+import { jobTools } from '../../toolchains/job-tools.ts';
+import { maskMounts } from './masks.ts';
 
 const JOB_UID = '1000';
 /** What toolchains need of /etc. The rest can hold secrets, and a seat run as root could read them. */
@@ -43,15 +45,19 @@ export function explainBubblewrap(complaint: string): string {
   return failed;
 }
 
+function coveredInSystem(context: SandboxContext): string[] {
+  return ['/usr/local/etc', realOrSame(context.home.dir), operatorHome(context)].filter(
+    (path) => path.startsWith('/usr/') && fs.existsSync(path) && !/^\/usr\/s?bin$/.test(path),
+  );
+}
+
 function systemMounts(context: SandboxContext, box: HostBox): string[] {
   const folders = SYSTEM_FOLDERS.filter((folder) => fs.existsSync(folder));
   const etc = [
     ...ETC_ENTRIES,
     ...fs.readdirSync('/etc').filter((name) => ETC_TOOLCHAINS.test(name)),
   ];
-  const covered = ['/usr/local/etc', realOrSame(context.home.dir), operatorHome(context)].filter(
-    (path) => path.startsWith('/usr/') && fs.existsSync(path) && !/^\/usr\/s?bin$/.test(path),
-  );
+  const covered = coveredInSystem(context);
   return [
     ...folders.flatMap((folder) => {
       if (fs.lstatSync(folder).isSymbolicLink())
@@ -156,11 +162,14 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
     proxied: true,
     ownProcesses: 3,
     async plan(command, box, mark) {
-      const visible = await visibleFiles(command, context);
+      // A flake brings its own tools.
+      const tools = box.nixDir ? jobTools([]) : command.tools;
+      const visible = await visibleFiles({ ...command, tools }, context);
       const argv = [
         asRoot ? READ_ONLY_DEVICES : [],
         [bwrap, ...isolation],
         [...systemMounts(context, box), ...boxMounts(box), ...programMounts(visible, box)],
+        maskMounts(visible, box.scratchDir, coveredInSystem(context)),
         asRoot ? ['--remount-ro', '/proc'] : [],
         ['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', '/', '--'],
         [...ceilings(box.limits), nodeRuntime(), ...supervisorArgs(mark)],
@@ -168,7 +177,8 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
       return {
         supervisor: { argv, env: { PATH: SYSTEM_PATH }, aside: filter, explain: explainBubblewrap },
         argv: visible.argv,
-        path: visible.path,
+        path: `${visible.path}:${INSIDE.home}/.local/bin`,
+        variables: visible.variables,
       };
     },
   };

@@ -36,6 +36,8 @@ export interface Launch {
   /** The whole command, untrusted words included. */
   argv: string[];
   path: string;
+  /** What tells the toolchains where their files are. */
+  variables: Record<string, string>;
   /** Ports that are open already, for a sandbox that must know their numbers. */
   addresses?: Record<string, string>;
   release?(): void;
@@ -84,11 +86,7 @@ function makeFolders(
 }
 
 /** Each command is measured and ended from outside. */
-export function openHostBox(
-  spec: BoxSpec,
-  confinement: Confinement,
-  context: SandboxContext,
-): Box {
+export function openHostBox(spec: BoxSpec, confinement: Confinement, context: SandboxContext): Box {
   const { home, clock, log } = context;
   const box = makeFolders(spec, confinement, context);
   const { limits } = box;
@@ -122,7 +120,10 @@ export function openHostBox(
     const launch = await confinement.plan(command, box, id, ports);
     const { argv } = launch;
     const place = { homeDir, tempDir, path: launch.path, proxied };
-    const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});
+    const env = withAddresses(
+      { ...launch.variables, ...environmentOf(command, context, place) },
+      launch.addresses ?? {},
+    );
     const request = {
       id,
       argv,

@@ -1,9 +1,11 @@
 import { tmpdir } from 'node:os';
-import { delimiter, dirname } from 'node:path';
+import { delimiter } from 'node:path';
 import { nodeRuntime } from '../../../platform/app-files.ts';
 import type { Confinement } from './host-box.ts';
 import type { SandboxContext } from '../../sandbox.ts';
-import { pick, SYSTEM_PATH } from '../../job-environment.ts';
+import { pick } from '../../job-environment.ts';
+import { findOnPath } from '../../programs.ts';
+import { onOwnNode, toolsFor } from '../../visible-files.ts';
 import { supervisorArgs } from '../../supervisor/supervisor.ts';
 
 /** What programs such as systemd-run need in order to start. */
@@ -11,14 +13,23 @@ const SESSION_VARIABLES = ['XDG_RUNTIME_DIR', 'DBUS_SESSION_BUS_ADDRESS'];
 /** A launcher may hide our Node and show the system's. */
 const ANY_NODE = 'if [ -x "$0" ]; then exec "$0" "$@"; else exec node "$@"; fi';
 
-export function unconfined({ env }: SandboxContext): Confinement {
-  const path = [dirname(nodeRuntime()), env.PATH ?? SYSTEM_PATH].join(delimiter);
+export function unconfined(context: SandboxContext): Confinement {
   return {
     // A launcher hides the seat's home.
     scratchRoot: tmpdir(),
     proxied: false,
     ownProcesses: 0,
-    plan: async (command) => ({ argv: [...command.argv, ...(command.untrustedArgs ?? [])], path }),
+    async plan(command) {
+      const tools = await toolsFor(command, context);
+      const path = [...tools.path, context.env.PATH ?? ''].filter(Boolean).join(delimiter);
+      const [program = '', ...args] = command.argv;
+      const found = command.trusted && findOnPath(program, path);
+      const start = found
+        ? onOwnNode(program === 'node' ? nodeRuntime() : found, tools)
+        : [program];
+      const argv = [...start, ...args, ...(command.untrustedArgs ?? [])];
+      return { argv, path, variables: tools.variables };
+    },
   };
 }
 

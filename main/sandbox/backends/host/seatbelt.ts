@@ -45,7 +45,12 @@ export function seatbeltSettings(
     allowGitConfig: true,
     readConfig: {
       denyOnly: [],
-      literalDenyOnly: [...CLOSED, operatorHome(context), realOrSame(context.home.dir)],
+      literalDenyOnly: [
+        ...CLOSED,
+        operatorHome(context),
+        realOrSame(context.home.dir),
+        ...visible.hidden,
+      ],
       literalAllowWithinDeny: [...own, ...visible.paths, ...visible.links.keys()],
     },
     writeConfig: { allowOnly: DEVICES, literalAllowOnly: own, denyWithinAllow: [] },
@@ -71,7 +76,8 @@ export async function seatbelt(context: SandboxContext): Promise<Confinement> {
       );
       return {
         argv: ['/bin/sh', '-c', `exec ${wrapped}`],
-        path: `${visible.path}:/opt/homebrew/bin`,
+        path: `${visible.path}:${box.homeDir}/.local/bin`,
+        variables: visible.variables,
         addresses: Object.fromEntries(addresses),
         release: () => servers.forEach(({ server }) => server.close()),
       };
