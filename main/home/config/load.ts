@@ -3,6 +3,7 @@ import { oneLine } from '../../platform/text.ts';
 import type { Config } from './config.ts';
 import type { Home } from '../home.ts';
 import { TEST_MINT, withOldFormsRead } from './old-forms.ts';
+import { pricingConflict } from './pricing.ts';
 import { configSchema } from './schema.ts';
 import { droppedKeys, mergeTables, type Table } from './tables.ts';
 import { readToml } from './toml.ts';
@@ -35,7 +36,7 @@ export function checkConfig(written: Table): LoadedConfig {
     throw new Problem('bad_config', `config.toml: ${faults.slice(0, 5).join('; ')}.`, { fix: FIX });
   }
   const config = parsed.data;
-  const conflict = findConflict(config);
+  const conflict = findConflict(config) ?? pricingConflict(config.pricing);
   if (conflict) throw new Problem('bad_config', `config.toml: ${conflict}.`, { fix: FIX });
   const unused = droppedKeys(written, config).map((key) => oneLine(key, 80));
   const warning = `config.toml has keys that Boxseat does not use: ${unused.join(', ')}.`;

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { isProtectedUrl } from '../../platform/addresses.ts';
 import type { Config } from './config.ts';
 import { HOSTED_MARKET } from './hosted-market.ts';
+import { agentBillingShape, pricingSchema } from './pricing.ts';
 
 const DEFAULT_MINT = 'https://mint.minibits.cash/Bitcoin';
 const YEAR_SECS = 365 * 86_400;
@@ -126,7 +127,7 @@ export const configSchema = z.object({
     about_generated: flag(false),
   }),
   agents: z._default(
-    z.record(lowercase, z.object({ argv: argv.check(z.minLength(1, 'must not be empty')) })),
+    z.record(lowercase, z.object({ argv: z.optional(argv.check(z.minLength(1, 'must not be empty'))), ...agentBillingShape })),
     {},
   ),
   sandbox,
@@ -134,6 +135,7 @@ export const configSchema = z.object({
     max_tokens_per_job: number(5_000_000, 0),
     max_tokens_per_day: number(50_000_000, 0),
   }),
+  pricing: pricingSchema,
   seller_heartbeat: table({ enabled: flag(true), interval_secs: number(300, 1, 86_400) }),
   privacy: table({ service_pubkey: z.optional(pubkey), git_base: z.optional(url('https')) }),
   wallet: table({ sweep_to: z.optional(text), sweep_above_sats: number(10_000, 1) }),
