@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { AgentBilling, PricingConfig } from '../../api/views/pricing-config.ts';
 import { isProtectedUrl } from '../../platform/addresses.ts';
 
 export const RATE_SOURCES: Record<string, string> = {
@@ -24,7 +25,6 @@ const sourceError = `must be one of ${Object.keys(RATE_SOURCES).join(', ')}, or 
 const perMillionTokens = amount(0, 10_000);
 const usualJobUsd = z.optional(amount(0.0001, 10_000));
 
-/** Dollars for a million tokens. A cache price that is left out is the input price. */
 const modelPrice = z.object(
   {
     input: perMillionTokens,
@@ -35,7 +35,6 @@ const modelPrice = z.object(
   'must be a table with input and output',
 );
 
-/** With none of these set, the seat counts its costs and decides nothing by them. */
 export const pricingSchema = z.prefault(
   z.object(
     {
@@ -43,12 +42,9 @@ export const pricingSchema = z.prefault(
       rate_source: z.optional(
         z.string(sourceError).check(z.trim(), z.refine(isRateSource, sourceError)),
       ),
-      /** The most that a job may cost, as a multiple of its price. */
       stop_loss: z.optional(amount(0.01, 1_000_000)),
       daily_loss_limit_usd: z.optional(amount(0.01, 1_000_000)),
-      /** The least expected profit, as a share of the price. */
       min_margin_percent: z.optional(amount(-1000, 100)),
-      /** Where estimates start, until the seat has a history. */
       usual_job_usd: usualJobUsd,
       models: z._default(
         z.record(z.string().check(z.trim(), z.toLowerCase()), modelPrice, 'must be a table'),
@@ -58,23 +54,16 @@ export const pricingSchema = z.prefault(
     'must be a table',
   ),
   {},
-);
+) satisfies z.ZodMiniType<PricingConfig>;
 
-/** The keys of `[agents.<name>]` that say how its model use is paid for. */
 export const agentBillingShape = {
-  /** Absent means metered, unless the provider's replies show a subscription. */
   billing: z.optional(
     z.enum(['metered', 'subscription', 'free'], 'must be one of metered, subscription, free'),
   ),
   monthly_usd: z.optional(amount(0, 100_000)),
-  /** The share of each usage window that the operator keeps for their own work. */
   reserve_percent: z.optional(amount(0, 100)),
   usual_job_usd: usualJobUsd,
-};
-
-export type PricingConfig = z.output<typeof pricingSchema>;
-export type ModelPrice = z.output<typeof modelPrice>;
-export type AgentBilling = z.output<z.ZodMiniObject<typeof agentBillingShape>>;
+} satisfies Record<keyof AgentBilling, z.ZodMiniType>;
 
 /** A guard compares dollars with sats, so without a rate it would silently do nothing. */
 export function pricingConflict(pricing: PricingConfig): string | undefined {

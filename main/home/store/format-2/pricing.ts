@@ -87,4 +87,21 @@ SELECT id,
   coalesce(length(body ->> '$.brief.task'), 0),
   body ->> '$.brief.contribution.cloneUrl'
 FROM offers WHERE id IN (SELECT offer_id FROM trades);
+
+-- Format 1 booked the whole platform fee as paid, though some came back as change. Laid end to end,
+-- the fees that a payment covered lose that much from their latest end.
+WITH fees AS MATERIALIZED (
+  SELECT id, platform_fee_sats AS sats, sum(platform_fee_sats) OVER (ORDER BY id) AS upto
+  FROM wallet_credits WHERE platform_fee_sats > 0
+), payments AS MATERIALIZED (
+  SELECT (terms ->> 'clearsSats') - sats - fee_sats AS unspent,
+    sum(terms ->> 'clearsSats') OVER (ORDER BY id) AS upto
+  FROM wallet_transfers WHERE kind = 'fee' AND state = 'done'
+)
+UPDATE wallet_credits SET platform_fee_sats = platform_fee_sats - back.sats FROM (
+  SELECT id, sum(min(fees.upto, payments.upto) - max(fees.upto - sats, payments.upto - unspent)) AS sats
+  FROM payments JOIN fees
+    ON unspent > 0 AND fees.upto > payments.upto - unspent AND fees.upto - sats < payments.upto
+  GROUP BY id
+) AS back WHERE back.id = wallet_credits.id;
 `;

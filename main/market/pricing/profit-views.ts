@@ -1,0 +1,184 @@
+import type { AgentPool, AgentStatus } from '../../agents/agent.ts';
+import type { MissionCost, ProfitEntry, ProfitReport, Scenario, UsualJob, WhatIf } from '../../api/views/profit.ts';
+import type { Config } from '../../home/config/config.ts';
+import type { Store } from '../../home/store/store.ts';
+import type { Clock } from '../../platform/clock.ts';
+import { Problem, type Reason } from '../../platform/problem.ts';
+import { count, oneLine } from '../../platform/text.ts';
+import type { Offer } from '../../protocol/job.ts';
+import { hasBrief } from '../../protocol/offer.ts';
+import { unmetWant } from '../../protocol/wants.ts';
+import type { RelayConnection } from '../relay/connection.ts';
+import { entriesAsCsv } from './csv.ts';
+import { daysBetween, midnight } from './days.ts';
+import { knownCost, readEntries } from './entries.ts';
+import { nameOf, readFunnel } from './funnel.ts';
+import { costSamples, readPastJobs } from './history.ts';
+import { groupBy } from './money.ts';
+import type { Pricing } from './pricing.ts';
+import { readOffersInSlices } from './stored-offers.ts';
+import { accuracyOf, lossWarning, totalOf, totalsBy, worstLosses } from './sums.ts';
+import { usualJobOf } from './usual-job.ts';
+import { type StoredOffer, whatIf } from './what-if.ts';
+
+const WORST_LOSSES = 10;
+const MOST_BUYERS = 100;
+const WARNING_DAYS = 7;
+const REPLAYED_DAYS = 7;
+const MOST_REPLAYED = 2000;
+
+/** Offers that the seat took, or that only its price, its load or its timing kept from it. */
+const REPLAYABLE = `SELECT body, state FROM offers LEFT JOIN trades ON offer_id = id
+  WHERE seq >= :from AND seq < :before AND created_at >= :since AND offers.amount > 0
+    AND (verdict != 'skipped' AND lane NOT NULL OR decision ->> 'code' IN
+      ('below_rate', 'below_margin', 'already_awarded', 'deadline_passed', 'too_old'))
+  ORDER BY seq DESC`;
+
+interface Parts {
+  store: Store;
+  clock: Clock;
+  config: () => Config;
+  pricing: Pricing;
+  agents: Pick<AgentPool, 'statuses' | 'capabilities'>;
+  relay: Pick<RelayConnection, 'query' | 'state'>;
+}
+
+/** What the Profit screen and `boxseat profit` show. `days` ends today; absent means all time. */
+export function createProfitViews(parts: Parts) {
+  const { store, clock, config, pricing, agents } = parts;
+  const startOf = (days?: number) => (days ? midnight(clock.now(), 1 - days) : 0);
+
+  function entries(days?: number): ProfitEntry[] {
+    return readEntries(store, startOf(days), clock.now(), pricing.rates.usdPerBtc());
+  }
+
+  const losing = () => lossWarning(entries(WARNING_DAYS), WARNING_DAYS);
+
+  function report(days?: number): ProfitReport {
+    const all = entries(days);
+    const byDay = groupBy(all, ({ day }) => day);
+    const first = days ? startOf(days) : (all.at(-1)?.at ?? clock.now());
+    const sold = all.filter(({ buyer }) => buyer);
+    const buyers = totalsBy(sold, ({ buyer = '' }) => buyer);
+    // The best and the worst are the ones to act on.
+    buyers.splice(MOST_BUYERS / 2, buyers.length - MOST_BUYERS);
+    return {
+      totals: totalOf(all),
+      days: daysBetween(first, clock.now()).map((key) => ({ key, ...totalOf(byDay.get(key) ?? []) })),
+      byAgent: totalsBy(all, ({ agentId }) => agentId),
+      byBuyer: buyers.map((group) => ({ ...group, name: nameOf(store, group.key) })),
+      byKind: totalsBy(all, ({ kind }) => kind),
+      worstLosses: worstLosses(all, WORST_LOSSES),
+      accuracy: accuracyOf(all),
+      rate: pricing.rates.view(),
+      agents: agents.statuses().map(({ id }) => pricing.bills.view(id)),
+      warnings: [...pricing.rates.warnings(), ...gapsIn(all)],
+    };
+  }
+
+  async function replayable(): Promise<StoredOffer[]> {
+    const weigh = pricing.weigher();
+    if (!weigh) {
+      throw new Problem('no_rate', 'Prices in sats cannot be weighed against costs in dollars.', {
+        fix: 'Set the exchange rate first.',
+      });
+    }
+    const since = Math.floor(clock.now() / 1000) - REPLAYED_DAYS * 86_400;
+    type Row = { body: string; state: string | null };
+    const rows = await readOffersInSlices<Row>(store, REPLAYABLE, { since }, MOST_REPLAYED);
+    const done = new Map(entries(REPLAYED_DAYS + 1).map((entry) => [entry.offerId, entry]));
+    return rows.flatMap(({ body, state }) => {
+      const job = JSON.parse(body) as Offer;
+      if (!hasBrief(job)) return [];
+      const fits = (agent: AgentStatus) => !unmetWant(job.brief.wants, agent, agents.capabilities());
+      const outlooks = agents.statuses().filter(fits).flatMap((agent) => weigh(job, agent) ?? []);
+      const lost = state === 'lost' || state === 'released';
+      const entry = done.get(job.id);
+      return outlooks.length === 0
+        ? []
+        : [{ priceSats: job.amount, outlooks, lost, won: entry !== undefined, result: entry && resultOf(entry) }];
+    });
+  }
+
+  return {
+    entries,
+    report,
+    csv: (days?: number) => entriesAsCsv(entries(days)),
+    funnel: () => readFunnel(parts),
+
+    /** For Home. */
+    glance() {
+      const warning = losing();
+      const warnings = [...(warning ? [warning] : []), ...pricing.rates.warnings()];
+      return { today: totalOf(entries(1)), warnings };
+    },
+
+    async whatIf(asked: Scenario): Promise<WhatIf> {
+      const { seller, pricing: own } = config();
+      const current = { rateSats: seller.rate_sats, marginPercent: own.min_margin_percent };
+      const offers = await replayable();
+      return whatIf(offers, readPastJobs(store, clock.now()).length, current, asked);
+    },
+
+    usualJobs(): Promise<UsualJob[]> {
+      const samples = costSamples(readPastJobs(store, clock.now()));
+      const usual = ({ id: agentId, model }: AgentStatus) =>
+        usualJobOf({ agentId, model, billing: pricing.bills.billingOf(agentId) }, {
+          samples,
+          ownFigure: pricing.usualUsd(agentId),
+          ownPrices: config().pricing.models,
+          now: clock.now(),
+        });
+      return Promise.all(agents.statuses().map(usual));
+    },
+
+    missionCost(missionId: string): MissionCost {
+      const sql = `SELECT agent_id AS agentId, calls, known_usd AS usd, unpriced_calls AS unpriced
+        FROM job_costs WHERE job_id = ?`;
+      type Row = { agentId: string; calls: number; usd: number; unpriced: number };
+      const { agentId, calls = 0, usd = 0, unpriced = 0 } = store.get<Row>(sql, missionId) ?? {};
+      return {
+        ...pricing.saleOf(missionId),
+        calls,
+        modelCostUsd: knownCost(usd, unpriced),
+        partly: unpriced > 0,
+        billing: agentId === undefined ? undefined : pricing.bills.billingOf(agentId),
+      };
+    },
+  };
+}
+
+function resultOf(entry: ProfitEntry): StoredOffer['result'] {
+  const { agentId, outcome, profitUsd, modelCostUsd: costUsd, unknownCosts } = entry;
+  const open = outcome === 'running' || outcome === 'awaiting_payment';
+  if (open || unknownCosts > 0 || profitUsd === undefined || costUsd === undefined) return undefined;
+  return { agentId, keptUsd: profitUsd + costUsd, costUsd };
+}
+
+/** What the sums leave out, or only approximate. */
+function gapsIn(entries: ProfitEntry[]): Reason[] {
+  const gaps: Reason[] = [];
+  const unpriced = entries.filter(({ unknownCosts }) => unknownCosts > 0);
+  if (unpriced.length > 0) {
+    const names = new Set(unpriced.map(({ model, agentId }) => model ?? `the agent "${agentId}"`));
+    gaps.push({
+      code: 'unknown_price',
+      sentence: `Some costs are unknown and not in these sums: ${oneLine([...names].join(', '), 200)}.`,
+      fix: 'Give the model a price under [pricing.models], or say how the agent is billed.',
+    });
+  }
+  const earned = entries.filter(({ revenueSats }) => revenueSats > 0);
+  if (earned.some(({ usdPerBtc }) => usdPerBtc === undefined)) {
+    gaps.push({
+      code: 'no_rate',
+      sentence: 'No exchange rate is set, so revenue and profit are unknown in dollars.',
+      fix: 'Set it in Settings, or as usd_per_btc under [pricing].',
+    });
+  }
+  const early = earned.filter(({ rateOf }) => rateOf === 'today').length;
+  if (early > 0) {
+    const sentence = `Today's rate is used for ${count(early, 'payment')} from before any rate was known.`;
+    gaps.push({ code: 'todays_rate', sentence });
+  }
+  return gaps;
+}
