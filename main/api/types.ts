@@ -15,5 +15,7 @@ export type * from './views/letters.ts';
 export type * from './views/market.ts';
 export type * from './views/missions.ts';
 export type * from './views/overview.ts';
+export type * from './views/pricing-config.ts';
+export type * from './views/profit.ts';
 export type * from './views/sandbox.ts';
 export type * from './views/wallet.ts';

@@ -13,7 +13,11 @@ export function returnUnspentFee(store: Store, unspentSats: number, paidAt: numb
   const latest = `SELECT id, platform_fee_sats AS sats FROM wallet_credits
     WHERE platform_fee_sats > 0 ORDER BY at <= ? DESC, id DESC LIMIT ?`;
   let left = unspentSats;
-  for (const { id, sats } of store.all<{ id: number; sats: number }>(latest, paidAt, Math.max(0, left))) {
+  for (const { id, sats } of store.all<{ id: number; sats: number }>(
+    latest,
+    paidAt,
+    Math.max(0, left),
+  )) {
     const back = Math.min(left, sats);
     store.run('UPDATE wallet_credits SET platform_fee_sats = ? WHERE id = ?', sats - back, id);
     left -= back;

@@ -11,7 +11,7 @@ type PathsOf<Table> = {
 }[keyof Table & string];
 
 /** A key of config.toml, such as `seller.rate_sats`. */
-export type SettingPath = PathsOf<Omit<Config, 'agents'>>;
+export type SettingPath = Exclude<PathsOf<Omit<Config, 'agents'>>, `pricing.models.${string}`>;
 
 type Patch = InputOf<'saveSettings'>;
 

@@ -1,4 +1,5 @@
 import type { Reason } from '../../platform/problem.ts';
+import type { AgentBilling, PricingConfig } from './pricing-config.ts';
 
 export type SandboxMode = 'builtin' | 'launcher' | 'docker' | 'none';
 
@@ -64,10 +65,11 @@ export interface Config {
   allow_real_mints: boolean;
   seller: SellerConfig;
   profile: { name?: string; about?: string; about_generated: boolean };
-  agents: Record<string, { argv: string[] }>;
+  agents: Record<string, { argv?: string[] } & AgentBilling>;
   sandbox: SandboxConfig;
   /** Caps that the credential proxy enforces. 0 means no cap. */
   model: { max_tokens_per_job: number; max_tokens_per_day: number };
+  pricing: PricingConfig;
   seller_heartbeat: { enabled: boolean; interval_secs: number };
   /** Both have defaults on the hosted market only. */
   privacy: { service_pubkey?: string; git_base?: string };

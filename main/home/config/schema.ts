@@ -127,7 +127,13 @@ export const configSchema = z.object({
     about_generated: flag(false),
   }),
   agents: z._default(
-    z.record(lowercase, z.object({ argv: z.optional(argv.check(z.minLength(1, 'must not be empty'))), ...agentBillingShape })),
+    z.record(
+      lowercase,
+      z.object({
+        argv: z.optional(argv.check(z.minLength(1, 'must not be empty'))),
+        ...agentBillingShape,
+      }),
+    ),
     {},
   ),
   sandbox,

@@ -79,7 +79,8 @@ export function createAgentBills({ store, clock, config }: Parts) {
       if (JSON.stringify(last) === JSON.stringify(now)) return;
       const book = (day: string, prices: Booked['monthlyUsd']) => {
         const sql = 'INSERT OR REPLACE INTO subscription_days VALUES (?, ?, ?)';
-        for (const [id, usd] of Object.entries(prices)) store.run(sql, day, id, usd / DAYS_IN_A_MONTH);
+        for (const [id, usd] of Object.entries(prices))
+          store.run(sql, day, id, usd / DAYS_IN_A_MONTH);
       };
       store.transaction(() => {
         const missed = last && daysBetween(midnight(startOfDay(last.day), 1), clock.now());
@@ -91,7 +92,8 @@ export function createAgentBills({ store, clock, config }: Parts) {
     },
 
     view(agentId: string): AgentBillingView {
-      const { monthly_usd: monthlyUsd, reserve_percent: reservePercent } = settingsOf(agentId) ?? {};
+      const { monthly_usd: monthlyUsd, reserve_percent: reservePercent } =
+        settingsOf(agentId) ?? {};
       const windows = windowsOf(agentId)
         .filter(({ resetsAt }) => resetsAt > clock.now())
         .map(({ name, used, resetsAt }) => ({ name, used, resetsAt }));

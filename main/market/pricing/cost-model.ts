@@ -117,7 +117,10 @@ function regress(rows: Row[]) {
   const columns = new Map<string, { penalty: number; cells: { row: Row; value: number }[] }>();
   for (const row of rows) {
     for (const [name, value, likelySize] of row.features) {
-      const column = columns.get(name) ?? { penalty: (FIRST_DEVIATION / likelySize) ** 2, cells: [] };
+      const column = columns.get(name) ?? {
+        penalty: (FIRST_DEVIATION / likelySize) ** 2,
+        cells: [],
+      };
       column.cells.push({ row, value });
       columns.set(name, column);
     }

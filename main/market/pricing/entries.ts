@@ -65,7 +65,9 @@ export function outcomeOf({ state, amount, deliveredAt }: TradeEnd, now: number)
   if (state === 'failed' || state === 'paid') return state;
   if (amount === 0) return 'free';
   const patienceMs = state === 'held_in_review' ? 24 * HOUR_MS : HOUR_MS;
-  return state === 'rejected' || now - (deliveredAt ?? 0) > patienceMs ? 'unpaid' : 'awaiting_payment';
+  return state === 'rejected' || now - (deliveredAt ?? 0) > patienceMs
+    ? 'unpaid'
+    : 'awaiting_payment';
 }
 
 /** Unknown is never shown as zero: with no priced call there is no figure. */
@@ -141,7 +143,9 @@ export function readEntries(store: Store, since: number, now: number, todaysRate
   const isProbe = ({ jobId }: { jobId: string }) => jobId.startsWith(PROBE_PREFIX);
   const local = unsold
     .filter((row) => !isProbe(row))
-    .map((row) => entry([row], { kind: 'local', title: row.title ?? 'Mission', missionId: row.jobId }));
+    .map((row) =>
+      entry([row], { kind: 'local', title: row.title ?? 'Mission', missionId: row.jobId }),
+    );
   const probes = [
     ...groupBy(unsold.filter(isProbe), ({ at, agentId }) => `${dayOf(at)} ${agentId}`).values(),
   ].map((rows) => entry(rows, { kind: 'probe', title: 'Tests that the agent works' }));

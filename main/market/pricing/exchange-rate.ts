@@ -110,7 +110,10 @@ export function createExchangeRates({ store, clock, config }: Parts) {
       const rate = latest();
       const stale = rate && staleness(rate);
       const failing = config().pricing.rate_source && trouble;
-      return [...(stale ? [stale] : []), ...(failing ? [{ code: 'rate_source', sentence: failing }] : [])];
+      return [
+        ...(stale ? [stale] : []),
+        ...(failing ? [{ code: 'rate_source', sentence: failing }] : []),
+      ];
     },
 
     /** Dates a figure that the operator has just set. */

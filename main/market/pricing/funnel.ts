@@ -86,7 +86,8 @@ function readLost(parts: Parts, since: number): LostOffer[] {
     };
   });
   // While offline they are simply asked for again at the next look.
-  if (unasked.length > 0 && parts.relay.state === 'online') dateClaims(parts, unasked).catch(() => {});
+  if (unasked.length > 0 && parts.relay.state === 'online')
+    dateClaims(parts, unasked).catch(() => {});
   return lost;
 }
 
@@ -97,7 +98,8 @@ interface WinningClaim {
 }
 
 function awardOf(store: Store, offer: Offer): Omit<WinningClaim, 'offerId'> | undefined {
-  const sql = 'SELECT event FROM offer_events WHERE offer_id = ? AND author = ? ORDER BY created_at';
+  const sql =
+    'SELECT event FROM offer_events WHERE offer_id = ? AND author = ? ORDER BY created_at';
   for (const { event } of store.all<{ event: string }>(sql, offer.id, offer.buyer)) {
     const read = readTradeEvent(JSON.parse(event) as NostrEvent, offer);
     if (read.ok && (read.value.type === 'award' || read.value.type === 'accept')) {
@@ -114,7 +116,11 @@ async function dateClaims({ store, relay }: Parts, claims: WinningClaim[]): Prom
   store.transaction(() => {
     for (const { offerId, claimId } of claims) {
       const claim = found.find((event) => event.id === claimId && isGenuine(event));
-      store.run('INSERT OR REPLACE INTO winning_claims VALUES (?, ?)', offerId, claim?.created_at ?? null);
+      store.run(
+        'INSERT OR REPLACE INTO winning_claims VALUES (?, ?)',
+        offerId,
+        claim?.created_at ?? null,
+      );
     }
     store.changed('profit');
   });

@@ -1,4 +1,10 @@
-import type { Admission, CallEnd, CallStart, CallTokens, ModelMeter } from '../../agents/model-meter.ts';
+import type {
+  Admission,
+  CallEnd,
+  CallStart,
+  CallTokens,
+  ModelMeter,
+} from '../../agents/model-meter.ts';
 import type { Config } from '../../home/config/config.ts';
 import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
@@ -43,7 +49,8 @@ export function createMeter({ store, clock, log, config, calls, bills, capOf }: 
     const { jobId, agentId, baseUrl, requestBytes } = call;
     const listed = (tokens: CallTokens, model = call.model) => {
       const own = config().pricing.models;
-      const priceAs = (name?: string) => priceOf({ model: name, baseUrl, at: clock.now(), tokens }, own);
+      const priceAs = (name?: string) =>
+        priceOf({ model: name, baseUrl, at: clock.now(), tokens }, own);
       return priceAs(model) ?? priceAs(call.model);
     };
     const isMetered = () => bills.billingOf(agentId) === 'metered';

@@ -37,8 +37,17 @@ export class ModelCalls {
     return this.#store.transaction(() => {
       const saved = this.#store.get<{ id: number }>(
         'INSERT OR REPLACE INTO model_calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id',
-        ...[id, jobId, agentId, at, model, basis],
-        ...[tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite, costUsd],
+        id,
+        jobId,
+        agentId,
+        at,
+        model,
+        basis,
+        tokens.input,
+        tokens.output,
+        tokens.cacheRead,
+        tokens.cacheWrite,
+        costUsd,
       );
       if (basis !== 'open') this.#total(jobId);
       return saved?.id ?? 0;
@@ -52,11 +61,14 @@ export class ModelCalls {
   /** The provider bills a call that a crash cut off, so what was reckoned at its start stands. */
   closeInterrupted(): void {
     if (!this.#store.get(`SELECT 1 FROM model_calls WHERE basis = 'open'`)) return;
-    this.#change(`UPDATE model_calls SET basis = 'estimated' WHERE basis = 'open' RETURNING job_id`);
+    this.#change(
+      `UPDATE model_calls SET basis = 'estimated' WHERE basis = 'open' RETURNING job_id`,
+    );
   }
 
   unpriced(): { agentId: string; model: string | null }[] {
-    const sql = 'SELECT DISTINCT agent_id AS agentId, model FROM model_calls WHERE cost_usd IS NULL';
+    const sql =
+      'SELECT DISTINCT agent_id AS agentId, model FROM model_calls WHERE cost_usd IS NULL';
     return this.#store.all(sql);
   }
 

@@ -74,7 +74,10 @@ export function explainShortfall(outlook: Outlook, marginPercent: number): strin
 }
 
 /** The best expected profit. One that is unknown comes last, and a tie keeps the given order. */
-export function byProfit<Item>(items: Item[], outlook: (item: Item) => Outlook | undefined): Item[] {
+export function byProfit<Item>(
+  items: Item[],
+  outlook: (item: Item) => Outlook | undefined,
+): Item[] {
   return items
     .map((item) => ({ item, profit: outlook(item)?.profitUsd ?? -Number.MAX_VALUE }))
     .sort((a, b) => b.profit - a.profit)

@@ -52,7 +52,8 @@ export function createPricing(parts: PricingParts) {
     const now = clock.now();
     if (fitted && Math.abs(now - fitted.at) < REFIT_MS) return fitted;
     const fees = 'SELECT mint_fee_sats AS sats FROM wallet_credits ORDER BY id DESC LIMIT 50';
-    const mintFeeSats = store.get<{ sats: number | null }>(`SELECT avg(sats) AS sats FROM (${fees})`)?.sats ?? 1;
+    const mintFeeSats =
+      store.get<{ sats: number | null }>(`SELECT avg(sats) AS sats FROM (${fees})`)?.sats ?? 1;
     const estimator = fitEstimator(readPastJobs(store, now), usualUsd);
     return (fitted = { estimator, mintFeeSats, at: now });
   }
@@ -88,7 +89,11 @@ export function createPricing(parts: PricingParts) {
     const { priceSats } = sale;
     const rate = sale.rate ?? rates.usdPerBtc();
     if (rate === undefined) return { priceSats };
-    return { priceSats, priceUsd: satsToUsd(priceSats, rate), capUsd: capUsdFor(priceSats, capTerms(rate)) };
+    return {
+      priceSats,
+      priceUsd: satsToUsd(priceSats, rate),
+      capUsd: capUsdFor(priceSats, capTerms(rate)),
+    };
   }
 
   /** Counts payments that have arrived, so the seat goes on by itself if one makes up the loss. */
@@ -168,14 +173,19 @@ export function createPricing(parts: PricingParts) {
       const { kind, taskBytes, repository = null } = traitsOf(job);
       store.run(
         'INSERT OR REPLACE INTO claim_estimates VALUES (?, ?, ?, ?, ?, ?)',
-        ...[job.id, kind, taskBytes, repository, rates.usdPerBtc() ?? null],
+        job.id,
+        kind,
+        taskBytes,
+        repository,
+        rates.usdPerBtc() ?? null,
         outlook ? JSON.stringify(outlook) : null,
       );
     },
 
     /** Revenue is worth what it was when it arrived. */
     recordPayment(offerId: string): void {
-      const sql = 'UPDATE claim_estimates SET usd_per_btc = coalesce(?, usd_per_btc) WHERE offer_id = ?';
+      const sql =
+        'UPDATE claim_estimates SET usd_per_btc = coalesce(?, usd_per_btc) WHERE offer_id = ?';
       store.run(sql, rates.usdPerBtc() ?? null, offerId);
       store.changed('profit');
     },

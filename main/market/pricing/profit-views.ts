@@ -1,5 +1,12 @@
 import type { AgentPool, AgentStatus } from '../../agents/agent.ts';
-import type { MissionCost, ProfitEntry, ProfitReport, Scenario, UsualJob, WhatIf } from '../../api/views/profit.ts';
+import type {
+  MissionCost,
+  ProfitEntry,
+  ProfitReport,
+  Scenario,
+  UsualJob,
+  WhatIf,
+} from '../../api/views/profit.ts';
 import type { Config } from '../../home/config/config.ts';
 import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
@@ -64,7 +71,10 @@ export function createProfitViews(parts: Parts) {
     buyers.splice(MOST_BUYERS / 2, buyers.length - MOST_BUYERS);
     return {
       totals: totalOf(all),
-      days: daysBetween(first, clock.now()).map((key) => ({ key, ...totalOf(byDay.get(key) ?? []) })),
+      days: daysBetween(first, clock.now()).map((key) => ({
+        key,
+        ...totalOf(byDay.get(key) ?? []),
+      })),
       byAgent: totalsBy(all, ({ agentId }) => agentId),
       byBuyer: buyers.map((group) => ({ ...group, name: nameOf(store, group.key) })),
       byKind: totalsBy(all, ({ kind }) => kind),
@@ -90,13 +100,25 @@ export function createProfitViews(parts: Parts) {
     return rows.flatMap(({ body, state }) => {
       const job = JSON.parse(body) as Offer;
       if (!hasBrief(job)) return [];
-      const fits = (agent: AgentStatus) => !unmetWant(job.brief.wants, agent, agents.capabilities());
-      const outlooks = agents.statuses().filter(fits).flatMap((agent) => weigh(job, agent) ?? []);
+      const fits = (agent: AgentStatus) =>
+        !unmetWant(job.brief.wants, agent, agents.capabilities());
+      const outlooks = agents
+        .statuses()
+        .filter(fits)
+        .flatMap((agent) => weigh(job, agent) ?? []);
       const lost = state === 'lost' || state === 'released';
       const entry = done.get(job.id);
       return outlooks.length === 0
         ? []
-        : [{ priceSats: job.amount, outlooks, lost, won: entry !== undefined, result: entry && resultOf(entry) }];
+        : [
+            {
+              priceSats: job.amount,
+              outlooks,
+              lost,
+              won: entry !== undefined,
+              result: entry && resultOf(entry),
+            },
+          ];
     });
   }
 
@@ -123,12 +145,15 @@ export function createProfitViews(parts: Parts) {
     usualJobs(): Promise<UsualJob[]> {
       const samples = costSamples(readPastJobs(store, clock.now()));
       const usual = ({ id: agentId, model }: AgentStatus) =>
-        usualJobOf({ agentId, model, billing: pricing.bills.billingOf(agentId) }, {
-          samples,
-          ownFigure: pricing.usualUsd(agentId),
-          ownPrices: config().pricing.models,
-          now: clock.now(),
-        });
+        usualJobOf(
+          { agentId, model, billing: pricing.bills.billingOf(agentId) },
+          {
+            samples,
+            ownFigure: pricing.usualUsd(agentId),
+            ownPrices: config().pricing.models,
+            now: clock.now(),
+          },
+        );
       return Promise.all(agents.statuses().map(usual));
     },
 
@@ -151,7 +176,8 @@ export function createProfitViews(parts: Parts) {
 function resultOf(entry: ProfitEntry): StoredOffer['result'] {
   const { agentId, outcome, profitUsd, modelCostUsd: costUsd, unknownCosts } = entry;
   const open = outcome === 'running' || outcome === 'awaiting_payment';
-  if (open || unknownCosts > 0 || profitUsd === undefined || costUsd === undefined) return undefined;
+  if (open || unknownCosts > 0 || profitUsd === undefined || costUsd === undefined)
+    return undefined;
   return { agentId, keptUsd: profitUsd + costUsd, costUsd };
 }
 

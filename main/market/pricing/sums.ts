@@ -29,7 +29,10 @@ export function totalOf(entries: ProfitEntry[]): Sums & { jobs: number } {
 }
 
 /** The most profitable first. */
-export function totalsBy(entries: ProfitEntry[], keyOf: (entry: ProfitEntry) => string): ProfitGroup[] {
+export function totalsBy(
+  entries: ProfitEntry[],
+  keyOf: (entry: ProfitEntry) => string,
+): ProfitGroup[] {
   return [...groupBy(entries, keyOf)]
     .map(([key, group]) => ({ key, ...totalOf(group) }))
     .sort((a, b) => (b.profitUsd ?? 0) - (a.profitUsd ?? 0) || b.revenueSats - a.revenueSats);
@@ -60,7 +63,8 @@ export function accuracyOf(entries: ProfitEntry[]): Accuracy | undefined {
     .sort((a, b) => a - b);
   return {
     jobs: judged.length,
-    withinRange: judged.filter((job) => job.lowUsd <= job.actual && job.actual <= job.highUsd).length,
+    withinRange: judged.filter((job) => job.lowUsd <= job.actual && job.actual <= job.highUsd)
+      .length,
     estimatedUsd: sum(judged, ({ meanUsd }) => meanUsd),
     actualUsd: sum(judged, ({ actual }) => actual),
     usualFactor: factors[Math.floor(factors.length / 2)] ?? 1,

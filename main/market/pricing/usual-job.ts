@@ -32,8 +32,10 @@ export async function usualJobOf(
     const cost = { lowUsd: at(0.1), meanUsd: sum(costs, Number) / jobs, highUsd: at(0.9) };
     return { ...agent, jobs, basis: 'history', cost };
   }
-  if (ownFigure) return { ...agent, jobs, basis: 'operator', cost: costRange(spreadAround(ownFigure)) };
-  const perCall = model && (await loadPriceTable())({ model, at: now, tokens: USUAL_CALL }, ownPrices);
+  if (ownFigure)
+    return { ...agent, jobs, basis: 'operator', cost: costRange(spreadAround(ownFigure)) };
+  const perCall =
+    model && (await loadPriceTable())({ model, at: now, tokens: USUAL_CALL }, ownPrices);
   const cost = perCall ? costRange(spreadAround(perCall * USUAL_CALLS)) : undefined;
   return { ...agent, jobs, basis: 'table', cost };
 }

@@ -53,7 +53,12 @@ export function bestFloor(jobs: { priceSats: number; profitUsd: number }[]): num
   return best.priceSats;
 }
 
-export function whatIf(offers: StoredOffer[], jobs: number, current: Scenario, asked: Scenario): WhatIf {
+export function whatIf(
+  offers: StoredOffer[],
+  jobs: number,
+  current: Scenario,
+  asked: Scenario,
+): WhatIf {
   const won = offers.filter((offer) => offer.won).length;
   const lost = offers.filter((offer) => offer.lost).length;
   const winShare = (won + 1) / (won + lost + 1);
@@ -69,7 +74,8 @@ export function whatIf(offers: StoredOffer[], jobs: number, current: Scenario, a
     winShare,
     current: replay(offers, current, winShare),
     asked: replay(offers, asked, winShare),
-    suggested: floor === undefined ? undefined : replay(offers, { ...asked, rateSats: floor }, winShare),
+    suggested:
+      floor === undefined ? undefined : replay(offers, { ...asked, rateSats: floor }, winShare),
     caution:
       `This rests on ${count(offers.length, 'offer')} and ${count(jobs, 'finished job')}` +
       `${thin ? ', which is too few for more than a guess' : ''}. ` +
