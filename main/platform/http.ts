@@ -7,7 +7,7 @@ import type { Dispatcher } from 'undici';
 import packageJson from '../../package.json' with { type: 'json' };
 import { isLoopbackUrl } from './addresses.ts';
 
-const USER_AGENT = `Boxseat/${packageJson.version}`;
+export const USER_AGENT = `Boxseat/${packageJson.version}`;
 const SILENCE_MS = 120_000;
 const MOST_DISPATCHERS = 32;
 

@@ -79,3 +79,16 @@ test('a damaged file is named as such and left alone', () => {
   expect(() => new Store(file)).toThrow('boxseat.sqlite is damaged');
   expect(readFileSync(file, 'utf8')).toBe('not a database '.repeat(100));
 });
+
+test('an effect that throws is reported, after the other effects of its commit have run', () => {
+  const store = new Store(':memory:');
+  const ran = [];
+  const commit = () =>
+    store.transaction(() => {
+      store.setFact('kept', 1);
+      store.afterCommit(() => JSON.parse('{'));
+      store.afterCommit(() => ran.push('second'));
+    });
+  expect(commit).toThrow(SyntaxError);
+  expect([ran, store.fact('kept')]).toEqual([['second'], 1]);
+});

@@ -123,7 +123,16 @@ export class Store {
     const effects = this.#effects;
     this.#effects = [];
     this.#undos = [];
-    for (const effect of effects) effect();
+    // Each effect belongs to something that is now recorded, so one failure must not drop the rest.
+    const failures: unknown[] = [];
+    for (const effect of effects) {
+      try {
+        effect();
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
   }
 
   #rollBack(outermost: boolean): void {

@@ -5,9 +5,7 @@ import type { Store } from '../../home/store/store.ts';
 import type { RelayConnection } from './connection.ts';
 
 const PAGE_LIMIT = 2000;
-// Some relays cap a page below what we ask, so a page this full may have more behind it.
-const FULL_PAGE = 500;
-const MOST_PAGES = 100;
+const MOST_EVENTS_IN_A_READ = 200_000;
 // Covers a wrap's backdating and the clock skew that sign-in allows.
 const POLL_OVERLAP_SECS = 300;
 
@@ -31,7 +29,10 @@ export interface FeedOptions {
 class Read {
   readonly startedAt: number;
   readonly since: number;
-  count = 0;
+  /** The newest date that the present page asks for. */
+  until = Infinity;
+  inPage = 0;
+  total = 0;
   oldest = Infinity;
 
   constructor(startedAt: number, since: number) {
@@ -73,7 +74,8 @@ export class Feed {
         this.#opening = read = this.#beginRead(overlapSecs);
         return [this.#page(read)];
       },
-      onEvent: (event) => this.#take(read, event),
+      onEvent: (event) =>
+        this.#paging === read ? this.#options.onEvent(event) : this.#take(read, event),
       onCaughtUp: () => void this.#complete(read),
     });
   }
@@ -116,30 +118,34 @@ export class Feed {
     return new Read(now, Math.max(Math.min(cursor - overlapSecs, backTo), floor(), 0));
   }
 
-  #page({ since }: Read, until?: number): Filter {
-    return { ...this.#options.filter, since, ...(until && { until }), limit: PAGE_LIMIT };
+  #page({ since, until }: Read): Filter {
+    const span = until === Infinity ? { since } : { since, until };
+    return { ...this.#options.filter, ...span, limit: PAGE_LIMIT };
   }
 
   #take(read: Read, event: NostrEvent): void {
-    read.count++;
+    // A relay that ignores `until`, must not keep the paging going.
+    if (event.created_at <= read.until) read.inPage++;
+    read.total++;
     read.oldest = Math.min(read.oldest, event.created_at);
     this.#options.onEvent(event);
   }
 
-  #scan(read: Read, until?: number): Promise<void> {
-    read.count = 0;
-    return this.#options.relay.scan([this.#page(read, until)], (event) => this.#take(read, event));
+  #scan(read: Read): Promise<void> {
+    read.inPage = 0;
+    return this.#options.relay.scan([this.#page(read)], (event) => this.#take(read, event));
   }
 
   async #complete(read: Read): Promise<void> {
     const { store, recorded, onCaughtUp } = this.#options;
     try {
-      let until = Infinity;
       if (this.#opening === read) this.#paging = read;
-      for (let page = 1; read.count >= FULL_PAGE && page < MOST_PAGES; page++) {
+      // A relay may cap its pages at any size without saying so. Only an empty page is the last.
+      while (read.inPage > 0 && read.total < MOST_EVENTS_IN_A_READ) {
         // One second can hold more than a page, and the relay cannot cut within it.
-        until = Math.min(read.oldest, until - 1);
-        await this.#scan(read, until);
+        read.until = Math.min(read.oldest, read.until - 1);
+        if (read.until < Math.max(read.since, 1)) break;
+        await this.#scan(read);
       }
       if (this.#opening === read) {
         this.#opening = undefined;

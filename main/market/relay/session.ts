@@ -1,7 +1,9 @@
 import type { Filter } from 'nostr-tools/filter';
 import { WebSocket } from 'ws';
 import { type Cancel, type Clock, unixNow } from '../../platform/clock.ts';
+import { USER_AGENT } from '../../platform/http.ts';
 import { Problem, problemFrom, reasonOf } from '../../platform/problem.ts';
+import { proxyAgentFor } from './proxy.ts';
 import {
   asEvent,
   LARGEST_EVENT_BYTES,
@@ -12,6 +14,11 @@ import { asksForSignIn, refusalFrom } from './refusals.ts';
 
 export const ANSWER_TIMEOUT_MS = 10_000;
 const AUTH_KIND = 22242;
+// NIP-42 is optional, and a relay may challenge only once a request needs it.
+const CHALLENGE_WAIT_MS = 2000;
+const LARGEST_READ_FRAME_BYTES = 2 * LARGEST_EVENT_BYTES;
+// A frame past this ends the socket, and would end every later one. No relay stores such events.
+const LARGEST_FRAME_BYTES = 128 * 1024 * 1024;
 
 export interface Request {
   filters: Filter[];
@@ -45,11 +52,14 @@ export class RelaySession {
     this.#options = options;
     this.lastHeardAt = options.clock.now();
     this.#socket = new WebSocket(options.url, {
-      maxPayload: 2 * LARGEST_EVENT_BYTES,
+      maxPayload: LARGEST_FRAME_BYTES,
+      headers: { 'user-agent': USER_AGENT },
+      agent: proxyAgentFor(options.url),
       perMessageDeflate: false,
       // One frame per turn of the event loop, so that a burst never freezes the window.
       allowSynchronousEvents: false,
     });
+    this.#socket.on('open', () => this.#awaitChallenge());
     this.#socket.on('message', (data: Buffer) => {
       try {
         this.#receive(data);
@@ -109,6 +119,7 @@ export class RelaySession {
   #receive(data: Buffer): void {
     if (this.#ended) return;
     this.lastHeardAt = this.#options.clock.now();
+    if (data.length > LARGEST_READ_FRAME_BYTES) return;
     const [type, first, second, third] = readFrame(data);
     if (typeof first !== 'string') return;
     if (type === 'EVENT') {
@@ -127,9 +138,7 @@ export class RelaySession {
   #onOk(eventId: string, accepted: boolean, text: string): void {
     if (eventId === this.#signIn?.eventId) {
       if (!accepted) return this.end(refusalFrom(text));
-      this.#signIn.cancelTimeout();
-      this.#signIn = undefined;
-      return this.#options.onSignedIn();
+      return this.#becomeReady();
     }
     const settle = this.#awaitingOk.get(eventId);
     if (!settle) return;
@@ -167,9 +176,21 @@ export class RelaySession {
     this.#send(['AUTH', answer]);
   }
 
+  #awaitChallenge(): void {
+    this.#signIn?.cancelTimeout();
+    const goOn = () => this.#becomeReady();
+    this.#signIn = { cancelTimeout: this.#options.clock.after(CHALLENGE_WAIT_MS, goOn) };
+  }
+
+  #becomeReady(): void {
+    this.#signIn?.cancelTimeout();
+    this.#signIn = undefined;
+    this.#options.onSignedIn();
+  }
+
   #expectSignIn(eventId?: string): void {
     this.#signIn?.cancelTimeout();
-    const silence = eventId ? 'it did not answer our sign-in' : 'it sent no sign-in challenge';
+    const silence = eventId ? 'it did not answer our sign-in' : 'it did not answer';
     const giveUp = () => this.end(this.#unreachable(silence));
     this.#signIn = { eventId, cancelTimeout: this.#options.clock.after(ANSWER_TIMEOUT_MS, giveUp) };
   }
