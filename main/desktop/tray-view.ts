@@ -22,6 +22,8 @@ const ICON_OF: Record<EarningCode, TrayIcon> = {
   retired: 'paused',
   relay_down: 'attention',
   not_linked: 'attention',
+  remote_down: 'attention',
+  mint_down: 'attention',
   no_agent: 'attention',
   nobody_admitted: 'attention',
   disk_unwritable: 'attention',

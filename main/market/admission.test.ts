@@ -24,6 +24,8 @@ function decision({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
       mintUsable: () => true,
       obstacle: () => undefined,
       exposure: () => 0,
+      strangersExposure: () => 0,
+      lapsedClaims: () => 0,
       ...situation,
     },
   );

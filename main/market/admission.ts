@@ -5,6 +5,7 @@ import type { SellerConfig } from '../home/config/config.ts';
 import type { FeedbackCode, Job, Offer } from '../protocol/job.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { unmetWant } from '../protocol/wants.ts';
+import { type BuyerRecord, whyNoFurtherClaim, whyOverCap } from './buyer-limits.ts';
 import type { OperatorChoice } from './offers.ts';
 
 /** Who may hire the seat. */
@@ -16,7 +17,7 @@ export interface BuyerPolicy {
 }
 
 /** Everything that a decision depends on. The functions are asked only when their rule is reached. */
-export interface Situation extends BuyerPolicy {
+export interface Situation extends BuyerPolicy, BuyerRecord {
   /** Unix seconds. */
   now: number;
   choice?: OperatorChoice;
@@ -30,7 +31,6 @@ export interface Situation extends BuyerPolicy {
   mintUsable: () => boolean;
   /** Why this computer could not deliver it: its destination, or its checks environment. */
   obstacle: () => Reason | undefined;
-  exposure: () => number;
 }
 
 export interface NoClaim {
@@ -174,14 +174,10 @@ function deferral(offer: Offer, situation: Situation, approved: boolean): NoClai
   if (situation.catchingUp) {
     return wait('catching_up', 'The seat is checking whether it has already been awarded.');
   }
-  const named = terms.accept_offers_only_from.includes(offer.buyer);
-  const cap = named ? terms.max_unpaid_sats_named : terms.max_unpaid_sats;
-  if (!approved && cap > 0 && situation.exposure() + offer.amount > cap) {
-    return wait(
-      'unpaid_cap',
-      `With it, this buyer's unpaid work would pass your cap of ${count(cap, 'sat')}.`,
-    );
-  }
+  const limit =
+    !approved &&
+    (whyOverCap(offer, terms, situation) ?? whyNoFurtherClaim(offer.buyer, terms, situation));
+  if (limit) return { verdict: 'waiting', reason: limit };
   if (!approved && terms.approve_first)
     return wait('needs_approval', 'It waits for your approval.');
   if (!situation.slotFree) {

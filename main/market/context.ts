@@ -36,7 +36,11 @@ export interface SeatParts {
   slots: Slots;
   agents: Pick<AgentPool, 'statuses' | 'capabilities' | 'onChange'>;
   missions: MarketMissions;
-  wallet: PaymentInbox & { cannotCoverMintFee(sats: number): boolean };
+  wallet: PaymentInbox & {
+    cannotCoverMintFee(sats: number): boolean;
+    /** Rejects when a payment could be redeemed at none of the accepted mints. */
+    checkMints(): Promise<void>;
+  };
   delivery: Pick<Delivery, 'prefetch' | 'provision' | 'checkRemote'>;
   checks: Pick<Checks, 'whyUnavailable'>;
   safeForStrangers: () => boolean;

@@ -20,6 +20,8 @@ const HOLDS: Record<HoldCode, Omit<Reason, 'code'>> = {
   paused: { sentence: 'The seat is paused.', fix: 'Resume it to take work.' },
   low_battery: { sentence: 'The battery is low, so the seat takes no new work.', fix: 'Plug in.' },
   outside_hours: { sentence: 'It is outside your working hours.' },
+  remote_down: { sentence: 'The git host cannot take deliveries.' },
+  mint_down: { sentence: 'No mint can take payments.' },
 };
 
 /** The reasons for which the seat takes no new work just now. */

@@ -2,8 +2,12 @@ import { Backlog } from '../platform/backlog.ts';
 import { unixNow } from '../platform/clock.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
+import { namedBuyersFirst } from './open-claims.ts';
 
-type RecheckParts = Pick<SeatContext, 'clock' | 'config' | 'stopping' | 'offers' | 'record'>;
+type RecheckParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'config' | 'stopping' | 'offers' | 'record'
+>;
 
 /** Decides offers again when something that they wait for may have changed. */
 export function createRecheck(context: RecheckParts, claims: Claims) {
@@ -17,7 +21,8 @@ export function createRecheck(context: RecheckParts, claims: Claims) {
     if (!recorded) backlog.clear();
   });
 
-  const queue = (offerIds: string[]) => offerIds.forEach((id) => backlog.add(id));
+  const queue = (offerIds: string[]) =>
+    namedBuyersFirst(context, offerIds).forEach((id) => backlog.add(id));
 
   return {
     waitingOffers(): void {

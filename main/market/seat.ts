@@ -2,6 +2,7 @@ import { type Cancel, sleep } from '../platform/clock.ts';
 import { explain, Problem, problemFrom } from '../platform/problem.ts';
 import { isGenuine } from '../protocol/events.ts';
 import { KIND } from '../protocol/kinds.ts';
+import { deliveryRemote } from '../home/config/market-addresses.ts';
 import { BuyerEvents } from './buyer-events.ts';
 import { Claims } from './claims.ts';
 import { createSeatContext, type SeatParts } from './context.ts';
@@ -11,8 +12,10 @@ import { Intake } from './intake.ts';
 import { announceRepository, publishProfile } from './announcements.ts';
 import { createOfferViews } from './offer-views.ts';
 import type { OperatorChoice } from './offers.ts';
+import { releaseUnwantedClaims } from './open-claims.ts';
 import { Peers } from './peers.ts';
 import { createRecheck } from './recheck.ts';
+import { ServiceWatch } from './service-watch.ts';
 import { markPaid } from './settlement.ts';
 import { statusOf } from './status.ts';
 import { refreshHolds, startTimers } from './timers.ts';
@@ -40,7 +43,11 @@ export function createSeat(parts: SeatParts): Seat {
   const context = createSeatContext(parts);
   const { store, relay, slots, holds, trades, outbox, log } = context;
   const claims = new Claims(context, (offer) => !feeds.caughtUp(offer));
-  const work = new Work(context);
+  const remoteWatch = new ServiceWatch(context, 'remote_down', () =>
+    context.delivery.checkRemote(deliveryRemote(context.config(), context.signer.pubkey)),
+  );
+  const mintWatch = new ServiceWatch(context, 'mint_down', () => context.wallet.checkMints());
+  const work = new Work(context, () => remoteWatch.checkNow());
   const intake = new Intake(context, claims, new BuyerEvents(context, claims, work));
   const recheck = createRecheck(context, claims);
   const feeds = createFeeds(context, intake, () => recheck.waitingOffers());
@@ -90,6 +97,12 @@ export function createSeat(parts: SeatParts): Seat {
   function releaseOverdueClaims(): void {
     const hearing = feeds.caughtUp({ target: context.signer.pubkey });
     for (const trade of trades.inState('claimed')) claims.releaseIfOverdue(trade, hearing);
+    releaseUnwantedClaims(context, claims);
+  }
+
+  function checkServices(): void {
+    remoteWatch.checkNow();
+    mintWatch.checkNow();
   }
 
   function resume(): void {
@@ -148,6 +161,7 @@ export function createSeat(parts: SeatParts): Seat {
         relay.onChange(() => {
           store.changed('seat');
           heartbeat.update({ now: true });
+          checkServices();
         }),
         startTimers(context, {
           wake,
@@ -176,8 +190,10 @@ export function createSeat(parts: SeatParts): Seat {
       store.changed('offers');
       if (!started) return;
       refreshHolds(context);
+      releaseUnwantedClaims(context, claims);
       recheck.allOpenOffers();
       announce();
+      checkServices();
     },
 
     async stop() {

@@ -6,10 +6,12 @@ import { destinationOf } from '../protocol/destination.ts';
 import { isPrivate, type Offer, type Parsed } from '../protocol/job.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
+import { buyerRecordOf } from './buyer-record.ts';
 import type { SeatContext } from './context.ts';
 
 export type SituationParts = Pick<
   SeatContext,
+  | 'store'
   | 'clock'
   | 'signer'
   | 'config'
@@ -49,7 +51,7 @@ export function situationOf(
       claimableMints(offer, config().accepted_mints).length > 0 &&
       !wallet.cannotCoverMintFee(offer.amount),
     obstacle: () => obstacleTo(context, offer),
-    exposure: () => context.trades.exposureTo(offer.buyer),
+    ...buyerRecordOf(context, offer.buyer),
   };
 }
 

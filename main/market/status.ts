@@ -58,7 +58,10 @@ function whyNotEarning(
   listing: Listing,
 ): Reason<EarningCode> | undefined {
   const { relay, holds, agents } = context;
-  if (holds.current) return holds.current;
+  const hold = holds.current;
+  // A service is checked only while the relay is online, so its hold may be out of date.
+  const isOfService = hold?.code === 'remote_down' || hold?.code === 'mint_down';
+  if (hold && (!isOfService || relay.state === 'online')) return hold;
   if (relay.state === 'connecting')
     return { code: 'starting', sentence: 'The seat is connecting to the relay.' };
   const trouble = relay.reason ?? heartbeat.refusal;

@@ -11,6 +11,8 @@ import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
+import { whyOverCap } from './buyer-limits.ts';
+import { buyerRecordOf } from './buyer-record.ts';
 import type { SeatContext } from './context.ts';
 import { sendFeedback, type FeedbackParts } from './feedback.ts';
 import { deadlineMs } from './offers.ts';
@@ -53,17 +55,21 @@ type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
 /** From the award to the result: each awarded trade owns one mission. */
 export class Work {
   readonly #context: WorkParts;
+  readonly #onDeliveryFailed: () => void;
   readonly #running = new Map<string, Promise<void>>();
 
-  constructor(context: WorkParts) {
+  constructor(context: WorkParts, onDeliveryFailed: () => void) {
     this.#context = context;
+    this.#onDeliveryFailed = onDeliveryFailed;
   }
 
   /** §11.1: the only way to an agent's turn. Call inside the transaction that records the award. */
   begin(job: Job, trade: Trade, hiring: Hiring): void {
     const context = this.#context;
     const awarded = { code: 'awarded', sentence: 'The buyer awarded it to us.' };
+    const refusal = this.#whyNotHonoured(job, trade);
     if (!context.trades.move(job.id, 'awarded', awarded)) return;
+    if (refusal) return this.#decline(job, hiring.award.id, refusal);
     const missionId = context.missions.openMarketMission(this.#order(job, trade, hiring));
     const awardId = hiring.award.id;
     context.trades.recordAward(job.id, awardId, missionId);
@@ -103,6 +109,30 @@ export class Work {
     await Promise.all(this.#running.values());
   }
 
+  /** Things may have changed since the claim. An open claim already counts against the caps. */
+  #whyNotHonoured(job: Job, { state }: Trade): Reason | undefined {
+    const { config, offers } = this.#context;
+    const terms = config().seller;
+    if (terms.blocked_buyers.includes(job.buyer)) {
+      return { code: 'buyer_blocked', sentence: 'It was awarded after you blocked its buyer.' };
+    }
+    if (state === 'claimed' || offers.choiceFor(job.id) === 'approved') return undefined;
+    const overCap = whyOverCap(job, terms, buyerRecordOf(this.#context, job.buyer));
+    const late = 'It was awarded after the claim had been released.';
+    return overCap && { ...overCap, sentence: `${late} ${overCap.sentence}` };
+  }
+
+  /** The buyer frees its funds only when told of a failure. The operator's reason stays here. */
+  #decline(job: Job, awardId: string, reason: Reason): void {
+    const context = this.#context;
+    context.trades.move(job.id, 'failed', reason);
+    context.outbox.withdraw(job.id, 'claim');
+    const text = 'The seller no longer offers to do this job.';
+    sendFeedback(context, job, 'failure report', { reason: 'execution_failed', text, awardId });
+    context.tell(job, reason);
+    context.store.afterCommit(() => context.slots.release(job.id));
+  }
+
   #order(job: Job, trade: Trade, hiring: Hiring): MarketOrder {
     const { signer, clock, config, party } = this.#context;
     const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
@@ -138,6 +168,7 @@ export class Work {
       if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
       else this.#deliver(job, trade, outcome);
     });
+    if (outcome.kind === 'failed' && outcome.code === 'delivery_failed') this.#onDeliveryFailed();
   }
 
   /** V2.15: the award is what lets us write to a private job's repository. */

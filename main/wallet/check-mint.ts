@@ -1,5 +1,6 @@
 import { systemClock } from '../platform/clock.ts';
 import { Problem } from '../platform/problem.ts';
+import type { Reach } from '../platform/request-json.ts';
 import { oneLine } from '../platform/text.ts';
 import type { MintReport } from '../api/views/wallet.ts';
 
@@ -10,9 +11,12 @@ const NEEDED_NUTS = {
 };
 
 /** Asks a configured mint afresh whether a seat can be paid there. It changes nothing. */
-export async function checkMint(url: string): Promise<MintReport> {
+export async function checkMint(
+  url: string,
+  reach: Reach = { clock: systemClock },
+): Promise<MintReport> {
   const { MintApi } = await import('./mint-api.ts');
-  const api = new MintApi(url, { clock: systemClock });
+  const api = new MintApi(url, reach);
   const [info, { keysets }] = await api.ask((client) =>
     Promise.all([client.getInfo(), client.getKeySets()]),
   );
@@ -34,4 +38,11 @@ export async function checkMint(url: string): Promise<MintReport> {
     canWithdraw: Boolean(melts && !info.nuts[5].disabled && nuts[8]?.supported),
     provesSignatures: Boolean(nuts[12]?.supported),
   };
+}
+
+/** Passes if any of them does, and otherwise gives the first one's fault. */
+export async function checkAnyMint(urls: string[], reach: Reach): Promise<void> {
+  await Promise.any(urls.map((url) => checkMint(url, reach))).catch((all: AggregateError) => {
+    throw all.errors[0];
+  });
 }

@@ -2,6 +2,7 @@ import { KeyedQueue } from '../platform/keyed-queue.ts';
 import { Problem, reasonOf } from '../platform/problem.ts';
 import { Background } from './background.ts';
 import { openBooks } from './books.ts';
+import { checkAnyMint } from './check-mint.ts';
 import type { Context, WalletOptions } from './context.ts';
 import type { WalletCore } from './core.ts';
 import { isInImportPeriod, mintsToSettle, startImportPeriod } from './imported.ts';
@@ -58,6 +59,7 @@ export function createWallet(options: WalletOptions) {
 
     takeDateToReadAgain: () => inbox.takeDateToReadAgain(),
     cannotCoverMintFee: (sats: number) => cannotCoverMintFee(store, config(), sats),
+    checkMints: () => checkAnyMint(config().accepted_mints, { clock, signal: context.signal }),
 
     /** Settles what the last run left open, and keeps trying in the background. */
     start(): void {

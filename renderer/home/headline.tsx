@@ -44,6 +44,8 @@ const LOOKS: Record<EarningCode | 'setup', Look> = {
       fix: `${sentence} ${fix}`,
     }),
   },
+  remote_down: trouble('Check again', () => ask('reconnect')),
+  mint_down: trouble('Check again', () => ask('reconnect')),
   not_linked: trouble('Link the account', () => go('settings', 'account')),
   no_agent: trouble('Set up an agent', () => go('settings', 'agents')),
   nobody_admitted: {

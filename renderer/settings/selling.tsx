@@ -125,6 +125,13 @@ export function BuyersSection() {
           unit="sats"
         />
         <NumberSetting
+          path="seller.max_unpaid_sats_strangers"
+          label="Most that all strangers together may owe"
+          hint="A new key costs a buyer nothing. 0 means no cap."
+          placeholder="Three times the above"
+          unit="sats"
+        />
+        <NumberSetting
           path="seller.max_unpaid_sats_named"
           label="Most that an allowed buyer may owe"
           hint="0 means no cap."

@@ -53,6 +53,8 @@ export interface SellerConfig {
   /** The most that one stranger may owe for claimed or delivered work. 0 means no cap. */
   max_unpaid_sats: number;
   max_unpaid_sats_named: number;
+  /** For all strangers together. Absent means three times `max_unpaid_sats`. */
+  max_unpaid_sats_strangers?: number;
   /** Local time, as `09:00-17:30`. Absent means always. */
   working_hours?: string;
 }

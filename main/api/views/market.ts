@@ -11,6 +11,8 @@ export type HoldCode =
   | 'outside_hours'
   | 'disk_unwritable'
   | 'twin_seat'
+  | 'remote_down'
+  | 'mint_down'
   | 'retired';
 
 export type EarningCode =

@@ -84,6 +84,7 @@ const seller = table({
   job_timeout_secs: z.optional(whole(1, YEAR_SECS)),
   max_unpaid_sats: number(30_000, 0),
   max_unpaid_sats_named: number(0, 0),
+  max_unpaid_sats_strangers: z.optional(whole(0, Number.MAX_SAFE_INTEGER)),
   working_hours: z.optional(text.check(z.regex(HOURS, 'must look like "09:00-17:30"'))),
 });
 

@@ -67,7 +67,11 @@ test('5,000 malformed frames cost not even the socket, and only well-shaped even
 
 test.for([
   ['frame is passed over', 'x'.repeat(2 * 1024 * 1024), 1],
-  ['challenge costs the socket, and the next one works', JSON.stringify(['AUTH', 'x'.repeat(2000)]), 2],
+  [
+    'challenge costs the socket, and the next one works',
+    JSON.stringify(['AUTH', 'x'.repeat(2000)]),
+    2,
+  ],
 ])('an oversized %s', async ([, text, wanted]) => {
   const { sockets } = await connectedTo((nth) => (nth === 1 ? [text] : []));
   expect(sockets).toBe(wanted);
