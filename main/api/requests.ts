@@ -6,6 +6,7 @@ import { appRequests } from './requests/app.ts';
 import { keyRequests } from './requests/key.ts';
 import { missionRequests } from './requests/missions.ts';
 import { offerRequests } from './requests/offers.ts';
+import { profitRequests } from './requests/profit.ts';
 import { reportRequests } from './requests/reports.ts';
 import { settingRequests } from './requests/settings.ts';
 import { walletRequests } from './requests/wallet.ts';
@@ -15,6 +16,7 @@ export const REQUESTS = {
   ...offerRequests,
   ...missionRequests,
   ...walletRequests,
+  ...profitRequests,
   ...reportRequests,
   ...settingRequests,
   ...agentRequests,

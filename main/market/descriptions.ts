@@ -13,7 +13,10 @@ export function describeTrade(
 }
 
 export function describeJob(store: Store, offerId: string): JobDescription | undefined {
-  const sql = `SELECT offers.buyer, title, model_cost_usd AS cost
+  const sql = `SELECT offers.buyer, title, (
+      SELECT iif(sum(unpriced_calls) = 0, total(known_usd), NULL)
+      FROM missions JOIN job_costs ON job_id = missions.id WHERE missions.offer_id = trades.offer_id
+    ) AS cost
     FROM trades JOIN offers ON id = offer_id WHERE offer_id = ?`;
   const job = store.get<{ buyer: string; title: string; cost: number | null }>(sql, offerId);
   return job && { buyer: job.buyer, title: job.title, modelCostUsd: job.cost ?? undefined };

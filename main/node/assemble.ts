@@ -19,6 +19,8 @@ import { createSigner } from '../protocol/events.ts';
 import { RelayConnection } from '../market/relay/connection.ts';
 import { createSandbox } from '../sandbox/create-sandbox.ts';
 import { describeJob, describeTrade } from '../market/descriptions.ts';
+import { createPricing } from '../market/pricing/pricing.ts';
+import { createProfitViews } from '../market/pricing/profit-views.ts';
 import { createSeat } from '../market/seat.ts';
 import { RETIRED } from '../market/timers.ts';
 import type { Store } from '../home/store/store.ts';
@@ -55,8 +57,13 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
   const configured = createSandbox(base);
   const fallback = practice && (await practiceFallback(configured, base, practice.agentArgv));
   const sandbox = fallback?.sandbox ?? configured;
+  const account = createAccount(base);
+  const owesPlatformFee = () =>
+    isHostedRelay(config().relay_url, hosted) && account.termsAccepted();
+  const pricing = createPricing({ ...base, owesPlatformFee });
   const agents = createAgentPool({
     ...base,
+    meter: pricing.meter,
     sandbox,
     modelKey: (id) => readModelKey(store, cipher, id),
   });
@@ -70,7 +77,6 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     pubkey: signer.pubkey,
     describeTrade: tradeOf,
   });
-  const account = createAccount(base);
   const wallet = createWallet({
     ...base,
     secretKey,
@@ -82,14 +88,15 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
   let confined = sandbox.mode !== 'none';
   const safeForStrangers = () => confined || unsafeNoSandbox;
   const deliveryPath = deliveryPathToShow(config());
+  const relay = new RelayConnection({ ...base, url: config().relay_url });
   const seat = createSeat({
     ...base,
     ...work,
     missions,
     wallet,
     safeForStrangers,
-    relay: new RelayConnection({ ...base, url: config().relay_url }),
-    owesPlatformFee: () => isHostedRelay(config().relay_url, hosted) && account.termsAccepted(),
+    relay,
+    owesPlatformFee,
     freeDiskBytes: () => freeDiskBytes(home),
   });
 
@@ -100,6 +107,7 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     wallet,
     account,
     seat,
+    profit: createProfitViews({ ...base, pricing, agents, relay }),
     safeForStrangers,
     describeTrade: tradeOf,
     /** Why the practice agent runs with no sandbox, when it does. */

@@ -6,6 +6,7 @@ import type { Handlers } from './handlers/types.ts';
 import { keyHandlers } from './handlers/key.ts';
 import { missionHandlers } from './handlers/missions.ts';
 import { offerHandlers } from './handlers/offers.ts';
+import { profitHandlers } from './handlers/profit.ts';
 import { reportHandlers } from './handlers/reports.ts';
 import { settingHandlers } from './handlers/settings.ts';
 import { walletHandlers } from './handlers/wallet.ts';
@@ -15,6 +16,7 @@ export const HANDLERS: Handlers<Requests> = {
   ...offerHandlers,
   ...missionHandlers,
   ...walletHandlers,
+  ...profitHandlers,
   ...reportHandlers,
   ...settingHandlers,
   ...agentHandlers,

@@ -1,7 +1,7 @@
-import { oneLine } from '../platform/text.ts';
+import { type CsvColumns, toCsv } from '../platform/csv.ts';
 import type { LedgerRow } from '../api/views/wallet.ts';
 
-const COLUMNS: Record<string, (row: LedgerRow) => string | number | undefined> = {
+const COLUMNS: CsvColumns<LedgerRow> = {
   paid_at: (row) => new Date(row.at).toISOString(),
   offer_id: (row) => row.offerId,
   buyer: (row) => row.buyer,
@@ -14,17 +14,4 @@ const COLUMNS: Record<string, (row: LedgerRow) => string | number | undefined> =
   model_cost_usd: (row) => row.modelCostUsd,
 };
 
-// A spreadsheet runs a cell that starts with one of these. Where the list separator is a
-// semicolon it also starts a cell after each semicolon, whatever the quotes say.
-const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
-
-function cell(value: string | number | undefined): string {
-  if (typeof value !== 'string') return String(value ?? '');
-  return `"${oneLine(value).replace(FORMULA_START, "$1'").replaceAll('"', '""')}"`;
-}
-
-/** The byte-order mark makes Excel read it as UTF-8. */
-export function ledgerAsCsv(rows: LedgerRow[]): string {
-  const lines = rows.map((row) => Object.values(COLUMNS).map((read) => cell(read(row))));
-  return `\uFEFF${[Object.keys(COLUMNS), ...lines].map((cells) => `${cells.join(',')}\r\n`).join('')}`;
-}
+export const ledgerAsCsv = (rows: LedgerRow[]) => toCsv(COLUMNS, rows);

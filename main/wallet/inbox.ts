@@ -11,6 +11,7 @@ import { fingerprintOf, totalOf } from './ecash.ts';
 import { isInImportPeriod } from './imported.ts';
 import { rememberMint } from './known-mints.ts';
 import type { Credit, IncomingPayment } from './payment-inbox.ts';
+import { platformFeeOn } from './platform-fee.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
 
 /** Anyone can send a payment that matches nothing, so they must not fill the disk. */
@@ -21,7 +22,6 @@ const MOST_HELD_AFTER_IMPORT = 50_000;
 const MOST_HELD_PER_JOB = 10;
 const LEFT_ON_RELAY_SINCE = 'wallet.left_on_relay_since';
 const ALL_SATS_THERE_ARE = 21e14;
-const PLATFORM_FEE_BASIS_POINTS = 1000;
 
 export const ALREADY_PAID: Reason = {
   code: 'job_already_paid',
@@ -120,9 +120,7 @@ export class Inbox {
   credit({ id, offerId, mint, sats, feeSats, terms }: TransferRecord): void {
     const { store, clock, log } = this.#parts;
     if (!terms.job || !offerId || this.isCredited(offerId)) return;
-    // V2.21: on the price, not on what the mint leaves of it.
-    const owed = Math.floor((sats * PLATFORM_FEE_BASIS_POINTS) / 10_000);
-    const platformFee = terms.job.owesPlatformFee ? owed : 0;
+    const platformFee = terms.job.owesPlatformFee ? platformFeeOn(sats) : 0;
     const sql = 'INSERT INTO wallet_credits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
     store.run(sql, offerId, id, clock.now(), mint, sats, feeSats, platformFee);
     store.setFact(FEE_OWED, feeOwed(store) + platformFee);

@@ -176,6 +176,10 @@ describe('the platform fee', () => {
     wallet.acceptPayment(await payment(1000, { fee: true }));
     await expect.poll(last).toMatchObject({ kind: 'fee', state: 'done', sats: 97, feeSats: 2 });
     expect(balance()).toMatchObject({ totalSats: 1023 + 999 - 99, feeOwedSats: 0 });
+    expect(wallet.ledger()).toMatchObject([
+      { platformFeeSats: 99, keptSats: 900 },
+      { platformFeeSats: 0 },
+    ]);
   });
 
   test('[V2.21 fee-costs refuses] accumulates while it cannot cover its own costs', async () => {

@@ -21,6 +21,7 @@ import { type Inputs, inputsOf } from './inputs.ts';
 import type { KnownMint } from './keysets.ts';
 import { Refusal } from './mint-api.ts';
 import { askSigned, deriveOutputs, messagesOf, pairInOrder, unblind } from './outputs.ts';
+import { returnUnspentFee } from './platform-fee.ts';
 import type { Attempt, TransferTerms } from './transfers.ts';
 
 type MeltTerms = NonNullable<TransferTerms['melt']>;
@@ -159,7 +160,7 @@ export class Melt {
     const blanks = await deriveOutputs(this.#context, attempt);
     const signed = answered?.length ? pairInOrder(blanks, answered) : await askSigned(mint, blanks);
     const change = await unblind(mint, signed);
-    const { sats, terms } = this.#transfer;
+    const { sats, terms, at } = this.#transfer;
     const feeSats = inputs.totalSats - sats - totalOf(change.map(({ proof }) => proof));
     store.transaction(() => {
       proofStore.removeReserved(this.#id);
@@ -172,7 +173,10 @@ export class Melt {
           `a payment cost ${count(feeSats, 'sat')} after a quote of ${quoted}`,
         );
       }
-      if (terms.clearsSats) store.setFact(FEE_OWED, feeOwed(store) - terms.clearsSats);
+      if (terms.clearsSats) {
+        store.setFact(FEE_OWED, feeOwed(store) - terms.clearsSats);
+        returnUnspentFee(store, terms.clearsSats - sats - feeSats, at);
+      }
       transfers.update(this.#id, { state: 'done', feeSats, attempt: undefined, reason: undefined });
     });
     log.info(`Paid ${count(sats, 'sat')} over Lightning, with ${count(feeSats, 'sat')} in fees.`);

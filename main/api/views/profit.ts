@@ -116,6 +116,16 @@ export interface ProfitReport {
   warnings: Reason[];
 }
 
+/** Every entry of a period, newest first. */
+export interface ProfitBooks extends Pick<ProfitReport, 'totals' | 'rate' | 'warnings'> {
+  entries: ProfitEntry[];
+}
+
+export interface ProfitGlance {
+  today: Sums;
+  warnings: Reason[];
+}
+
 export interface MissionCost {
   modelCostUsd?: number;
   /** Some calls have no known price, so the cost is at least that. */

@@ -10,27 +10,25 @@ import type {
 import type { Config } from '../../home/config/config.ts';
 import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
-import { Problem, type Reason } from '../../platform/problem.ts';
-import { count, oneLine } from '../../platform/text.ts';
+import { Problem } from '../../platform/problem.ts';
 import type { Offer } from '../../protocol/job.ts';
 import { hasBrief } from '../../protocol/offer.ts';
 import { unmetWant } from '../../protocol/wants.ts';
 import type { RelayConnection } from '../relay/connection.ts';
-import { entriesAsCsv } from './csv.ts';
+import { openProfitBooks } from './books.ts';
 import { daysBetween, midnight } from './days.ts';
-import { knownCost, readEntries } from './entries.ts';
+import { knownCost } from './entries.ts';
 import { nameOf, readFunnel } from './funnel.ts';
 import { costSamples, readPastJobs } from './history.ts';
 import { groupBy } from './money.ts';
 import type { Pricing } from './pricing.ts';
 import { readOffersInSlices } from './stored-offers.ts';
-import { accuracyOf, lossWarning, totalOf, totalsBy, worstLosses } from './sums.ts';
+import { accuracyOf, totalOf, totalsBy, worstLosses } from './sums.ts';
 import { usualJobOf } from './usual-job.ts';
 import { type StoredOffer, whatIf } from './what-if.ts';
 
 const WORST_LOSSES = 10;
 const MOST_BUYERS = 100;
-const WARNING_DAYS = 7;
 const REPLAYED_DAYS = 7;
 const MOST_REPLAYED = 2000;
 
@@ -50,27 +48,21 @@ interface Parts {
   relay: Pick<RelayConnection, 'query' | 'state'>;
 }
 
-/** What the Profit screen and `boxseat profit` show. `days` ends today; absent means all time. */
+/** What the Profit screen shows. */
 export function createProfitViews(parts: Parts) {
   const { store, clock, config, pricing, agents } = parts;
-  const startOf = (days?: number) => (days ? midnight(clock.now(), 1 - days) : 0);
-
-  function entries(days?: number): ProfitEntry[] {
-    return readEntries(store, startOf(days), clock.now(), pricing.rates.usdPerBtc());
-  }
-
-  const losing = () => lossWarning(entries(WARNING_DAYS), WARNING_DAYS);
+  const books = openProfitBooks(parts, pricing.rates);
 
   function report(days?: number): ProfitReport {
-    const all = entries(days);
+    const { entries: all, ...summary } = books.books(days);
     const byDay = groupBy(all, ({ day }) => day);
-    const first = days ? startOf(days) : (all.at(-1)?.at ?? clock.now());
+    const first = days ? midnight(clock.now(), 1 - days) : (all.at(-1)?.at ?? clock.now());
     const sold = all.filter(({ buyer }) => buyer);
     const buyers = totalsBy(sold, ({ buyer = '' }) => buyer);
     // The best and the worst are the ones to act on.
     buyers.splice(MOST_BUYERS / 2, buyers.length - MOST_BUYERS);
     return {
-      totals: totalOf(all),
+      ...summary,
       days: daysBetween(first, clock.now()).map((key) => ({
         key,
         ...totalOf(byDay.get(key) ?? []),
@@ -80,9 +72,7 @@ export function createProfitViews(parts: Parts) {
       byKind: totalsBy(all, ({ kind }) => kind),
       worstLosses: worstLosses(all, WORST_LOSSES),
       accuracy: accuracyOf(all),
-      rate: pricing.rates.view(),
       agents: agents.statuses().map(({ id }) => pricing.bills.view(id)),
-      warnings: [...pricing.rates.warnings(), ...gapsIn(all)],
     };
   }
 
@@ -96,7 +86,7 @@ export function createProfitViews(parts: Parts) {
     const since = Math.floor(clock.now() / 1000) - REPLAYED_DAYS * 86_400;
     type Row = { body: string; state: string | null };
     const rows = await readOffersInSlices<Row>(store, REPLAYABLE, { since }, MOST_REPLAYED);
-    const done = new Map(entries(REPLAYED_DAYS + 1).map((entry) => [entry.offerId, entry]));
+    const done = new Map(books.entries(REPLAYED_DAYS + 1).map((entry) => [entry.offerId, entry]));
     return rows.flatMap(({ body, state }) => {
       const job = JSON.parse(body) as Offer;
       if (!hasBrief(job)) return [];
@@ -123,17 +113,9 @@ export function createProfitViews(parts: Parts) {
   }
 
   return {
-    entries,
+    ...books,
     report,
-    csv: (days?: number) => entriesAsCsv(entries(days)),
     funnel: () => readFunnel(parts),
-
-    /** For Home. */
-    glance() {
-      const warning = losing();
-      const warnings = [...(warning ? [warning] : []), ...pricing.rates.warnings()];
-      return { today: totalOf(entries(1)), warnings };
-    },
 
     async whatIf(asked: Scenario): Promise<WhatIf> {
       const { seller, pricing: own } = config();
@@ -179,32 +161,4 @@ function resultOf(entry: ProfitEntry): StoredOffer['result'] {
   if (open || unknownCosts > 0 || profitUsd === undefined || costUsd === undefined)
     return undefined;
   return { agentId, keptUsd: profitUsd + costUsd, costUsd };
-}
-
-/** What the sums leave out, or only approximate. */
-function gapsIn(entries: ProfitEntry[]): Reason[] {
-  const gaps: Reason[] = [];
-  const unpriced = entries.filter(({ unknownCosts }) => unknownCosts > 0);
-  if (unpriced.length > 0) {
-    const names = new Set(unpriced.map(({ model, agentId }) => model ?? `the agent "${agentId}"`));
-    gaps.push({
-      code: 'unknown_price',
-      sentence: `Some costs are unknown and not in these sums: ${oneLine([...names].join(', '), 200)}.`,
-      fix: 'Give the model a price under [pricing.models], or say how the agent is billed.',
-    });
-  }
-  const earned = entries.filter(({ revenueSats }) => revenueSats > 0);
-  if (earned.some(({ usdPerBtc }) => usdPerBtc === undefined)) {
-    gaps.push({
-      code: 'no_rate',
-      sentence: 'No exchange rate is set, so revenue and profit are unknown in dollars.',
-      fix: 'Set it in Settings, or as usd_per_btc under [pricing].',
-    });
-  }
-  const early = earned.filter(({ rateOf }) => rateOf === 'today').length;
-  if (early > 0) {
-    const sentence = `Today's rate is used for ${count(early, 'payment')} from before any rate was known.`;
-    gaps.push({ code: 'todays_rate', sentence });
-  }
-  return gaps;
 }

@@ -1,5 +1,5 @@
-import type { ProfitEntry } from '../../api/views/profit.ts';
-import { type CsvColumns, toCsv } from '../../platform/csv.ts';
+import type { ProfitEntry } from './views/profit.ts';
+import type { CsvColumns } from '../platform/csv.ts';
 
 /** A millionth of a dollar is finer than any call's price, and hides the noise of binary sums. */
 export const rounded = (usd: number | undefined) =>
@@ -32,6 +32,3 @@ export const ENTRY_COLUMNS: CsvColumns<ProfitEntry> = {
   profit_usd: ({ profitUsd }) => rounded(profitUsd),
   cost_complete: ({ unknownCosts }) => unknownCosts === 0,
 };
-
-/** Oldest first, as books are kept. */
-export const entriesAsCsv = (entries: ProfitEntry[]) => toCsv(ENTRY_COLUMNS, entries.toReversed());
