@@ -16,6 +16,7 @@ import { homeChecks } from './home-checks.ts';
 import { jobChecks } from './job-checks.ts';
 import { keyChecks } from './key-checks.ts';
 import { marketChecks } from './market-checks.ts';
+import { toolchainChecks } from './toolchain-checks.ts';
 import type { CheckResult, DoctorOptions, DoctorReport } from './report.ts';
 
 // An agent's turn is the slowest check, and has a shorter deadline of its own.
@@ -32,7 +33,10 @@ export async function runDoctor(
   target: Assembly | ClosedHome,
   options: DoctorOptions = {},
 ): Promise<DoctorReport> {
-  if ('seat' in target) return report(allChecks(target, options), target, options);
+  if ('seat' in target) {
+    const checks = [...allChecks(target, options), ...(await toolchainRows(target))];
+    return report(checks, target, options);
+  }
   const { home, unlock = async () => plainKeys(home) } = target;
   const keys = await unlock().catch((error: unknown) => ({
     id: 'key',
@@ -54,12 +58,12 @@ export async function runDoctor(
   }
   // The sandbox and the agents can be tested without the seat's key; the market cannot.
   const usable = 'run' in keys ? { secretKey: generateSecretKey(), cipher: noCipher } : keys;
-  return withScratchNode({ home, keys: usable, config }, (scratchNode) => {
+  return withScratchNode({ home, keys: usable, config }, async (scratchNode) => {
     const checks =
       'run' in keys
         ? [keys, ...homeChecks(home), ...jobChecks(scratchNode)]
         : allChecks(scratchNode, options);
-    return report(checks, scratchNode, options);
+    return report([...checks, ...(await toolchainRows(scratchNode))], scratchNode, options);
   });
 }
 
@@ -79,6 +83,9 @@ function allChecks(node: Assembly, options: DoctorOptions): Check[] {
   const market = existsSync(node.home.configFile) ? marketChecks(node, options) : [];
   return [...keyChecks(node), ...homeChecks(node.home), ...market, ...jobChecks(node)];
 }
+
+/** These build programs, which is too slow for every start. */
+const toolchainRows = ({ sandbox, checks }: Assembly) => toolchainChecks(sandbox.toolchains, checks);
 
 function readableConfig(home: Home): Config | undefined {
   try {

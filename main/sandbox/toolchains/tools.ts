@@ -84,3 +84,20 @@ export const TOOLS: Tool[] = [
 
 export const toolsAmong = (programs: Record<string, string>) =>
   TOOLS.filter(({ program }) => program in programs);
+
+const HOW_TO_INSTALL: Record<string, string> = {
+  node: 'Node',
+  python: 'Python 3',
+  rust: 'Rust (with rustup)',
+};
+export const CAPABILITIES = Object.keys(HOW_TO_INSTALL);
+
+/** What the operator does so that the seat gains these capabilities. */
+export function installAdvice(capabilities: string[], inImage: boolean): string {
+  const names = capabilities.flatMap((capability) => HOW_TO_INSTALL[capability] ?? []);
+  if (names.length === 0) return 'Only node, python and rust can be advertised.';
+  const what = new Intl.ListFormat('en').format(names);
+  return inImage
+    ? `Add ${what} to the job image, then run the doctor.`
+    : `Install ${what}, or switch it on under Settings, Toolchains. Then run the doctor.`;
+}
