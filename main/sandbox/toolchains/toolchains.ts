@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { ToolchainListing } from '../../api/views/toolchains.ts';
 import { writeFileDurably } from '../../platform/files.ts';
 import { Listeners } from '../../platform/listeners.ts';
 import { messageOf } from '../../platform/problem.ts';
@@ -25,18 +26,6 @@ const VERSION_TIMEOUT_MS = 30_000;
 const IMAGE_ID = 'image';
 const NO_CHOICES = { off: [] as string[], folders: [] as string[] };
 
-/** A toolchain as Settings lists it. */
-export interface ToolchainListing {
-  id: string;
-  name: string;
-  folder: string;
-  on: boolean;
-  source: 'found' | 'added' | 'image';
-  tools: { name: string; version: string }[];
-  /** Why an added folder is not used. */
-  refusal?: string;
-}
-
 /** The operator's toolchains: what was found, what a job gets of it, and what works there. */
 export class Toolchains {
   readonly #context: SandboxContext;
@@ -48,8 +37,8 @@ export class Toolchains {
   #found: { search: Search; added: string[]; toolchains: Toolchain[] } | undefined;
   #versions = new Map<string, Promise<string | undefined>>();
   #capabilities: string[] = [];
-  /** Set once capabilities have been asked for, so that a change of PATH proves them again. */
-  #proving: { signal: AbortSignal | undefined } | undefined;
+  /** The latest proof of capabilities, and what it began with. */
+  #proof: { signal: AbortSignal | undefined; choices: string } | undefined;
 
   constructor(context: SandboxContext, sandbox: () => Pick<Sandbox, 'mode' | 'open'>) {
     this.#context = context;
@@ -82,6 +71,7 @@ export class Toolchains {
     this.#versions.clear();
     const search = await this.#ask(true);
     this.#search = Promise.resolve(search);
+    this.#proveAgain();
   }
 
   async list(): Promise<ToolchainListing[]> {
@@ -127,11 +117,11 @@ export class Toolchains {
     return this.#capabilities;
   }
 
-  async proveCapabilities(signal = this.#proving?.signal): Promise<Trial[]> {
-    const proving = (this.#proving = { signal });
+  async proveCapabilities(signal = this.#proof?.signal): Promise<Trial[]> {
+    const proof = (this.#proof = { signal, choices: this.#choices() });
     const tools = TOOLS.filter(({ capability }) => capability);
     const trials = await this.#try(tools, { signal, only: 'build' });
-    if (signal?.aborted || proving !== this.#proving) return trials;
+    if (signal?.aborted || proof !== this.#proof) return trials;
     const working = trials.filter(({ outcome }) => outcome === 'works');
     const capabilities = working.flatMap(({ tool }) => tool.capability ?? []);
     if (!isDeepStrictEqual(capabilities, this.#capabilities)) {
@@ -139,6 +129,18 @@ export class Toolchains {
       this.#changes.emit();
     }
     return trials;
+  }
+
+  settingsChanged(): void {
+    if (this.#proof?.choices !== this.#choices()) this.#proveAgain();
+  }
+
+  #choices = () => JSON.stringify(NO_CHOICES);
+
+  /** Only for a seat that has proved them before, and has not stopped since. */
+  #proveAgain(): void {
+    if (!this.#proof || this.#proof.signal?.aborted) return;
+    this.proveCapabilities().catch((error: unknown) => this.#warn(error));
   }
 
   #try(tools: Tool[], options?: TrialOptions): Promise<Trial[]> {
@@ -164,10 +166,10 @@ export class Toolchains {
     const asked = this.#ask(false);
     if (!remembered) return asked;
     asked
-      .then(async (search) => {
+      .then((search) => {
         if (isDeepStrictEqual(search, remembered)) return;
         this.#search = asked;
-        if (this.#proving && !this.#proving.signal?.aborted) await this.proveCapabilities();
+        this.#proveAgain();
       })
       .catch((error: unknown) => this.#warn(error));
     return Promise.resolve(remembered);
