@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { PLAIN_PATH } from './needs.ts';
 import { tempDir } from './temp.ts';
 
 const BOXSEAT = join(import.meta.dirname, '../../bin/boxseat');
@@ -11,7 +12,7 @@ export function startBoxseat(args: string[], { env = {}, input = '' } = {}) {
   const elsewhere = tempDir();
   const child = spawn(BOXSEAT, args, {
     cwd: elsewhere,
-    env: { PATH: process.env.PATH, HOME: elsewhere, ...env },
+    env: { PATH: PLAIN_PATH, HOME: elsewhere, ...env },
   });
   const run = {
     child,

@@ -1,5 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+
+/** Our Node and the system's programs, without the developer's own toolchains, which are slow to try. */
+export const PLAIN_PATH = [
+  dirname(process.execPath),
+  ...(process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => !/\/(\.[^/]+|go)\/(bin|shims|plugins)/.test(folder)),
+].join(delimiter);
 
 export function findProgram(program: string) {
   const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', '/sbin'];

@@ -7,6 +7,7 @@ import { createKey } from '../../main/home/key.ts';
 import { saveConfig } from '../../main/home/config/save.ts';
 import { mergeTables } from '../../main/home/config/tables.ts';
 import { openNode } from '../../main/node/node.ts';
+import { PLAIN_PATH } from './needs.ts';
 import { testMarket } from './practice.ts';
 import { tempDir } from './temp.ts';
 import { testAgentArgv } from './test-agent.ts';
@@ -22,8 +23,8 @@ export function homeOn(market, settings = {}) {
 
 /** An operator with an empty home folder, but for where rootless Podman keeps its images. */
 export function operatorEnv(more = {}) {
-  const { PATH, XDG_RUNTIME_DIR, XDG_DATA_HOME = join(homedir(), '.local/share') } = process.env;
-  return { PATH, XDG_RUNTIME_DIR, XDG_DATA_HOME, HOME: tempDir(), ...more };
+  const { XDG_RUNTIME_DIR, XDG_DATA_HOME = join(homedir(), '.local/share') } = process.env;
+  return { PATH: PLAIN_PATH, XDG_RUNTIME_DIR, XDG_DATA_HOME, HOME: tempDir(), ...more };
 }
 
 /** The whole node, in its real sandbox, selling on a practice market of its own. */

@@ -18,4 +18,5 @@ export type * from './views/overview.ts';
 export type * from './views/pricing-config.ts';
 export type * from './views/profit.ts';
 export type * from './views/sandbox.ts';
+export type * from './views/toolchains.ts';
 export type * from './views/wallet.ts';

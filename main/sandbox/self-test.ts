@@ -51,7 +51,8 @@ function faultIn(findings: Findings, { config, home }: SandboxContext): Reason |
   if (findings.key) return fault('key_readable', "A job can read the seat's key.", hide);
   if (findings.planted) return fault('home_readable', "A job can read the seat's files.", hide);
   if (findings.token) return fault('token_readable', `A job can read ${findings.token}.`);
-  if (findings.toolchainWritable) return fault('toolchain_writable', 'A job can change a toolchain.');
+  if (findings.toolchainWritable)
+    return fault('toolchain_writable', 'A job can change a toolchain.');
   if (findings.toolchainHidden) return fault('toolchain_hidden', 'A job cannot read a toolchain.');
   if (!findings.work) {
     const fix = `Make the launcher show ${home.workDir} for writing.`;
@@ -82,13 +83,23 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
 
     const { port } = server.address() as AddressInfo;
     // What a launcher shows is the operator's choice, and an image has toolchains of its own.
-    const pretendHome = sandbox.mode === 'builtin' && (await scratchDir(home, realOrSame(tmpdir())));
+    const pretendHome =
+      sandbox.mode === 'builtin' && (await scratchDir(home, realOrSame(tmpdir())));
     if (pretendHome) cleanUp.push(() => removeFolder(pretendHome));
     const { tools, tokens, programs } = pretendHome
       ? plantTokens(pretendHome, await sandbox.toolchains.forJob(), context)
       : { tools: undefined, tokens: [], programs: [] };
     const files = JSON.stringify({ tokens, programs });
-    const argv = [pretendHome ? nodeRuntime() : 'node', '-e', PROBE, home.keyFile, planted, String(port), token, files];
+    const argv = [
+      pretendHome ? nodeRuntime() : 'node',
+      '-e',
+      PROBE,
+      home.keyFile,
+      planted,
+      String(port),
+      token,
+      files,
+    ];
     const probe = await box.spawn({ argv, tools, network: 'policy', timeoutMs: TIME_LIMIT_MS });
     const [ending, report] = await Promise.all([probe.ended, text(probe.stdout)]);
     if (ending.cause !== 'exit' || ending.code !== 0) {
@@ -104,9 +115,15 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
     const sentence = findings.loopback
       ? "A test job could write its work folder, and could not reach the seat's key and files. It shares this computer's network."
       : "A test job could write its work folder, and could reach neither the seat's key and files nor this computer's services.";
-    const ofTokens = pretendHome ? ' It could read a toolchain, and none of the tokens beside it.' : '';
+    const ofTokens = pretendHome
+      ? ' It could read a toolchain, and none of the tokens beside it.'
+      : '';
     const networkCut = !findings.loopback && !findings.wired;
-    return { confined: !fault, networkCut, reason: fault ?? { code: 'confined', sentence: sentence + ofTokens } };
+    return {
+      confined: !fault,
+      networkCut,
+      reason: fault ?? { code: 'confined', sentence: sentence + ofTokens },
+    };
   } catch (error) {
     return { confined: false, reason: reasonOf(error) };
   } finally {

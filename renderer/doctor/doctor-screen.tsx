@@ -30,6 +30,7 @@ const REMEDIES: Record<Remedy, [words: string, action: () => unknown]> = {
   edit_agents: ['Edit agents', () => go('settings', 'agents')],
   edit_admission: ['Edit buyers', () => go('settings', 'buyers')],
   edit_sandbox: ['Edit the sandbox', () => go('settings', 'sandbox')],
+  edit_toolchains: ['Edit toolchains', () => go('settings', 'toolchains')],
   edit_mints: ['Edit mints', () => go('settings', 'money')],
   back_up: ['Key and backup', () => go('settings', 'key')],
 };

@@ -69,6 +69,8 @@ export interface Config {
   profile: { name?: string; about?: string; about_generated: boolean };
   agents: Record<string, { argv?: string[] } & AgentBilling>;
   sandbox: SandboxConfig;
+  /** The ids of found toolchains that jobs do not get, and further folders that they do. */
+  toolchains: { off: string[]; folders: string[] };
   /** Caps that the credential proxy enforces. 0 means no cap. */
   model: { max_tokens_per_job: number; max_tokens_per_day: number };
   pricing: PricingConfig;

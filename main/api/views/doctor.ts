@@ -9,6 +9,7 @@ export type Remedy =
   | 'edit_agents'
   | 'edit_admission'
   | 'edit_sandbox'
+  | 'edit_toolchains'
   | 'edit_mints'
   | 'back_up';
 

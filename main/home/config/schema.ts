@@ -138,6 +138,7 @@ export const configSchema = z.object({
     {},
   ),
   sandbox,
+  toolchains: table({ off: z._default(list(text), []), folders: z._default(list(text), []) }),
   model: table({
     max_tokens_per_job: number(5_000_000, 0),
     max_tokens_per_day: number(50_000_000, 0),

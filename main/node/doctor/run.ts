@@ -85,7 +85,8 @@ function allChecks(node: Assembly, options: DoctorOptions): Check[] {
 }
 
 /** These build programs, which is too slow for every start. */
-const toolchainRows = ({ sandbox, checks }: Assembly) => toolchainChecks(sandbox.toolchains, checks);
+const toolchainRows = ({ sandbox, checks }: Assembly) =>
+  toolchainChecks(sandbox.toolchains, checks);
 
 function readableConfig(home: Home): Config | undefined {
   try {

@@ -11,17 +11,15 @@ const named = ({ tool, detail }: Trial) => `${tool.label} ${detail}`.trim();
 /** A row for each toolchain, one for what the seat advertises, and one for declared checks. */
 export async function toolchainChecks(toolchains: Toolchains, checks: Checks): Promise<Check[]> {
   await toolchains.refresh();
-  const rows = (await toolchains.trials()).map(
-    (toolchain): Check => ({
-      id: `toolchain ${toolchain.name}`,
-      remedy: 'edit_toolchains',
-      async run() {
-        const { refusal } = toolchain;
-        if (refusal) return warn({ sentence: refusal, fix: 'Remove it, or name another folder.' });
-        return judge(await toolchain.run(), toolchains.inImage);
-      },
-    }),
-  );
+  const rows = (await toolchains.trials()).map((toolchain): Check => ({
+    id: `toolchain ${toolchain.name}`,
+    remedy: 'edit_toolchains',
+    async run() {
+      const { refusal } = toolchain;
+      if (refusal) return warn({ sentence: refusal, fix: 'Remove it, or name another folder.' });
+      return judge(await toolchain.run(), toolchains.inImage);
+    },
+  }));
   return [
     ...rows,
     { id: 'capabilities', run: () => checkCapabilities(toolchains), remedy: 'edit_toolchains' },

@@ -1,7 +1,13 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { linkTo, managers, plant, says, TOKEN } from '../../../e2e/fixtures/operator-home.fixture.ts';
+import {
+  linkTo,
+  managers,
+  plant,
+  says,
+  TOKEN,
+} from '../../../e2e/fixtures/operator-home.fixture.ts';
 import { run, testSeat } from '../../../e2e/fixtures/sandbox.fixture.ts';
 import { lacks } from '../../../e2e/support/needs.ts';
 import { seatbeltSettings } from '../backends/host/seatbelt.ts';

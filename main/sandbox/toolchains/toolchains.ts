@@ -24,7 +24,6 @@ import {
 
 const VERSION_TIMEOUT_MS = 30_000;
 const IMAGE_ID = 'image';
-const NO_CHOICES = { off: [] as string[], folders: [] as string[] };
 
 /** The operator's toolchains: what was found, what a job gets of it, and what works there. */
 export class Toolchains {
@@ -76,7 +75,7 @@ export class Toolchains {
 
   async list(): Promise<ToolchainListing[]> {
     if (this.inImage) return [await this.#listImage()];
-    const { folders } = NO_CHOICES;
+    const { folders } = this.#context.config().toolchains;
     const listings = (await this.#all()).map(async (toolchain): Promise<ToolchainListing> => {
       const { id, name, folder, refusal } = toolchain;
       const tools = await this.#installed(toolchain);
@@ -135,7 +134,7 @@ export class Toolchains {
     if (this.#proof?.choices !== this.#choices()) this.#proveAgain();
   }
 
-  #choices = () => JSON.stringify(NO_CHOICES);
+  #choices = () => JSON.stringify(this.#context.config().toolchains);
 
   /** Only for a seat that has proved them before, and has not stopped since. */
   #proveAgain(): void {
@@ -148,12 +147,12 @@ export class Toolchains {
   }
 
   #isOn({ id }: Toolchain): boolean {
-    return !NO_CHOICES.off.includes(id);
+    return !this.#context.config().toolchains.off.includes(id);
   }
 
   async #all(): Promise<Toolchain[]> {
     const search = await (this.#search ??= this.#firstSearch());
-    const added = NO_CHOICES.folders;
+    const added = this.#context.config().toolchains.folders;
     if (this.#found?.search !== search || !isDeepStrictEqual(this.#found.added, added)) {
       this.#found = { search, added, toolchains: discover(search, added, this.#context) };
     }
