@@ -9,6 +9,7 @@ import { offerRequests } from './requests/offers.ts';
 import { profitRequests } from './requests/profit.ts';
 import { reportRequests } from './requests/reports.ts';
 import { settingRequests } from './requests/settings.ts';
+import { toolchainRequests } from './requests/toolchains.ts';
 import { walletRequests } from './requests/wallet.ts';
 
 export const REQUESTS = {
@@ -20,6 +21,7 @@ export const REQUESTS = {
   ...reportRequests,
   ...settingRequests,
   ...agentRequests,
+  ...toolchainRequests,
   ...accountRequests,
   ...keyRequests,
 };

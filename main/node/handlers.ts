@@ -9,6 +9,7 @@ import { offerHandlers } from './handlers/offers.ts';
 import { profitHandlers } from './handlers/profit.ts';
 import { reportHandlers } from './handlers/reports.ts';
 import { settingHandlers } from './handlers/settings.ts';
+import { toolchainHandlers } from './handlers/toolchains.ts';
 import { walletHandlers } from './handlers/wallet.ts';
 
 export const HANDLERS: Handlers<Requests> = {
@@ -20,6 +21,7 @@ export const HANDLERS: Handlers<Requests> = {
   ...reportHandlers,
   ...settingHandlers,
   ...agentHandlers,
+  ...toolchainHandlers,
   ...accountHandlers,
   ...keyHandlers,
 };

@@ -7,6 +7,7 @@ import { MarketSection, MoneySection } from './market.tsx';
 import { RunnersSection } from './runners.tsx';
 import { SandboxSection } from './sandbox.tsx';
 import { BuyersSection, SellingSection } from './selling.tsx';
+import { ToolchainsSection } from './toolchains.tsx';
 
 /** `id` is what `go('settings', id)` names. */
 export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
@@ -14,6 +15,7 @@ export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
   { id: 'buyers', name: 'Who may hire me', View: BuyersSection },
   { id: 'agents', name: 'Agents', View: AgentsSection },
   { id: 'sandbox', name: 'Sandbox and limits', View: SandboxSection },
+  { id: 'toolchains', name: 'Toolchains', View: ToolchainsSection },
   { id: 'money', name: 'Mints and payouts', View: MoneySection },
   { id: 'key', name: 'Key and backup', View: KeySection },
   { id: 'runners', name: 'Runners', View: RunnersSection },

@@ -8,6 +8,7 @@ import { SetAsideButton } from '../settings/move.tsx';
 import { Protection } from '../settings/protection.tsx';
 import { SandboxModeFields, SandboxResult } from '../settings/sandbox.tsx';
 import { Admission, Price, Profile } from '../settings/selling.tsx';
+import { ToolchainsSection } from '../settings/toolchains.tsx';
 import { NoSeat } from '../shell/no-seat.tsx';
 import { useApp, useSeat } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
@@ -73,17 +74,20 @@ export function SandboxStep() {
     Object.keys(edits).some((path) => /^sandbox\b/.test(path)),
   );
   return (
-    <Group
-      title="Sandbox"
-      actions={
-        <Button icon={ShieldCheck} onClick={testAgain}>
-          {edited ? 'Save and test' : 'Test again'}
-        </Button>
-      }
-    >
-      <SandboxModeFields />
-      {!edited && <Loaded query={query}>{(test) => <SandboxResult test={test} />}</Loaded>}
-    </Group>
+    <>
+      <Group
+        title="Sandbox"
+        actions={
+          <Button icon={ShieldCheck} onClick={testAgain}>
+            {edited ? 'Save and test' : 'Test again'}
+          </Button>
+        }
+      >
+        <SandboxModeFields />
+        {!edited && <Loaded query={query}>{(test) => <SandboxResult test={test} />}</Loaded>}
+      </Group>
+      <ToolchainsSection />
+    </>
   );
 }
 

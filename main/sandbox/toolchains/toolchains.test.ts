@@ -33,7 +33,7 @@ function seatWith(...names) {
   const exported = Object.entries({ ...variables, PATH: [...folders, PATH].join(':') });
   plant(seat.user, {
     ...Object.assign({}, ...chosen.map(({ files }) => files)),
-    '.profile': `echo Welcome\n${exported.map(([name, value]) => `export ${name}='${value}'\n`).join('')}`,
+    '.profile': `echo Welcome\n${exported.map(([name, value]) => `export ${name}='${String(value)}'\n`).join('')}`,
   });
   return { ...seat, toolchains: seat.sandbox.toolchains };
 }

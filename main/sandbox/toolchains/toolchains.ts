@@ -100,13 +100,17 @@ export class Toolchains {
       name: toolchain.id,
       refusal: toolchain.refusal,
       run: async () => {
-        const tools = (await this.#installed(toolchain)).map(({ tool }) => tool);
+        const installed = await this.#installed(toolchain);
+        const tools = installed.map(({ tool }) => tool);
         if (tools.length === 0) return [];
         const usual = await this.forJob();
         // Its own programs come first, so that one which another overrides is tried too.
         const own = Object.values(toolchain.programs).map((program) => join(program, '..'));
         const path = [...new Set([...own, ...usual.path])];
-        return this.#try(tools, { jobTools: { ...usual, path } });
+        const trials = await this.#try(tools, { jobTools: { ...usual, path }, only: 'build' });
+        return trials.map((trial, index) =>
+          trial.outcome === 'works' ? { ...trial, detail: installed[index]?.version ?? '' } : trial,
+        );
       },
     }));
   }

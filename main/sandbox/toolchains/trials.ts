@@ -21,7 +21,7 @@ export interface TrialOptions {
   /** In place of the operator's toolchains. */
   jobTools?: JobTools;
   signal?: AbortSignal;
-  /** `version` builds nothing, and `build` asks for no version. */
+  /** `version` builds nothing, and `build` asks for the version only of what cannot build. */
   only?: 'version' | 'build';
 }
 
@@ -42,7 +42,7 @@ export function versionIn(output: string): string {
 function scriptFor(tool: Tool, marker: string, only: TrialOptions['only']): string {
   const { program, trial } = tool;
   const steps = [
-    only !== 'build' && [program, ...versionArgs(tool)].join(' '),
+    (only !== 'build' || !trial) && [program, ...versionArgs(tool)].join(' '),
     only !== 'version' && trial && `mkdir ${program} && cd ${program} && ${trial}`,
   ].filter(Boolean);
   return `if command -v ${program} >/dev/null; then (${steps.join(' && ')}) 2>&1; echo "${marker} $?"
