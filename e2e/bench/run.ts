@@ -1,13 +1,14 @@
-// npm run bench [-- PART [WORK]]. These are measurements, not tests: a missed target is reported.
+// npm run bench [-- PART [WORK] | real REPO COMMAND]. These are measurements, not tests: a missed target is reported.
 import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import { installReference } from '../support/reference/install.ts';
 import { inLoopbackNamespace } from '../support/reference/namespace.ts';
 import { testImage } from '../support/test-image.ts';
 import { figure, median, table, verdict } from './figures.ts';
+import { realProject } from './real.ts';
 import { windowFigures } from './window.ts';
 
-const [part, only] = process.argv.slice(2);
+const [part, only, ...more] = process.argv.slice(2);
 const here = (file: string) => join(import.meta.dirname, file);
 
 const AGAINST_REFERENCE = [
@@ -117,9 +118,11 @@ const plain = () => besideReference('plain-relay.ts', 'onPlainRelay');
 
 const PARTS = { reference, plain, sandboxes, growth, endurance, window: () => windowFigures(only) };
 
-if (part && !PARTS[part]) throw new Error(`Name a part: ${Object.keys(PARTS).join(', ')}.`);
+const NAMED = { ...PARTS, real: () => realProject(only, ...more) };
+
+if (part && !NAMED[part]) throw new Error(`Name a part: ${Object.keys(NAMED).join(', ')}.`);
 console.log(
   `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}`,
 );
-for (const measure of part ? [PARTS[part]] : Object.values(PARTS))
+for (const measure of part ? [NAMED[part]] : Object.values(PARTS))
   console.log(`\n${await measure()}`);
