@@ -1,45 +1,15 @@
 // Nutshell, the reference Cashu mint, with a Lightning backend that settles its own invoices.
-import { execFile, execFileSync, spawn } from 'node:child_process';
-import { createHash, randomBytes } from 'node:crypto';
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
-
-const REQUIREMENTS = join(import.meta.dirname, 'nutshell/requirements.txt');
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { installPackages, locatePackages } from './python-packages.ts';
 
 /** For `lacks`. */
 export const REAL_MINT_NEEDS = { python3: 'python3', pip3: 'python3-pip' };
 
-function locate() {
-  const script = 'import sys; print(sys.executable); print(sys.version)';
-  const about = execFileSync('python3', ['-c', script], { encoding: 'utf8' });
-  const digest = createHash('sha256')
-    .update(about)
-    .update(readFileSync(REQUIREMENTS))
-    .digest('hex');
-  const packages = join(homedir(), '.cache/boxseat', `nutshell-${digest.slice(0, 12)}`);
-  return { python: about.split('\n')[0], packages };
-}
-
-/** Needs the network. The folder appears whole or not at all, so two may ask at once. */
-export async function installRealMint() {
-  const { python, packages } = locate();
-  if (existsSync(packages)) return;
-  mkdirSync(dirname(packages), { recursive: true });
-  const draft = await mkdtemp(`${packages}.draft-`);
-  try {
-    const options = ['--quiet', '--no-deps', '--no-compile', '--target', draft];
-    await promisify(execFile)(python, ['-m', 'pip', 'install', ...options, '-r', REQUIREMENTS]);
-    await rename(draft, packages);
-  } catch (error) {
-    if (!existsSync(packages)) throw error;
-  } finally {
-    await rm(draft, { recursive: true, force: true });
-  }
-}
+export const installRealMint = () => installPackages('nutshell');
 
 interface RealMintOptions {
   /** An empty folder for its database. */
@@ -51,7 +21,7 @@ interface RealMintOptions {
 
 /** Needs only loopback. */
 export async function startRealMint({ dir, inputFeePpk = 0, tls }: RealMintOptions) {
-  const { python, packages } = locate();
+  const { python, packages } = locatePackages('nutshell');
   mkdirSync(dir, { recursive: true });
   const tlsFiles = Object.entries(tls ? { 'key.pem': tls.key, 'cert.pem': tls.cert } : {});
   for (const [name, text] of tlsFiles) writeFileSync(join(dir, name), text);
