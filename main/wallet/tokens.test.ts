@@ -27,10 +27,16 @@ test('a sent token can be shown again until its receiver claims it', async () =>
   expect(await friend.wallet.receive(token)).toMatchObject({ sats: 21, feeSats: 1 });
   await expect(friend.wallet.receive(token)).rejects.toThrow('already received');
   await expect(wallet.takeBack(transfer.id)).rejects.toMatchObject({ code: 'proofs_spent' });
+  expect(last()).toMatchObject({ id: transfer.id, state: 'done' });
+  const unwatched = await wallet.send({ sats: 8 });
+  await friend.wallet.receive(unwatched.token);
   wallet.start();
-  await expect.poll(() => wallet.transfers({ before: last().id })[0].state).toBe('done');
+  await expect.poll(() => last().state).toBe('done');
   await expect(wallet.sentToken(transfer.id)).rejects.toMatchObject({ code: 'token_gone' });
-  expect(wallet.balance()).toMatchObject({ totalSats: 78, halted: undefined });
+  expect(wallet.balance()).toMatchObject({
+    totalSats: 70 - unwatched.transfer.feeSats,
+    halted: undefined,
+  });
 });
 
 test('a token that is taken back, or pasted into its own wallet, is worthless to others', async () => {

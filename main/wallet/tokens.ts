@@ -48,7 +48,13 @@ export function sentToken(context: Context, id: number): string {
   return getEncodedToken({ mint, unit: 'sat', proofs });
 }
 
-export function takeBack(context: Context, id: number): Promise<Transfer> {
+export async function takeBack(context: Context, id: number): Promise<Transfer> {
+  const { mint } = unclaimed(context, id);
+  requireActive(context);
+  // Asked first, so that a token which is gone is marked as claimed and leaves no failed transfer.
+  await context.turns.run(mint, () => checkSentTokens(context, new KnownMint(context, mint)));
+  if (context.transfers.get(id).state === 'done')
+    throw new Problem('proofs_spent', 'Its receiver has already claimed this token.');
   return receiveEcash(context, unclaimed(context, id).mint, context.proofStore.reserved(id));
 }
 

@@ -4,6 +4,7 @@ import type { CheckResult, OutputOf, Remedy } from '../../preload/contract.ts';
 import { go, useApp } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { saveText } from '../state/files.ts';
+import { inPlainWords } from '../state/plain-words.ts';
 import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -18,7 +19,7 @@ const STATUSES = {
   pass: { tone: 'good', label: 'Passed' },
 } as const;
 
-const thenRecheck = (request: 'restrictPermissions' | 'reconnect') => async () => {
+const thenRecheck = (request: 'restrictPermissions' | 'reconnect' | 'restart') => async () => {
   await ask(request);
   await ask('runDoctor', { canary: false });
 };
@@ -43,9 +44,9 @@ function Check({ id, result }: { id: string; result?: CheckResult }) {
       <strong className="check-name">{asWords(id)}</strong>
       <div className="grow">
         <p className={!result || result.status === 'pass' ? 'soft' : undefined}>
-          {result?.detail ?? 'Checking…'}
+          {inPlainWords(result?.detail ?? 'Checking…')}
         </p>
-        {result?.fix && <p className="soft">{result.fix}</p>}
+        {result?.fix && <p className="soft">{inPlainWords(result.fix)}</p>}
       </div>
       {remedy && <Button onClick={remedy[1]}>{remedy[0]}</Button>}
     </li>
@@ -120,7 +121,7 @@ export default function DoctorScreen() {
     >
       <ReasonCallout
         reason={failure}
-        action={<Button onClick={() => ask('restart')}>Try again</Button>}
+        action={<Button onClick={thenRecheck('restart')}>Try again</Button>}
       />
       <ReasonCallout reason={query.data?.failure} />
       <Loaded query={query}>

@@ -10,6 +10,7 @@ import type { EarningCode, Reason, RunState, SeatOverview } from '../../preload/
 import { examine } from '../shell/no-seat.tsx';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { inPlainWords } from '../state/plain-words.ts';
 import { Button } from '../ui/button.tsx';
 import type { Tone } from '../ui/status.tsx';
 
@@ -79,8 +80,8 @@ export function Headline({ state, seat }: { state: RunState; seat: SeatOverview 
     <section className={`card headline ${tone}`} aria-label="Earning" aria-live="polite">
       <Icon />
       <div className="grow">
-        <h2>{sentence}</h2>
-        {fix && <p className="soft">{fix}</p>}
+        <h2>{inPlainWords(sentence)}</h2>
+        {fix && <p className="soft">{inPlainWords(fix)}</p>}
       </div>
       {remedy && (
         <Button kind="primary" onClick={remedy[1]}>

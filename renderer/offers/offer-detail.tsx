@@ -1,8 +1,9 @@
 import { Ban, Check, Hourglass, ListChecks, UserCheck } from 'lucide-react';
 import { useState } from 'react';
-import type { BuyerRecord, OfferDetail } from '../../preload/contract.ts';
+import type { BuyerRecord, InputOf, OfferDetail } from '../../preload/contract.ts';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { wordsFor } from '../state/plain-words.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { DetailPane } from '../ui/detail-pane.tsx';
@@ -10,7 +11,7 @@ import { moment, shortened } from '../ui/format.ts';
 import { Facts, Tabs } from '../ui/layout.tsx';
 import { RawEvent } from '../ui/raw-event.tsx';
 import { Empty, Loaded } from '../ui/status.tsx';
-import { Countdown } from '../ui/time.tsx';
+import { Countdown, useIsBefore } from '../ui/time.tsx';
 import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const EVENT_NAMES: Record<number, string | undefined> = {
@@ -26,10 +27,10 @@ const EVENT_NAMES: Record<number, string | undefined> = {
 };
 
 function StandingButtons({ buyer }: { buyer: BuyerRecord }) {
-  const make = (standing: BuyerRecord['standing']) => () =>
+  const make = (standing: InputOf<'setStanding'>['standing']) => () =>
     ask('setStanding', { buyer: buyer.pubkey, standing });
   if (buyer.standing === 'blocked')
-    return <Button onClick={make('stranger')}>Unblock buyer</Button>;
+    return <Button onClick={make('unblocked')}>Unblock buyer</Button>;
   return (
     <>
       {buyer.standing === 'stranger' && (
@@ -47,9 +48,11 @@ function StandingButtons({ buyer }: { buyer: BuyerRecord }) {
 // No approval can mend these.
 const BEYOND_CLAIMING = ['other_seller', 'buyer_blocked', 'already_awarded', 'deadline_passed'];
 
-function Actions({ offer: { id, verdict, decision, trade, buyer } }: { offer: OfferDetail }) {
-  const waiting = verdict === 'waiting';
-  const overrulable = verdict === 'skipped' && !BEYOND_CLAIMING.includes(decision.code);
+function Actions({ offer }: { offer: OfferDetail }) {
+  const { id, verdict, decision, trade, buyer } = offer;
+  const open = useIsBefore(offer.deadline);
+  const waiting = open && verdict === 'waiting';
+  const overrulable = open && verdict === 'skipped' && !BEYOND_CLAIMING.includes(decision.code);
   return (
     <div className="row wrapping">
       {(waiting || overrulable) && (
@@ -115,7 +118,6 @@ function Task({ offer }: { offer: OfferDetail }) {
 
 function Detail({ offer }: { offer: OfferDetail }) {
   const [tab, setTab] = useState<string>();
-  const { sentence, fix } = reasonFor(offer);
   const timeline = (
     <div className="padded">
       <ol className="timeline">
@@ -146,9 +148,7 @@ function Detail({ offer }: { offer: OfferDetail }) {
           <OfferChip offer={offer} /> <strong>{priceOf(offer)}</strong>
           <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
         </div>
-        <p className="soft">
-          {sentence} {fix}
-        </p>
+        <p className="soft">{wordsFor(reasonFor(offer))}</p>
         <Actions offer={offer} />
       </header>
       <Tabs

@@ -8,6 +8,7 @@ import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { count } from '../ui/format.ts';
 import { Card, Facts } from '../ui/layout.tsx';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
 import { focusField } from './focus.ts';
@@ -38,32 +39,39 @@ function LinkDialog({ onClose }: Closable) {
   const [email, setEmail] = useState('');
   const [label, setLabel] = useState('Boxseat');
   const [code, setCode] = useState('');
-  const [minutes, setMinutes] = useState<number>();
+  const [sent, setSent] = useState<string>();
   const terms = query.data;
 
   const sendCode = async () => {
-    if (terms)
-      setMinutes(
-        Math.round((await ask('requestLinkCode', { email, label, terms })).expiresInSecs / 60),
-      );
+    if (!terms) return;
+    const { expiresInSecs } = await ask('requestLinkCode', { email, label, terms });
+    setSent(
+      `Six digits, sent to ${email}. It lasts ${count(Math.round(expiresInSecs / 60), 'minute')}.`,
+    );
   };
   const confirm = async () => {
     await ask('confirmLinkCode', code);
     onClose();
     tell('Your seat is linked.');
   };
-  const step = minutes
+  const step = sent
     ? {
         submit: 'Accept the Terms and link',
         onSubmit: confirm,
-        buttons: <Button onClick={() => setMinutes(undefined)}>Back</Button>,
+        buttons: <Button onClick={() => setSent(undefined)}>Back</Button>,
       }
-    : { submit: terms && 'Email me a code', onSubmit: sendCode };
+    : {
+        submit: terms && 'Email me a code',
+        onSubmit: sendCode,
+        buttons: terms && (
+          <Button onClick={() => setSent('The six digits from the email.')}>I have a code</Button>
+        ),
+      };
 
   return (
     <Dialog title="Link this seat to your email" wide {...step} onClose={onClose}>
       <Loaded query={query}>{(shown) => <Conditions terms={shown} />}</Loaded>
-      {terms && !minutes && (
+      {terms && !sent && (
         <>
           <TextField label="Email" type="email" required value={email} onChange={setEmail} />
           <TextField
@@ -75,16 +83,9 @@ function LinkDialog({ onClose }: Closable) {
           />
         </>
       )}
-      {minutes && (
+      {sent && (
         <div ref={focusField}>
-          <TextField
-            label="Code"
-            hint={`Six digits, sent to ${email}. It lasts ${minutes} minutes.`}
-            code
-            required
-            value={code}
-            onChange={setCode}
-          />
+          <TextField label="Code" hint={sent} code required value={code} onChange={setCode} />
         </div>
       )}
     </Dialog>

@@ -2,12 +2,13 @@ import { CircleAlert, Rocket, RotateCw, Settings, Stethoscope } from 'lucide-rea
 import type { Reason } from '../../preload/contract.ts';
 import { go, useApp } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { inPlainWords } from '../state/plain-words.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { Empty, Loading } from '../ui/status.tsx';
 
-export function examine(): void {
+export function examine(): Promise<void> {
   go('doctor');
-  void ask('runDoctor', { canary: false });
+  return ask('runDoctor', { canary: false });
 }
 
 export function StartFailure({ failure: { code, sentence, fix } }: { failure: Reason }) {
@@ -16,8 +17,8 @@ export function StartFailure({ failure: { code, sentence, fix } }: { failure: Re
       <CircleAlert />
       <div className="stack tight grow">
         <h2>The seat could not start</h2>
-        <p>{sentence}</p>
-        {fix && <p className="soft">{fix}</p>}
+        <p>{inPlainWords(sentence)}</p>
+        {fix && <p className="soft">{inPlainWords(fix)}</p>}
         <div className="row wrapping">
           <Button kind="primary" icon={RotateCw} onClick={() => ask('restart')}>
             Try again

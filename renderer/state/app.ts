@@ -24,6 +24,13 @@ export function go(screen: Screen, item?: string): void {
 
 export const useItem = () => useApp(({ route }) => route.item);
 export const useSeat = () => useApp(({ overview }) => overview?.seat);
+/** The seat has moved to another computer, and its money with it. */
+export const useRetired = () =>
+  useApp(
+    ({ overview }) =>
+      overview?.seat?.status.earning.code === 'retired' ||
+      overview?.seat?.move?.phase === 'retired',
+  );
 export const usePractising = () => useApp(({ overview }) => overview?.market === 'practice');
 
 export const refreshOverview = observe(

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Reason } from '../../preload/contract.ts';
+import { wordsFor } from './plain-words.ts';
 
 export interface Toast {
   id: number;
@@ -36,6 +37,6 @@ export function tellSaved(path: string | undefined): void {
 }
 
 /** A failure stays until it is dismissed. */
-export function complain({ sentence, fix }: Reason): void {
-  show('bad', fix ? `${sentence} ${fix}` : sentence);
+export function complain(reason: Reason): void {
+  show('bad', wordsFor(reason));
 }

@@ -75,7 +75,7 @@ export function Stats({ stats }: { stats: { name: string; value: string; unit?: 
         <div key={name}>
           <dt>{name}</dt>
           <dd>
-            {value} {unit && <small>{unit}</small>}
+            {value} {unit && <small>{value === '1' ? unit.replace(/sats$/, 'sat') : unit}</small>}
           </dd>
         </div>
       ))}

@@ -8,6 +8,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Reason } from '../../preload/contract.ts';
+import { wordsFor } from '../state/plain-words.ts';
 import type { Query } from '../state/use-query.ts';
 import { Button } from './button.tsx';
 
@@ -45,7 +46,7 @@ export function ReasonCallout(props: { reason?: Reason; tone?: Tone; action?: Re
   if (!reason) return null;
   return (
     <Callout tone={tone} action={action}>
-      {reason.sentence} {reason.fix}
+      {wordsFor(reason)}
     </Callout>
   );
 }

@@ -13,6 +13,9 @@ function useNow(until: number): number {
   return now;
 }
 
+/** False from the moment that `deadline` passes. */
+export const useIsBefore = (deadline: number) => useNow(deadline) < deadline;
+
 export function Countdown({ to }: { to: number }) {
   const now = useNow(to);
   return now < to ? `${duration(to - now)} left` : 'Expired';

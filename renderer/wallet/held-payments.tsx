@@ -2,13 +2,14 @@ import { HandCoins } from 'lucide-react';
 import type { HeldPayment } from '../../preload/contract.ts';
 import { ask } from '../state/bridge.ts';
 import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
-import { moment, number, shortened } from '../ui/format.ts';
+import { count, moment, number, shortened } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, Empty } from '../ui/status.tsx';
 import { tellOutcome } from './outcome.ts';
 import { PagedTable } from './paged.tsx';
 
-const amountOf = ({ sats, unit }: HeldPayment) => `${number(sats)} ${shortened(unit)}`;
+const amountOf = ({ sats, unit }: HeldPayment) =>
+  unit === 'sat' ? count(sats, 'sat') : `${number(sats)} ${shortened(unit)}`;
 
 function Redeem({ payment, onClose }: Closable & { payment: HeldPayment }) {
   const redeem = async () => {

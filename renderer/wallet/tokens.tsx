@@ -1,10 +1,12 @@
 import { useState } from 'react';
 import type { MintBalance, Reason } from '../../preload/contract.ts';
 import { ask, reasonOf } from '../state/bridge.ts';
+import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { sats } from '../ui/format.ts';
 import { Callout, Loaded } from '../ui/status.tsx';
 import { requireWhole } from '../ui/typed-values.ts';
 import { MintField } from './mint-field.tsx';
@@ -42,7 +44,10 @@ export function Send({ mints, onClose }: Closable & { mints: MintBalance[] }) {
       sats: requireWhole(amount, 'The amount'),
       mint: mint || undefined,
     });
-    if (transfer.state === 'unclaimed') return setTransferId(transfer.id);
+    if (transfer.state === 'unclaimed') {
+      tell(`Made a token for ${sats(transfer.sats)}. It is kept under Transfers.`);
+      return setTransferId(transfer.id);
+    }
     tellOutcome(transfer, 'Sent');
     onClose();
   };

@@ -1,6 +1,8 @@
 import { ArrowLeftRight } from 'lucide-react';
 import type { Transfer, TransferKind } from '../../preload/contract.ts';
+import { useRetired } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { wordsFor } from '../state/plain-words.ts';
 import { Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { hostOf, moment, number, shortened } from '../ui/format.ts';
@@ -30,6 +32,7 @@ const STATES: Record<Transfer['state'], [name: string, tone: Tone]> = {
 };
 
 function What({ id, kind, state, mint, destination, reason }: Transfer) {
+  const retired = useRetired();
   const takeBack = async () => tellOutcome(await ask('takeBack', id), 'Took back');
   return (
     <div className="row wrapping">
@@ -38,13 +41,9 @@ function What({ id, kind, state, mint, destination, reason }: Transfer) {
         <span className="soft">
           {destination ? `to ${shortened(destination, 16)}` : `at ${hostOf(mint)}`}
         </span>
-        {reason && (
-          <p className="soft small">
-            {reason.sentence} {reason.fix}
-          </p>
-        )}
+        {reason && <p className="soft small">{wordsFor(reason)}</p>}
       </div>
-      {state === 'unclaimed' && (
+      {state === 'unclaimed' && !retired && (
         <>
           <DialogButton dialog={(onClose) => <SentToken transferId={id} onClose={onClose} />}>
             Show
@@ -77,7 +76,13 @@ export function Transfers() {
         {
           name: 'Sats',
           fit: 'number',
-          cell: ({ kind, sats }) => `${KINDS[kind][1]}${number(sats)}`,
+          // A failed transfer moved nothing.
+          cell: ({ kind, state, sats }) =>
+            state === 'failed' ? (
+              <s className="soft">{number(sats)}</s>
+            ) : (
+              `${KINDS[kind][1]}${number(sats)}`
+            ),
         },
       ]}
     />

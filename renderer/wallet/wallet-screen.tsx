@@ -1,19 +1,19 @@
 import { ArrowDownToLine, ArrowUpFromLine, History, Zap } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import type { Balance } from '../../preload/contract.ts';
-import { go, useItem, usePractising } from '../state/app.ts';
+import { go, useItem, usePractising, useRetired } from '../state/app.ts';
 import { useQuery } from '../state/use-query.ts';
-import { Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { number, sats } from '../ui/format.ts';
 import { Card, Page, Stats, Tabs } from '../ui/layout.tsx';
-import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
+import { Callout, Loaded } from '../ui/status.tsx';
 import { Debtors, Mints } from './accounts.tsx';
 import { HeldPayments } from './held-payments.tsx';
 import { Ledger } from './ledger.tsx';
 import { Restore } from './restore.tsx';
 import { Receive, Send } from './tokens.tsx';
 import { Transfers } from './transfers.tsx';
+import { WalletTroubles } from './troubles.tsx';
 import { Withdraw } from './withdraw.tsx';
 
 const EarningsChart = lazy(() => import('./earnings-chart.tsx'));
@@ -26,14 +26,12 @@ function RestoreButton() {
   );
 }
 
-function Books({ balance }: { balance: Balance }) {
+function Funds({ balance }: { balance: Balance }) {
   const tab = useItem();
   const unit = usePractising() ? 'play sats' : 'sats';
   return (
     <>
-      <ReasonCallout reason={balance.halted} action={<RestoreButton />} />
-      <ReasonCallout tone="warn" reason={balance.feeTrouble} />
-      <ReasonCallout tone="warn" reason={balance.sweepTrouble} />
+      <WalletTroubles balance={balance} onHalt={<RestoreButton />} atHeld={tab === 'held'} />
       <Stats
         stats={[
           { name: 'Balance', value: number(balance.totalSats), unit },
@@ -42,19 +40,28 @@ function Books({ balance }: { balance: Balance }) {
           { name: 'Held for you', value: number(balance.heldSats), unit },
         ]}
       />
-      {balance.heldSats > 0 && tab !== 'held' && (
-        <Callout
-          tone="warn"
-          action={<Button onClick={() => go('wallet', 'held')}>Look at them</Button>}
-        >
-          Payments that match no job wait for you to redeem them.
-        </Callout>
-      )}
-      {balance.feeOwedSats > 0 && (
+      {balance.feeOwedSats > 0 && !balance.feeTrouble && (
         <Callout tone="neutral">
-          {sats(balance.feeOwedSats)} of the balance are owed as the platform fee, which Boxseat
+          The balance includes {sats(balance.feeOwedSats)} owed as the platform fee, which Boxseat
           pays by itself.
         </Callout>
+      )}
+    </>
+  );
+}
+
+function Books({ balance }: { balance: Balance }) {
+  const tab = useItem();
+  const retired = useRetired();
+  return (
+    <>
+      {retired ? (
+        <Callout tone="neutral">
+          This seat has moved to another computer, and its money with it. These are its records up
+          to the move.
+        </Callout>
+      ) : (
+        <Funds balance={balance} />
       )}
       <Card title="Kept in the last 30 days">
         <div className="chart">
@@ -74,7 +81,7 @@ function Books({ balance }: { balance: Balance }) {
             { id: 'held', name: 'Held payments', content: <HeldPayments /> },
             { id: 'debtors', name: 'Unpaid work', content: <Debtors /> },
             { id: 'mints', name: 'Mints', content: <Mints mints={balance.mints} /> },
-          ]}
+          ].filter(({ id }) => !retired || id === 'ledger' || id === 'transfers')}
         />
       </div>
     </>
@@ -83,30 +90,36 @@ function Books({ balance }: { balance: Balance }) {
 
 export default function WalletScreen() {
   const query = useQuery('balance', ['wallet', 'settings']);
+  const retired = useRetired();
   const mints = query.data?.mints ?? [];
   return (
     <Page
       title="Wallet"
       actions={
-        <>
-          <RestoreButton />
-          <DialogButton icon={ArrowDownToLine} dialog={(onClose) => <Receive onClose={onClose} />}>
-            Receive
-          </DialogButton>
-          <DialogButton
-            icon={ArrowUpFromLine}
-            dialog={(onClose) => <Send mints={mints} onClose={onClose} />}
-          >
-            Send
-          </DialogButton>
-          <DialogButton
-            kind="primary"
-            icon={Zap}
-            dialog={(onClose) => <Withdraw mints={mints} onClose={onClose} />}
-          >
-            Withdraw
-          </DialogButton>
-        </>
+        !retired && (
+          <>
+            <RestoreButton />
+            <DialogButton
+              icon={ArrowDownToLine}
+              dialog={(onClose) => <Receive onClose={onClose} />}
+            >
+              Receive
+            </DialogButton>
+            <DialogButton
+              icon={ArrowUpFromLine}
+              dialog={(onClose) => <Send mints={mints} onClose={onClose} />}
+            >
+              Send
+            </DialogButton>
+            <DialogButton
+              kind="primary"
+              icon={Zap}
+              dialog={(onClose) => <Withdraw mints={mints} onClose={onClose} />}
+            >
+              Withdraw
+            </DialogButton>
+          </>
+        )
       }
     >
       <Loaded query={query}>{(balance) => <Books balance={balance} />}</Loaded>

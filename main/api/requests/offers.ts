@@ -8,7 +8,11 @@ const query = z.strictObject({
   before: z.optional(whole),
   limit: pageSize,
 });
-const standing = z.strictObject({ buyer: id, standing: z.enum(['named', 'blocked', 'stranger']) });
+// A blocked buyer stays on the list of allowed ones, so `unblocked` gives back what they were.
+const standing = z.strictObject({
+  buyer: id,
+  standing: z.enum(['named', 'blocked', 'unblocked', 'stranger']),
+});
 
 export const offerRequests = {
   offers: takes(query).gives<OfferRow[]>(),

@@ -16,12 +16,17 @@ import { type Check, fail, type Finding, pass, warn } from './check.ts';
 const SKEW_SECS = { warn: 20, fail: 55 };
 
 /** What needs the relay, the git host or a mint. */
-export function marketChecks(node: Assembly, { canary = false }): Check[] {
+export function marketChecks(node: Assembly, { canary = false, readOnly = false }): Check[] {
   const { accepted_mints, extra_mints } = node.config();
   const mints = [...new Set([...accepted_mints, ...extra_mints])];
   return [
     { id: 'clock', run: () => checkClock(node) },
-    { id: 'relay', run: () => checkRelay(node), remedy: 'reconnect', provenAtStart: true },
+    {
+      id: 'relay',
+      run: () => checkRelay(node, readOnly),
+      remedy: 'reconnect',
+      provenAtStart: true,
+    },
     { id: 'account link', run: () => checkAccount(node), remedy: 'link_account' },
     ...mints.map((url): Check => ({
       id: `mint ${url}`,
@@ -29,7 +34,7 @@ export function marketChecks(node: Assembly, { canary = false }): Check[] {
       remedy: 'edit_mints',
     })),
     { id: 'delivery remote', run: () => checkRemote(node) },
-    ...(canary ? [{ id: 'relay canary', run: () => testPushTokens(node) }] : []),
+    ...(canary && !readOnly ? [{ id: 'relay canary', run: () => testPushTokens(node) }] : []),
   ];
 }
 
@@ -61,7 +66,10 @@ async function checkClock({ config, clock }: Assembly): Promise<Finding> {
 }
 
 /** Signs in on a socket of its own, and writes the seat's profile back unchanged. */
-async function checkRelay({ config, signer, clock }: Assembly): Promise<Finding> {
+async function checkRelay(
+  { config, signer, clock }: Assembly,
+  readOnly: boolean,
+): Promise<Finding> {
   const relay = new RelayConnection({ url: config().relay_url, signer, clock, log: silentLog });
   try {
     await new Promise<void>((resolve) => {
@@ -70,6 +78,7 @@ async function checkRelay({ config, signer, clock }: Assembly): Promise<Finding>
     });
     if (relay.reason) throw problemFrom(relay.reason);
     const found = await relay.query([{ kinds: [KIND.profile], authors: [signer.pubkey] }]);
+    if (readOnly) return pass(`Signed in to ${relay.url}. Nothing is written before you go live.`);
     const profile = found.find(
       ({ kind, pubkey }) => kind === KIND.profile && pubkey === signer.pubkey,
     );

@@ -5,6 +5,8 @@ export type { CheckResult, DoctorReport, Remedy } from '../../api/views/doctor.t
 export interface DoctorOptions {
   /** Also push test refs to see whether the git host enforces token scope and expiry. */
   canary?: boolean;
+  /** The seat has not joined its market, so nothing is published or pushed. */
+  readOnly?: boolean;
   /** Called first, with the ids of the checks that will run. */
   onPlan?: (ids: string[]) => void;
   onResult?: (result: CheckResult) => void;

@@ -17,7 +17,9 @@ export const offerHandlers: Handlers<typeof offerRequests> = {
     ];
     return operator.saveSettings({
       seller: {
-        accept_offers_only_from: listed(named, standing === 'named'),
+        accept_offers_only_from: standing.endsWith('blocked')
+          ? named
+          : listed(named, standing === 'named'),
         blocked_buyers: listed(blocked, standing === 'blocked'),
       },
     });

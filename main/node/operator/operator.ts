@@ -148,6 +148,7 @@ export class Operator {
 
   restart(): Promise<void> {
     this.#requireIdle();
+    this.doctor = this.#newDoctor();
     return this.open();
   }
 
@@ -204,7 +205,11 @@ export class Operator {
       await this.#turns.idle();
       const live = this.marketChoice.values.market === 'live';
       const closed = { home: this.home, unlock: live ? () => this.keyHolder.keys() : undefined };
-      return runDoctor(this.openNode ?? closed, { ...options, canary });
+      return runDoctor(this.openNode ?? closed, {
+        ...options,
+        canary,
+        readOnly: live && !this.marketChoice.values.joined,
+      });
     });
   }
 

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { Balance } from '../../preload/contract.ts';
+import { go } from '../state/app.ts';
+import { wordsFor } from '../state/plain-words.ts';
+import { Button } from '../ui/button.tsx';
+import { sats } from '../ui/format.ts';
+import { Callout, ReasonCallout } from '../ui/status.tsx';
+
+/** What in the wallet needs the operator, each with the way to where it is dealt with. */
+export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atHeld?: boolean }) {
+  const { halted, feeTrouble, feeOwedSats, sweepTrouble, heldSats } = props.balance;
+  return (
+    <>
+      <ReasonCallout reason={halted} action={props.onHalt} />
+      {feeTrouble && (
+        <Callout tone="warn">
+          <strong>The platform fee of {sats(feeOwedSats)} could not be paid.</strong>{' '}
+          {wordsFor(feeTrouble)} Boxseat keeps trying, and you need do nothing.
+        </Callout>
+      )}
+      {sweepTrouble && (
+        <Callout
+          tone="warn"
+          action={<Button onClick={() => go('settings', 'money')}>Edit payouts</Button>}
+        >
+          <strong>The automatic withdrawal failed.</strong> {wordsFor(sweepTrouble)}
+        </Callout>
+      )}
+      {heldSats > 0 && !props.atHeld && (
+        <Callout
+          tone="warn"
+          action={<Button onClick={() => go('wallet', 'held')}>Look at them</Button>}
+        >
+          Payments that match no job wait for you to redeem them.
+        </Callout>
+      )}
+    </>
+  );
+}
