@@ -21,6 +21,8 @@ export interface Situation extends BuyerPolicy, BuyerRecord {
   /** Unix seconds. */
   now: number;
   choice?: OperatorChoice;
+  /** An earlier decision left it waiting. */
+  wasWaiting?: boolean;
   /** Its buyer has already awarded it, accepted it or paid for it. */
   taken: boolean;
   agents: AgentStatus[];
@@ -103,14 +105,16 @@ function refuseAsClosed(offer: Offer, { now, taken, choice }: Situation): NoClai
 }
 
 /** The operator's own preferences, which an approval overrides. */
-function refuseOnTerms(offer: Offer, { now, terms }: Situation): NoClaim | undefined {
-  if (now - offer.event.created_at > terms.max_offer_age_secs) {
+function refuseOnTerms(offer: Offer, { now, terms, wasWaiting }: Situation): NoClaim | undefined {
+  // What was put to the operator stays theirs to decide until its deadline.
+  const asked = terms.approve_first && wasWaiting;
+  if (!asked && now - offer.event.created_at > terms.max_offer_age_secs) {
     return skip(
       'too_old',
       `It is older than your limit of ${count(terms.max_offer_age_secs, 'second')}.`,
     );
   }
-  if (offer.deadline - now < terms.min_time_left_secs) {
+  if (!asked && offer.deadline - now < terms.min_time_left_secs) {
     return skip(
       'too_little_time',
       `It leaves less than the ${count(terms.min_time_left_secs, 'second')} that you require.`,

@@ -117,6 +117,7 @@ export class Claims {
   #decline(offer: Offer, { reason, refusal }: NoClaim): void {
     const context = this.#context;
     const forUs = offer.target === context.signer.pubkey;
+    context.trades.note(offer.id, reason.sentence);
     if (forUs) context.tell(offer, reason);
     // A deliberate deviation from §6.7: the relay's rate is too low to answer everyone.
     const owesAnswer = forUs && !refuseBuyer(offer, context.buyerPolicy());
@@ -165,6 +166,7 @@ export class Claims {
       const reason = reasonOf(error);
       context.record(() => {
         context.offers.decide(job.id, { verdict: 'skipped', reason });
+        context.trades.note(job.id, reason.sentence);
         context.tell(job, reason);
       });
     }

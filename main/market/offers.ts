@@ -98,6 +98,11 @@ export class Offers {
     this.#store.changed('offers', job.id);
   }
 
+  isWaiting(id: string): boolean {
+    const sql = "SELECT 1 FROM offers WHERE id = ? AND verdict = 'waiting'";
+    return this.#store.get(sql, id) !== undefined;
+  }
+
   choiceFor(id: string): OperatorChoice | undefined {
     const sql = 'SELECT operator_choice AS choice FROM offers WHERE id = ?';
     return this.#store.get<{ choice: OperatorChoice | null }>(sql, id)?.choice ?? undefined;

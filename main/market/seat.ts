@@ -1,5 +1,5 @@
 import { type Cancel, sleep } from '../platform/clock.ts';
-import { explain, Problem, problemFrom } from '../platform/problem.ts';
+import { explain, Problem, problemFrom, type Reason } from '../platform/problem.ts';
 import { isGenuine } from '../protocol/events.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { deliveryRemote } from '../home/config/market-addresses.ts';
@@ -120,12 +120,16 @@ export function createSeat(parts: SeatParts): Seat {
       throw new Problem('unknown_offer', 'There is no such offer.');
     if (trades.find(offerId))
       throw new Problem('already_claimed', 'The seat has already claimed it.');
+    // An approval that cannot be acted on now is not kept: it would run later, unannounced.
+    const refuse = (why: Reason) =>
+      problemFrom({ ...why, sentence: `Nothing was claimed. ${why.sentence}` });
+    if (choice === 'approved' && holds.current) throw refuse(holds.current);
     store.transaction(() => {
       context.offers.choose(offerId, choice);
       claims.reconsider(offerId);
+      const row = views.offer(offerId);
+      if (choice === 'approved' && row?.verdict === 'skipped') throw refuse(row.decision);
     });
-    const row = views.offer(offerId);
-    if (choice === 'approved' && row?.verdict === 'skipped') throw problemFrom(row.decision);
   }
 
   const views = createOfferViews(context, peers);

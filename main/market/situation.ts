@@ -40,6 +40,7 @@ export function situationOf(
     ...known,
     now: unixNow(context.clock),
     choice: context.offers.choiceFor(offer.id),
+    wasWaiting: context.offers.isWaiting(offer.id),
     taken: context.events.following(offer.id, offer.buyer).some((event) => {
       const read = readTradeEvent(event, offer);
       return read.ok && SETTLING.has(read.value.type);

@@ -33,7 +33,10 @@ export function statusOf(context: StatusParts, heartbeat: Heartbeat, started: bo
     lastHeartbeatAt: heartbeat.confirmedAt,
     listing,
     today: {
-      jobs: number('SELECT count(*) AS n FROM trades WHERE delivered_at >= ?', midnight),
+      jobs: number(
+        `SELECT count(*) AS n FROM trades WHERE delivered_at >= ? AND state != 'rejected'`,
+        midnight,
+      ),
       sats: number('SELECT total(amount) AS n FROM trades WHERE paid_at >= ?', midnight),
     },
     unreadableOffers: number(`SELECT count(*) AS n FROM offers WHERE verdict = 'unreadable'`),
