@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolchainListing } from '../../api/views/toolchains.ts';
 import { writeFileDurably } from '../../platform/files.ts';
 import { Listeners } from '../../platform/listeners.ts';
+import { realOrSame } from '../../platform/paths.ts';
 import { messageOf } from '../../platform/problem.ts';
 import { runProgram } from '../../platform/process.ts';
 import { operatorHome } from '../private-paths.ts';
@@ -24,6 +25,9 @@ import {
 
 const VERSION_TIMEOUT_MS = 30_000;
 const IMAGE_ID = 'image';
+
+/** It downloads its package manager when first used, so it cannot be tried offline. */
+const isCorepackShim = (program = '') => realOrSame(program).includes('/corepack/');
 
 /** The operator's toolchains: what was found, what a job gets of it, and what works there. */
 export class Toolchains {
@@ -101,11 +105,12 @@ export class Toolchains {
       refusal: toolchain.refusal,
       run: async () => {
         const installed = await this.#installed(toolchain);
-        const tools = installed.map(({ tool }) => tool);
+        // If none runs even on the host, trying them tells the operator why.
+        const tools = installed.length > 0 ? installed.map(({ tool }) => tool) : toolsAmong(toolchain.programs).filter(({ program }) => !isCorepackShim(toolchain.programs[program]));
         if (tools.length === 0) return [];
         const usual = await this.forJob();
         // Its own programs come first, so that one which another overrides is tried too.
-        const own = Object.values(toolchain.programs).map((program) => join(program, '..'));
+        const own = Object.values(toolchain.programs).map((program) => dirname(program));
         const path = [...new Set([...own, ...usual.path])];
         const trials = await this.#try(tools, { jobTools: { ...usual, path }, only: 'build' });
         return trials.map((trial, index) =>
