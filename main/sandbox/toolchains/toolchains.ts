@@ -106,7 +106,12 @@ export class Toolchains {
       run: async () => {
         const installed = await this.#installed(toolchain);
         // If none runs even on the host, trying them tells the operator why.
-        const tools = installed.length > 0 ? installed.map(({ tool }) => tool) : toolsAmong(toolchain.programs).filter(({ program }) => !isCorepackShim(toolchain.programs[program]));
+        const tools =
+          installed.length > 0
+            ? installed.map(({ tool }) => tool)
+            : toolsAmong(toolchain.programs).filter(
+                ({ program }) => !isCorepackShim(toolchain.programs[program]),
+              );
         if (tools.length === 0) return [];
         const usual = await this.forJob();
         // Its own programs come first, so that one which another overrides is tried too.
