@@ -49,7 +49,9 @@ class ContainerFolder implements WorkFolder {
     const shallowFile = join(gitDir, 'shallow');
     const shallow = existsSync(shallowFile) ? readFileSync(shallowFile, 'utf8') : undefined;
     const packing = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'];
-    const send = start ? gitStream(packing, { gitDir, input: `${start}\n`, signal }) : undefined;
+    const send = start
+      ? gitStream(packing, { gitDir, input: `${start}\n${request.carriedTree ?? start}\n`, signal })
+      : undefined;
     await this.#gitWorker.run(
       { step: 'clone', workDir: this.box.workDir, start, shallow, roomBytes: request.maxBytes },
       { send, signal },
@@ -57,12 +59,11 @@ class ContainerFolder implements WorkFolder {
   }
 
   async snapshot(): Promise<Snapshot> {
-    const { gitDir, prepared, request } = this.#folder;
+    const { gitDir, request } = this.#folder;
     await this.box.endJobProcesses();
     const task: WorkerTask = {
       step: 'snapshot',
       workDir: this.box.workDir,
-      start: prepared.start,
       request,
     };
     const { value } = await this.#takeBundle<Snapshot>(task);

@@ -1,5 +1,3 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { explainDiskError } from '../platform/files.ts';
 import { removeFolder } from '../platform/folders.ts';
@@ -7,18 +5,24 @@ import { Problem } from '../platform/problem.ts';
 import type { Home } from '../home/home.ts';
 import { type TokenTestReport, testPushTokens } from './token-test.ts';
 import { type DeliveryContext, diskLimitBytes, type Limit, within } from './context.ts';
+import { isDiskFull } from './full-disk.ts';
+import { diskFull } from './git-failure.ts';
 import { listRefs } from './http.ts';
+import { snapshotLeftWork } from './left-work.ts';
 import { Mirrors } from './mirrors.ts';
 import { MissionRepo } from './mission-repo.ts';
 import { openWorkspace } from './open-workspace.ts';
+import { assertPayableBase } from './payable-base.ts';
+import type { PaymentRules } from './payable.ts';
 import { provision, type ProvisionOrder } from './provision.ts';
 import { Pusher } from './push.ts';
 import { admitRemote } from './remote.ts';
+import { Scratch } from './scratch.ts';
 import { prepareSources } from './sources.ts';
 import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
 import { freshToken } from './tokens.ts';
 import { type Expected, verifyCommit } from './verify.ts';
-import type { Destination, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
+import type { Destination, Snapshot, Sources, Workspace, WorkspaceSpec } from './workspace.ts';
 
 function folderOf(parent: string, missionId: string): string {
   if (/^[\w-]{1,100}$/.test(missionId)) return join(parent, missionId);
@@ -40,40 +44,54 @@ export class Delivery {
   readonly #context: DeliveryContext;
   readonly #mirrors: Mirrors;
   readonly #pusher: Pusher;
-  readonly #scratchDir: string;
-  readonly #scratchInUse = new Set<string>();
+  readonly #scratch: Scratch;
 
   constructor(context: DeliveryContext) {
     this.#context = context;
     this.#mirrors = new Mirrors(context);
     this.#pusher = new Pusher(context, this.#mirrors.dir);
-    this.#scratchDir = join(context.home.gitDir, 'scratch');
+    this.#scratch = new Scratch(join(context.home.gitDir, 'scratch'));
   }
 
-  /** Fetches and checks a job's base and inputs, so that a job which cannot start is not claimed. */
-  async prefetch(sources: Sources, limit: Limit): Promise<void> {
+  /** Fetches and checks a job's base and inputs, so that one which cannot be paid is not claimed. */
+  async prefetch(sources: Sources, limit: Limit, rules?: PaymentRules): Promise<void> {
     if (!sources.base && !sources.inputs) return;
     const room = { mirrors: this.#mirrors, maxBytes: diskLimitBytes(this.#context) };
     await within(this.#context.clock, limit, (signal) =>
-      this.#inScratch((gitDir) => prepareSources(gitDir, sources, { ...room, signal })),
-    );
+      this.#scratch.use(async (gitDir) => {
+        const { base } = await prepareSources(gitDir, sources, { ...room, signal });
+        if (base && rules) await assertPayableBase(gitDir, base, rules, signal);
+      }),
+    ).catch((error: unknown) => {
+      throw isDiskFull(error) ? diskFull(error) : error;
+    });
   }
 
-  /** Starts afresh, whatever an earlier run of this mission left. */
+  /** Starts afresh, whatever an earlier run of this mission left, unless it goes on from that work. */
   async openWorkspace(spec: WorkspaceSpec): Promise<Workspace> {
-    const { missionId } = spec;
-    await this.forget(missionId);
+    const { missionId, sources } = spec;
+    const repo = this.repo(missionId);
+    const goesOn = sources.carried?.gitDir === repo.gitDir;
+    const clear = () => (goesOn ? this.discardWork(missionId) : this.forget(missionId));
+    await clear();
     const parts = {
       context: this.#context,
       mirrors: this.#mirrors,
       pusher: this.#pusher,
-      repo: this.repo(missionId),
-      workDir: folderOf(this.#context.home.workDir, missionId),
+      scratch: this.#scratch,
+      repo,
+      workDir: this.#workDir(missionId),
     };
     return openWorkspace(parts, spec).catch(async (error: unknown) => {
-      await this.forget(missionId);
+      await clear();
       throw explainDiskError(error, "the seat's home");
     });
+  }
+
+  /** The work folder that a killed seat left, recorded. Call it once the job's processes are gone. */
+  snapshotLeftWork(missionId: string): Promise<Snapshot | undefined> {
+    const maxBytes = diskLimitBytes(this.#context);
+    return snapshotLeftWork(this.repo(missionId), this.#workDir(missionId), maxBytes);
   }
 
   repo(missionId: string): MissionRepo {
@@ -122,11 +140,11 @@ export class Delivery {
   }
 
   testPushTokens(): Promise<TokenTestReport> {
-    return this.#inScratch((gitDir) => testPushTokens(this.#context, gitDir));
+    return this.#scratch.use((gitDir) => testPushTokens(this.#context, gitDir));
   }
 
   async discardWork(missionId: string): Promise<void> {
-    await removeFolder(folderOf(this.#context.home.workDir, missionId));
+    await this.#scratch.discard(this.#workDir(missionId));
   }
 
   async forget(missionId: string): Promise<void> {
@@ -135,21 +153,12 @@ export class Delivery {
   }
 
   async pruneMirrors(budgetBytes: number): Promise<void> {
-    for (const name of existsSync(this.#scratchDir) ? readdirSync(this.#scratchDir) : []) {
-      if (!this.#scratchInUse.has(name)) await removeFolder(join(this.#scratchDir, name));
-    }
+    await this.#scratch.prune();
     await this.#mirrors.prune(budgetBytes);
   }
 
-  async #inScratch<T>(action: (dir: string) => Promise<T>): Promise<T> {
-    const name = randomUUID();
-    this.#scratchInUse.add(name);
-    try {
-      return await action(join(this.#scratchDir, name));
-    } finally {
-      await removeFolder(join(this.#scratchDir, name));
-      this.#scratchInUse.delete(name);
-    }
+  #workDir(missionId: string): string {
+    return folderOf(this.#context.home.workDir, missionId);
   }
 }
 

@@ -10,7 +10,7 @@ export type WorkerTask =
   /** A pack follows. */
   | ({ step: 'clone'; shallow: string | undefined } & CheckoutSpec)
   /** These two are answered with a bundle. */
-  | { step: 'snapshot'; workDir: string; start: string | undefined; request: SnapshotRequest }
+  | { step: 'snapshot'; workDir: string; request: SnapshotRequest }
   | { step: 'commit'; base: string | undefined; tree: string; plan: CommitPlan }
   | { step: 'push'; push: PushSpec; authorization: string };
 

@@ -14,7 +14,6 @@ import { createGitDir } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
 import { sendCommit } from './send-commit.ts';
 import { SNAPSHOT_REF, takeSnapshot } from './snapshot.ts';
-import { listTree } from './tree.ts';
 
 const gitDir = join(homedir(), 'delivery.git');
 
@@ -37,8 +36,8 @@ async function perform(
       return writeMessage({ value: null });
     }
     case 'snapshot': {
-      const { workDir, start, request } = task;
-      const value = await takeSnapshot(gitDir, workDir, await listTree(gitDir, start), request);
+      const { workDir, request } = task;
+      const value = await takeSnapshot(gitDir, workDir, request);
       return writeMessage({ value }, bundleOf(SNAPSHOT_REF, request.base));
     }
     case 'commit': {

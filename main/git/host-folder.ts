@@ -6,12 +6,8 @@ import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
 import { takeSnapshot } from './snapshot.ts';
 import { hasLookalikePaths } from './tree.ts';
 
-export async function openHostFolder(
-  sandbox: Sandbox,
-  workDir: string,
-  folder: WorkFolderSpec,
-): Promise<WorkFolder> {
-  const { spec, gitDir, prepared, request, signal } = folder;
+export async function fillHostFolder(workDir: string, folder: WorkFolderSpec): Promise<void> {
+  const { gitDir, prepared, request, signal } = folder;
   if (process.platform !== 'linux' && hasLookalikePaths(prepared.listing)) {
     throw new Problem(
       'unsafe_tree',
@@ -26,13 +22,20 @@ export async function openHostFolder(
     { workDir, start: prepared.start, roomBytes: request.maxBytes },
     signal,
   );
+}
+
+export async function openHostFolder(
+  sandbox: Sandbox,
+  workDir: string,
+  { spec, gitDir, prepared, request }: WorkFolderSpec,
+): Promise<WorkFolder> {
   const { missionId: id, cacheOwner, onRefused } = spec;
   const box = await sandbox.open({ id, hostDir: workDir, cacheOwner, onRefused });
   return {
     box,
     async snapshot() {
       await box.endJobProcesses();
-      return takeSnapshot(gitDir, workDir, prepared.listing, request);
+      return takeSnapshot(gitDir, workDir, request);
     },
     commit: (tree, plan) => buildDelivery(gitDir, prepared.base, tree, plan),
   };

@@ -154,6 +154,7 @@ export class Mirrors {
       git([...FETCH, address.url, refspec], {
         gitDir,
         signal,
+        timeoutMs: Infinity,
         config: gatewayConfig(address),
         env: BOUNDED_MEMORY,
       }),

@@ -14,6 +14,7 @@ import { FETCH } from './mirrors.ts';
 import { judgeParents, parentsIn, readObjects } from './objects.ts';
 import { explainFault, findTreeFaults, type PaymentRules } from './payable.ts';
 import { findReviewRisks } from './review-risks.ts';
+import type { SnapshotRequest } from './snapshot.ts';
 import { isRegular, listTree, shownPath } from './tree.ts';
 import type { FileChange } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
@@ -22,6 +23,9 @@ import { type Edit, writeCommit } from './write-commit.ts';
 export interface Origin {
   base?: string;
   mirror?: string;
+  /** The work folder is not complete yet. */
+  isOpening?: boolean;
+  snapshotRequest?: SnapshotRequest;
 }
 
 export interface CleanRequest {

@@ -1,14 +1,15 @@
-import { removeFolder } from '../platform/folders.ts';
 import { Problem } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
 import { openContainerFolder } from './container-folder.ts';
 import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
-import { openHostFolder } from './host-folder.ts';
+import { saveDespiteFullDisk } from './full-disk.ts';
+import { fillHostFolder, openHostFolder } from './host-folder.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import type { Pusher } from './push.ts';
 import { admitRemote, refuseOthersJobRepo } from './remote.ts';
+import type { Scratch } from './scratch.ts';
 import type { WorkFolder } from './work-folder.ts';
 import { prepareSources } from './sources.ts';
 import type { Workspace, WorkspaceSpec } from './workspace.ts';
@@ -21,6 +22,7 @@ export interface WorkspaceParts {
   context: DeliveryContext;
   mirrors: Mirrors;
   pusher: Pusher;
+  scratch: Scratch;
   repo: MissionRepo;
   workDir: string;
 }
@@ -57,26 +59,33 @@ async function openFolder(
         isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES,
     },
   );
-  const { base, carriedTree, inputs, mirror } = prepared;
-  repo.recordOrigin({ base, mirror });
-  const request = { base, carriedTree, inputs, maxBytes: Math.min(maxBytes, LARGEST_CHANGE_BYTES) };
-  const folder = { spec, gitDir, prepared, request, signal };
-  return path === 'container'
-    ? openContainerFolder(context, folder)
-    : openHostFolder(context.sandbox, parts.workDir, folder);
+  const { base, start, carriedTree, inputs, mirror } = prepared;
+  const mostChanged = Math.min(maxBytes, LARGEST_CHANGE_BYTES);
+  const request = { base, start, carriedTree, inputs, maxBytes: mostChanged };
+  const folderSpec = { spec, gitDir, prepared, request, signal };
+  if (path === 'container') {
+    repo.recordOrigin({ base, mirror });
+    return openContainerFolder(context, folderSpec);
+  }
+  repo.recordOrigin({ base, mirror, isOpening: true });
+  await fillHostFolder(parts.workDir, folderSpec);
+  repo.recordOrigin({ base, mirror, snapshotRequest: request });
+  return openHostFolder(context.sandbox, parts.workDir, folderSpec);
 }
 
 export async function openWorkspace(
   parts: WorkspaceParts,
   spec: WorkspaceSpec,
 ): Promise<Workspace> {
-  const { context, pusher, repo, workDir } = parts;
+  const { context, pusher, scratch, repo, workDir } = parts;
   const folder = await within(context.clock, spec, (signal) => openFolder(parts, spec, signal));
+  const save = <T>(action: () => Promise<T>) =>
+    saveDespiteFullDisk(context, repo.gitDir, spec, action);
   return {
     box: folder.box,
-    snapshot: () => folder.snapshot(),
+    snapshot: () => save(() => folder.snapshot()),
     async commit(snapshot, plan) {
-      const commit = await folder.commit(snapshot.tree, plan);
+      const commit = await save(() => folder.commit(snapshot.tree, plan));
       await repo.assertParents(commit);
       return commit;
     },
@@ -90,6 +99,6 @@ export async function openWorkspace(
       }
       await pusher.push({ repo, commit, to, carrier: folder.attempt }, spec);
     },
-    close: () => folder.box.close().finally(() => removeFolder(workDir)),
+    close: () => folder.box.close().finally(() => scratch.discard(workDir)),
   };
 }

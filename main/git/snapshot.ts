@@ -8,6 +8,7 @@ import { type Scan, scanFolder } from './scan.ts';
 import {
   isBlob,
   type Listing,
+  listTree,
   MODE,
   parentOf,
   type RawPath,
@@ -24,6 +25,8 @@ const MOST_NAMED = 20;
 
 export interface SnapshotRequest {
   base: string | undefined;
+  /** The commit that was checked out. */
+  start: string | undefined;
   /** Earlier work. Edits are made to this tree in place of the base's. */
   carriedTree?: string;
   /** Edits are made to the base, so an input that is as it came never enters (V2.22). */
@@ -89,9 +92,10 @@ async function writes(workDir: string, start: Listing, scan: Scan, maxBytes: num
 export async function takeSnapshot(
   gitDir: string,
   workDir: string,
-  start: Listing,
-  { base, carriedTree, inputs, maxBytes }: SnapshotRequest,
+  request: SnapshotRequest,
 ): Promise<Snapshot> {
+  const { base, carriedTree, inputs, maxBytes } = request;
+  const start = await listTree(gitDir, request.start);
   const scan = await scanFolder(gitDir, workDir, start);
   const inputPaths = new Set(inputs);
   const removed = removals(start, scan).filter((path) => !inputPaths.has(path));

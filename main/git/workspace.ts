@@ -1,5 +1,6 @@
 import type { InputFile } from '../protocol/job.ts';
 import type { Box, BoxSpec } from '../sandbox/sandbox.ts';
+import type { CarriedWork } from './sources.ts';
 
 export type { DeliveryPath, FileChange } from '../api/views/git.ts';
 
@@ -64,7 +65,7 @@ export interface Workspace {
 
 export interface WorkspaceSpec extends Pick<BoxSpec, 'cacheOwner' | 'onRefused'> {
   missionId: string;
-  sources: Sources;
+  sources: Sources & { carried?: CarriedWork };
   /** Absent for a local mission, which pushes nothing. */
   destination?: Destination;
   /** Epoch milliseconds. */
