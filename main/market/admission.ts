@@ -1,4 +1,5 @@
 import type { AgentStatus } from '../agents/agent.ts';
+import type { Outlook } from '../api/views/profit.ts';
 import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import type { SellerConfig } from '../home/config/config.ts';
@@ -7,6 +8,7 @@ import { hasBrief } from '../protocol/offer.ts';
 import { unmetWant } from '../protocol/wants.ts';
 import { type BuyerRecord, whyNoFurtherClaim, whyOverCap } from './buyer-limits.ts';
 import type { OperatorChoice } from './offers.ts';
+import { byProfit, explainShortfall, meetsMargin, type ProfitTerms } from './pricing/outlook.ts';
 
 /** Who may hire the seat. */
 export interface BuyerPolicy {
@@ -27,6 +29,7 @@ export interface Situation extends BuyerPolicy, BuyerRecord {
   taken: boolean;
   agents: AgentStatus[];
   capabilities: string[];
+  profit?: ProfitTerms;
   hold?: Reason;
   catchingUp: boolean;
   slotFree: boolean;
@@ -40,9 +43,12 @@ export interface NoClaim {
   reason: Reason;
   /** What the buyer is told, if the offer is addressed to us. */
   refusal?: FeedbackCode;
+  /** The refusal's words, where the reason holds figures that are not the buyer's business. */
+  refusalText?: string;
 }
 
-export type Decision = NoClaim | { verdict: 'claim'; job: Job; agent: AgentStatus };
+export type Decision =
+  NoClaim | { verdict: 'claim'; job: Job; agent: AgentStatus; outlook?: Outlook };
 
 const skip = (code: string, sentence: string): NoClaim => ({
   verdict: 'skipped',
@@ -65,7 +71,11 @@ export function decide(offer: Offer, situation: Situation): Decision {
   if (!hasBrief(offer)) return wait('awaiting_task', 'Its private task has not arrived yet.');
   const agent = chooseAgent(offer, situation);
   if ('verdict' in agent) return agent;
-  return deferral(offer, situation, approved) ?? { verdict: 'claim', job: offer, agent };
+  const outlook = situation.profit?.outlook(offer, agent);
+  return (
+    (approved || offer.free ? undefined : refuseOnMargin(outlook, situation)) ??
+    deferral(offer, situation, approved) ?? { verdict: 'claim', job: offer, agent, outlook }
+  );
 }
 
 /** Needs only the author and the target, so it can run before an event is verified or parsed. */
@@ -156,11 +166,25 @@ function belowRate(sentence: string): NoClaim {
   return { ...skip('below_rate', sentence), refusal: 'below_rate' };
 }
 
-function chooseAgent(job: Job, { agents, capabilities }: Situation): AgentStatus | NoClaim {
+function refuseOnMargin(outlook: Outlook | undefined, { profit }: Situation): NoClaim | undefined {
+  const margin = profit?.marginPercent;
+  if (!outlook || margin === undefined || meetsMargin(outlook, margin)) return undefined;
+  return {
+    ...skip('below_margin', explainShortfall(outlook, margin)),
+    refusal: 'below_rate',
+    refusalText: 'The price is too low for a job like this one.',
+  };
+}
+
+function chooseAgent(job: Job, { agents, capabilities, profit }: Situation): AgentStatus | NoClaim {
   const unmet = (agent: AgentStatus) => unmetWant(job.brief.wants, agent, capabilities);
   const healthy = agents.filter(({ state }) => state === 'healthy');
-  const chosen = healthy.find((agent) => !unmet(agent));
+  const fitting = healthy.filter((agent) => !unmet(agent));
+  const reserves = fitting.map(({ id }) => profit?.reserveReached(id));
+  const available = fitting.filter((_, index) => !reserves[index]);
+  const [chosen] = byProfit(available, (agent) => profit?.outlook(job, agent));
   if (chosen) return chosen;
+  if (reserves[0]) return { verdict: 'waiting', reason: reserves[0] };
   // An agent's model and the sandbox's tools are known only once a probe has passed.
   const { agent: name, family } = job.brief.wants;
   const mightServe = agents.some(

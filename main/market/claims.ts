@@ -111,10 +111,11 @@ export class Claims {
       };
       save({ verdict: 'claimed', reason });
       this.#claim(decision.job, decision.agent, reason);
+      this.#context.pricing.recordClaim(decision.job, decision.outlook);
     }
   }
 
-  #decline(offer: Offer, { reason, refusal }: NoClaim): void {
+  #decline(offer: Offer, { reason, refusal, refusalText }: NoClaim): void {
     const context = this.#context;
     const forUs = offer.target === context.signer.pubkey;
     context.trades.note(offer.id, reason.sentence);
@@ -122,7 +123,10 @@ export class Claims {
     // A deliberate deviation from §6.7: the relay's rate is too low to answer everyone.
     const owesAnswer = forUs && !refuseBuyer(offer, context.buyerPolicy());
     if (refusal && owesAnswer && mayRefuse(context, offer.id, refusal)) {
-      sendFeedback(context, offer, 'refusal', { reason: refusal, text: reason.sentence });
+      sendFeedback(context, offer, 'refusal', {
+        reason: refusal,
+        text: refusalText ?? reason.sentence,
+      });
     }
   }
 

@@ -4,6 +4,7 @@ import type { Reason } from '../platform/problem.ts';
 import type { Lane, Offer } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
 import type { Peers } from './peers.ts';
+import { outlooksFor, type SeatPricingParts } from './pricing/seat-pricing.ts';
 import { OWED } from './trades.ts';
 import type {
   BuyerRecord,
@@ -14,10 +15,15 @@ import type {
   Verdict,
 } from './views.ts';
 
-type OfferViewParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'trades' | 'events'>;
+type OfferViewParts = Pick<
+  SeatContext,
+  'store' | 'clock' | 'config' | 'trades' | 'events' | 'offers'
+> &
+  SeatPricingParts;
 
 const LONGEST_PAGE = 500;
 const SEARCHED_AT_A_TIME = 1000;
+const CLOSED = ['other_seller', 'already_awarded'];
 const RATE_SAMPLE = 2000;
 const COLUMNS =
   'seq, id, buyer, lane, title, amount, targeted, created_at, deadline, verdict, decision';
@@ -61,6 +67,13 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
     };
   }
 
+  function outlookOf({ id, verdict, deadline, decision }: StoredOffer) {
+    if (verdict === 'claimed') return context.pricing.outlookAtClaim(id);
+    const closed =
+      deadline <= context.clock.now() || CLOSED.includes((JSON.parse(decision) as Reason).code);
+    return closed ? undefined : outlooksFor(context)?.(context.offers.find(id))[0];
+  }
+
   function toRow(stored: StoredOffer, buyer: BuyerRecord): OfferRow {
     const { id, seq, title, amount, deadline, verdict } = stored;
     const trade = verdict === 'claimed' ? context.trades.find(id) : undefined;
@@ -76,6 +89,7 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       targeted: stored.targeted === 1,
       createdAt: stored.created_at * 1000,
       decision: JSON.parse(stored.decision) as Reason,
+      outlook: outlookOf(stored),
       trade: trade && { state: trade.state, reason: trade.reason, missionId: trade.missionId },
     };
   }

@@ -3,11 +3,13 @@ import { unixNow } from '../platform/clock.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
 import { namedBuyersFirst } from './open-claims.ts';
+import { mostProfitableFirst, type SeatPricingParts } from './pricing/seat-pricing.ts';
 
 type RecheckParts = Pick<
   SeatContext,
   'store' | 'clock' | 'config' | 'stopping' | 'offers' | 'record'
->;
+> &
+  SeatPricingParts;
 
 /** Decides offers again when something that they wait for may have changed. */
 export function createRecheck(context: RecheckParts, claims: Claims) {
@@ -22,7 +24,9 @@ export function createRecheck(context: RecheckParts, claims: Claims) {
   });
 
   const queue = (offerIds: string[]) =>
-    namedBuyersFirst(context, offerIds).forEach((id) => backlog.add(id));
+    namedBuyersFirst(context, mostProfitableFirst(context, offerIds)).forEach((id) =>
+      backlog.add(id),
+    );
 
   return {
     waitingOffers(): void {

@@ -8,6 +8,7 @@ import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
 import { buyerRecordOf } from './buyer-record.ts';
 import type { SeatContext } from './context.ts';
+import { profitTermsOf } from './pricing/seat-pricing.ts';
 
 export type SituationParts = Pick<
   SeatContext,
@@ -24,6 +25,7 @@ export type SituationParts = Pick<
   | 'offers'
   | 'party'
   | 'buyerPolicy'
+  | 'pricing'
 >;
 
 const SETTLING = new Set(['award', 'accept', 'receipt']);
@@ -47,6 +49,7 @@ export function situationOf(
     }),
     agents: agents.statuses(),
     capabilities: agents.capabilities(),
+    profit: profitTermsOf(context),
     hold: context.holds.current,
     mintUsable: () =>
       claimableMints(offer, config().accepted_mints).length > 0 &&

@@ -156,10 +156,6 @@ export class Trades {
     this.#store.run('UPDATE trades SET provisioned = 1 WHERE offer_id = ?', offerId);
   }
 
-  recordModelCost(offerId: string, usd: number): void {
-    this.#store.run('UPDATE trades SET model_cost_usd = ? WHERE offer_id = ?', usd, offerId);
-  }
-
   /** Adds a line to the offer's timeline. */
   note(offerId: string, sentence: string): void {
     this.#store.run('INSERT INTO timeline VALUES (?, ?, ?)', offerId, this.#clock.now(), sentence);

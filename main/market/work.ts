@@ -209,8 +209,6 @@ export class Work {
         : { kind: 'inline', text: outcome.text };
     const reason = deliveredReason(outcome);
     if (!context.trades.move(job.id, 'delivered', reason)) return;
-    const { costUsd } = outcome.usage;
-    if (costUsd !== undefined) context.trades.recordModelCost(job.id, costUsd);
     const { awardId = '', creq, agentId } = trade;
     const details = { awardId, creq, delivery, usage: outcome.usage, agentName: agentId };
     const expiresAt = context.clock.now() + RESULT_LIFETIME_MS;

@@ -96,6 +96,7 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     wallet,
     safeForStrangers,
     relay,
+    pricing,
     owesPlatformFee,
     freeDiskBytes: () => freeDiskBytes(home),
   });

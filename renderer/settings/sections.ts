@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { CostsSection } from '../profit/costs-section.tsx';
 import { AccountSection } from './account.tsx';
 import { AgentsSection } from './agents.tsx';
 import { ComputerSection } from './computer.tsx';
@@ -12,6 +13,7 @@ import { ToolchainsSection } from './toolchains.tsx';
 /** `id` is what `go('settings', id)` names. */
 export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
   { id: 'selling', name: 'Price and listing', View: SellingSection },
+  { id: 'costs', name: 'Costs and guards', View: CostsSection },
   { id: 'buyers', name: 'Who may hire me', View: BuyersSection },
   { id: 'agents', name: 'Agents', View: AgentsSection },
   { id: 'sandbox', name: 'Sandbox and limits', View: SandboxSection },

@@ -8,6 +8,7 @@ import {
   Rocket,
   Settings,
   Stethoscope,
+  TrendingUp,
   Wallet,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
@@ -40,6 +41,12 @@ export const SCREENS: Record<Screen, ScreenEntry> = {
     name: 'Wallet',
     icon: Wallet,
     View: lazy(() => import('../wallet/wallet-screen.tsx')),
+    needsSeat: true,
+  },
+  profit: {
+    name: 'Profit',
+    icon: TrendingUp,
+    View: lazy(() => import('../profit/profit-screen.tsx')),
     needsSeat: true,
   },
   drift: {

@@ -2,6 +2,7 @@
 import type { Reason } from '../../platform/problem.ts';
 import type { NostrEvent } from '../../protocol/events.ts';
 import type { Brief, Lane, Violation } from '../../protocol/job.ts';
+import type { Outlook } from './profit.ts';
 
 /** Why the seat takes no new work. Running jobs and payments go on. */
 export type HoldCode =
@@ -88,6 +89,8 @@ export interface OfferRow {
   verdict: Verdict;
   /** `needs_approval` is the code of an offer that waits for the operator. */
   decision: Reason;
+  /** As it was at the claim, or as it is now for an offer that is still open. */
+  outlook?: Outlook;
   trade?: { state: TradeState; reason?: Reason; missionId?: string };
 }
 

@@ -123,6 +123,7 @@ export interface ProfitBooks extends Pick<ProfitReport, 'totals' | 'rate' | 'war
 
 export interface ProfitGlance {
   today: Sums;
+  usdPerBtc?: number;
   warnings: Reason[];
 }
 

@@ -45,6 +45,7 @@ export function openProfitBooks(parts: Parts, rates = createExchangeRates(parts)
       const losing = lossWarning(entries(WARNING_DAYS), WARNING_DAYS);
       return {
         today: totalOf(entries(1)),
+        usdPerBtc: rates.usdPerBtc(),
         warnings: [...(losing ? [losing] : []), ...rates.warnings()],
       };
     },

@@ -1,9 +1,20 @@
 // What an offer is expected to bring in, and the rule that admission applies to it.
+import type { AgentStatus } from '../../agents/agent.ts';
+import type { Reason } from '../../platform/problem.ts';
+import type { Job } from '../../protocol/job.ts';
 import type { Outlook } from '../../api/views/profit.ts';
 import { count } from '../../platform/text.ts';
 import type { CostSpread } from './cost-model.ts';
 import { dollars, percent, satsToUsd } from './money.ts';
 import type { Odds } from './odds.ts';
+
+/** What admission asks of pricing. */
+export interface ProfitTerms {
+  outlook: (job: Job, agent: AgentStatus) => Outlook | undefined;
+  marginPercent?: number;
+  /** Why a subscription's agent may take no further job just now. */
+  reserveReached: (agentId: string) => Reason | undefined;
+}
 
 export interface OutlookTerms {
   agentId: string;

@@ -182,6 +182,12 @@ export function createPricing(parts: PricingParts) {
       );
     },
 
+    outlookAtClaim(offerId: string): Outlook | undefined {
+      const sql = 'SELECT outlook FROM claim_estimates WHERE offer_id = ? AND outlook NOT NULL';
+      const row = store.get<{ outlook: string }>(sql, offerId);
+      return row && (JSON.parse(row.outlook) as Outlook);
+    },
+
     /** Revenue is worth what it was when it arrived. */
     recordPayment(offerId: string): void {
       const sql =

@@ -12,8 +12,6 @@ import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { Problem } from '../../platform/problem.ts';
 import type { Offer } from '../../protocol/job.ts';
-import { hasBrief } from '../../protocol/offer.ts';
-import { unmetWant } from '../../protocol/wants.ts';
 import type { RelayConnection } from '../relay/connection.ts';
 import { openProfitBooks } from './books.ts';
 import { daysBetween, midnight } from './days.ts';
@@ -22,6 +20,7 @@ import { nameOf, readFunnel } from './funnel.ts';
 import { costSamples, readPastJobs } from './history.ts';
 import { groupBy } from './money.ts';
 import type { Pricing } from './pricing.ts';
+import { outlooksFor } from './seat-pricing.ts';
 import { readOffersInSlices } from './stored-offers.ts';
 import { accuracyOf, totalOf, totalsBy, worstLosses } from './sums.ts';
 import { usualJobOf } from './usual-job.ts';
@@ -77,8 +76,8 @@ export function createProfitViews(parts: Parts) {
   }
 
   async function replayable(): Promise<StoredOffer[]> {
-    const weigh = pricing.weigher();
-    if (!weigh) {
+    const outlooksOf = outlooksFor(parts);
+    if (!outlooksOf) {
       throw new Problem('no_rate', 'Prices in sats cannot be weighed against costs in dollars.', {
         fix: 'Set the exchange rate first.',
       });
@@ -89,13 +88,7 @@ export function createProfitViews(parts: Parts) {
     const done = new Map(books.entries(REPLAYED_DAYS + 1).map((entry) => [entry.offerId, entry]));
     return rows.flatMap(({ body, state }) => {
       const job = JSON.parse(body) as Offer;
-      if (!hasBrief(job)) return [];
-      const fits = (agent: AgentStatus) =>
-        !unmetWant(job.brief.wants, agent, agents.capabilities());
-      const outlooks = agents
-        .statuses()
-        .filter(fits)
-        .flatMap((agent) => weigh(job, agent) ?? []);
+      const outlooks = outlooksOf(job);
       const lost = state === 'lost' || state === 'released';
       const entry = done.get(job.id);
       return outlooks.length === 0

@@ -1,0 +1,37 @@
+import './profit.css';
+import type { Outlook } from '../../preload/contract.ts';
+import { count } from '../ui/format.ts';
+import { Facts } from '../ui/layout.tsx';
+import { percent, Profit, range, usd } from './words.tsx';
+
+export function ExpectedProfit({ profitUsd }: Outlook) {
+  return (
+    <span className={profitUsd < 0 ? 'loss small figure' : 'soft small figure'}>
+      {usd(Math.abs(profitUsd))} {profitUsd < 0 ? 'loss' : 'profit'} expected
+    </span>
+  );
+}
+
+function costWords({ cost, spentUsd, jobs }: Outlook): string {
+  if (jobs === undefined) return 'Nothing: this agent is not paid by the token';
+  const basis = jobs > 0 ? count(jobs, 'earlier job') : 'your figure for a usual job';
+  return `${usd(spentUsd)}. To finish: ${range(cost)}, going by ${basis}`;
+}
+
+/** The sums behind an offer's expected profit. */
+export function OutlookSums(outlook: Outlook) {
+  return (
+    <div className="padded">
+      <Facts
+        facts={{
+          Agent: outlook.agentId,
+          Price: usd(outlook.priceUsd),
+          'Kept after fees': usd(outlook.keptUsd),
+          'Chance of pay': `${percent(outlook.paidChance)}, that it is finished, delivered and paid`,
+          'Model cost': costWords(outlook),
+          'Expected profit': <Profit of={outlook.profitUsd} />,
+        }}
+      />
+    </div>
+  );
+}
