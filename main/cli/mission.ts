@@ -63,7 +63,9 @@ async function list(query: { limit: number; offset: number }, command: Command) 
   const context = contextOf(command);
   const { listMissions } = await import('../missions/cards.ts');
   const { pageAsJson, pageAsText } = await terminalForms();
-  const page = await context.withReadOnlyStore((store) => listMissions({ store }, query));
+  const page = await context.withReadOnlyStore((store) =>
+    listMissions({ store, home: context.home }, query),
+  );
   context.print(pageAsJson(page), pageAsText(page));
 }
 
@@ -72,7 +74,7 @@ async function show(id: string, _flags: unknown, command: Command) {
   const { missionDetail } = await import('../missions/cards.ts');
   await printMission(
     context,
-    await context.withReadOnlyStore((store) => missionDetail({ store }, id)),
+    await context.withReadOnlyStore((store) => missionDetail({ store, home: context.home }, id)),
   );
 }
 

@@ -1,5 +1,6 @@
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
-import { git } from './git.ts';
+import { git, gitStream } from './git.ts';
+import { limitPatch } from './limited-patch.ts';
 import { EMPTY_TREE, type RawPath, shownPath } from './tree.ts';
 import type { FileChange } from './workspace.ts';
 
@@ -72,22 +73,12 @@ export async function countedChanges(
   }));
 }
 
-/** A long diff is cut before a file's heading, or else at the end of a line. */
-export async function unifiedDiff(
+export function unifiedDiff(
   gitDir: string,
   base: string | undefined,
   rev: string,
   maxBytes: number,
 ) {
-  const output = await git(diffTree(['-p', '--no-ext-diff', '--no-textconv'], base, rev), {
-    gitDir,
-    config: { 'core.quotePath': 'false' },
-    maxBytes: maxBytes + 1,
-    truncate: true,
-  });
-  if (output.length <= maxBytes) return { patch: output.toString(), truncated: false };
-  const kept = output.subarray(0, maxBytes);
-  const lastFile = kept.lastIndexOf('\ndiff --git ');
-  const end = lastFile > maxBytes / 2 ? lastFile : kept.lastIndexOf('\n');
-  return { patch: kept.subarray(0, end + 1).toString(), truncated: true };
+  const args = diffTree(['-p', '--no-ext-diff', '--no-textconv'], base, rev);
+  return limitPatch(gitStream(args, { gitDir, config: { 'core.quotePath': 'false' } }), maxBytes);
 }

@@ -60,9 +60,13 @@ export function branchRef(branch: string): string {
   return `refs/heads/${branch}`;
 }
 
+const contentOf = (gitDir: string, commit: string) =>
+  gitText(['log', '-1', '--no-show-signature', '--format=%T %P', commit], { gitDir });
+
 /**
- * Copies commits in and creates the refs, all or none. A ref that holds another commit is never
- * moved. An empty or missing folder becomes a repository, with the first ref checked out.
+ * Copies commits in and creates the refs, all or none. A ref that holds other work is never moved,
+ * but the same work may get a new message or author.
+ * An empty or missing folder becomes a repository, with the first ref checked out.
  */
 export async function createRefs(
   repoDir: string,
@@ -77,7 +81,9 @@ export async function createRefs(
   for (const [ref, commit] of Object.entries(commitsByRef)) {
     const held = await resolveCommit(repoDir, ref);
     if (!held) creations += `create ${ref}\0${commit}\0`;
-    else if (held !== commit) {
+    else if ((await contentOf(gitDir, held)) === (await contentOf(from, commit)))
+      creations += `update ${ref}\0${commit}\0${held}\0`;
+    else {
       throw new Problem('branch_exists', `${ref} already holds other work.`, {
         fix: 'Rename or delete it, then try again.',
       });

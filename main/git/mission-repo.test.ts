@@ -58,12 +58,17 @@ test('changes and the diff leave out the reserved paths, and a long diff is cut'
     { path: 'pic', status: 'added' },
     { path: 'src/a.js', status: 'modified', linesAdded: 2, linesRemoved: 1 },
   ]);
-  const [whole, cut] = [await repo.diff(commit), await repo.diff(commit, 200)];
-  expect(whole).toEqual({ patch: expect.stringContaining('-one\n+two\n'), truncated: false });
+  const [whole, cut] = [await repo.diff(commit), await repo.diff(commit, 100)];
+  expect(whole).toEqual({
+    patch: expect.stringContaining('-one\n+two\n'),
+    truncated: false,
+    cutFiles: [],
+  });
   expect(whole.patch).not.toContain('MAXPLAYER');
   expect(cut).toEqual({
     patch: whole.patch.slice(0, whole.patch.indexOf('diff --git a/gone')),
     truncated: true,
+    cutFiles: [],
   });
 });
 
@@ -132,7 +137,7 @@ test("a local mission and its landing leave the operator's files and index alone
     commit,
     repoDir: dir,
     branch: 'boxseat/x',
-    subject: 'Add b',
+    message: 'Add b',
     gradedRef: 'refs/graded/x',
   };
   const clean = await job.repo.writeBranch(request);
@@ -169,7 +174,7 @@ test('a shallow clone works as a base', async () => {
     commit: await job.finish({ b: '' }),
     repoDir,
     branch: 'x',
-    subject: 'x',
+    message: 'x',
   });
   expect(await branchTip(repoDir, 'x')).toBe(clean);
 });
@@ -187,7 +192,7 @@ test('a folder that is no repository, or has no commit, is named as such', async
 test('a market delivery is exported as a new repository', async () => {
   const { repo, commit } = await editedJob();
   const dir = tempDir();
-  const request = { commit, branch: 'work', subject: 'Work' };
+  const request = { commit, branch: 'work', message: 'Work' };
   const clean = await repo.writeBranch({ ...request, repoDir: join(dir, 'new') });
   expect(readdirSync(join(dir, 'new'))).toEqual([
     '.git',

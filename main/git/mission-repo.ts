@@ -6,6 +6,7 @@ import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { checkOut, fillWorkFolder } from './checkout.ts';
+import { buildDelivery } from './commit.ts';
 import { MIB } from './context.ts';
 import { countedChanges, differences, unifiedDiff } from './differences.ts';
 import { git, gitText } from './git.ts';
@@ -16,7 +17,7 @@ import { explainFault, findTreeFaults, type PaymentRules } from './payable.ts';
 import { findReviewRisks } from './review-risks.ts';
 import type { SnapshotRequest } from './snapshot.ts';
 import { isRegular, listTree, shownPath } from './tree.ts';
-import type { FileChange } from './workspace.ts';
+import type { CommitPlan, FileChange } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
 /** What a resumed mission needs to know. Both are absent for work from scratch. */
@@ -31,7 +32,9 @@ export interface Origin {
 export interface CleanRequest {
   commit: string;
   branch: string;
-  subject: string;
+  message: string;
+  /** Boxseat itself, if absent. */
+  author?: { name: string; email: string };
 }
 
 /**
@@ -95,23 +98,28 @@ export class MissionRepo {
     await fillWorkFolder(this.gitDir, { workDir: emptyDir, start: commit, roomBytes: 1024 * MIB });
   }
 
-  /** The base's tree with only these paths as they are in `rev`. */
-  async baseWith(rev: string, paths: string[]): Promise<string> {
+  /** The tree of the base, or of the commit `onto`, with only these paths as they are in `rev`. */
+  async baseWith(rev: string, paths: string[], onto?: string): Promise<string> {
     const base = await this.base();
     const chosen = new Set(paths);
     const edits = (await differences(this.gitDir, base, rev))
       .filter(({ path }) => chosen.has(shownPath(path)))
       .sort((a, b) => Number(!!a.after) - Number(!!b.after))
       .map(({ path, after }): Edit => (after ? { path, ...after } : { path, remove: true }));
-    const spec = { ref: 'refs/part', parent: base, edits, message: 'Part of the result' };
+    const spec = { ref: 'refs/part', parent: onto ?? base, edits, message: 'Part of the result' };
     return (await writeCommit(this.gitDir, spec)).tree;
+  }
+
+  /** Saves a snapshot as the mission's commit, with no workspace open. */
+  async commit(tree: string, plan: CommitPlan): Promise<string> {
+    return buildDelivery(this.gitDir, await this.base(), tree, plan);
   }
 
   async changes(rev: string): Promise<FileChange[]> {
     return countedChanges(this.gitDir, await this.base(), rev);
   }
 
-  async diff(rev: string, maxBytes = MIB): Promise<{ patch: string; truncated: boolean }> {
+  async diff(rev: string, maxBytes = 4 * MIB) {
     return unifiedDiff(this.gitDir, await this.base(), rev, maxBytes);
   }
 
@@ -167,21 +175,21 @@ export class MissionRepo {
   }
 
   /** The result less the reserved paths, with the result's date, so that it is the same each time. */
-  async #cleanCommit({ commit, subject }: CleanRequest): Promise<string> {
+  async #cleanCommit({ commit, message, author }: CleanRequest): Promise<string> {
     const base = await this.base();
     const facts = await gitText(['log', '-1', '--format=%T %ct', '--end-of-options', commit], {
       gitDir: this.gitDir,
     });
     const [tree, date] = facts.split(' ');
     const edits = RESERVED_PATHS.map((path): Edit => ({ path, remove: true }));
-    const message = `${oneLine(subject, 100)}\n`;
     return (
       await writeCommit(this.gitDir, {
         ref: 'refs/clean',
         parent: base,
         tree,
         edits,
-        message,
+        message: `${message.replace(/\r\n?/g, '\n').replaceAll('\0', '').trim()}\n`,
+        author,
         date: Number(date),
       })
     ).commit;

@@ -20,7 +20,8 @@ export interface BlockState {
   repository: string;
   /** The commit at the tip of the target branch. */
   tip: string;
-  gate: string[];
+  /** The runner's setup and gate, as JSON can hold them. */
+  gate: unknown;
 }
 
 /**

@@ -1,8 +1,10 @@
 // Reads missions for the window and the CLI. It needs only a store, which may be read-only.
+import type { Home } from '../home/home.ts';
 import type { Store } from '../home/store/store.ts';
 import { type Phase, PHASES } from './letter.ts';
 import { headOf, readChain } from './letter-store.ts';
 import { OPEN_PHASES } from './letter-rules.ts';
+import { filesOf } from './parts.ts';
 import {
   MISSION_COLUMNS,
   type MissionRecord,
@@ -24,19 +26,25 @@ import type {
 
 export interface CardSources {
   store: Store;
+  home: Home;
   describeTrade?: (offerId: string) => TradeNote | undefined;
   activityOf?: (missionId: string) => Activity | undefined;
 }
 
 const LONGEST_PAGE = 500;
+const FAILURES_ON_TOP = 5;
+const MOST_PAID = 200;
 
 function actionsFor(record: MissionRecord): MissionAction[] {
   const { kind, phase, dismissed } = record;
-  if (kind === 'imported') return [];
+  if (kind === 'imported') return ['remove'];
   if (OPEN_PHASES.includes(phase)) return ['stop'];
+  const canGoOn = kind === 'local' && savedCommit(record) !== undefined;
   const offered: [MissionAction, boolean][] = [
     ['land', phase === 'merge_wait'],
     ['archive', phase === 'merge_wait'],
+    ['follow_up', canGoOn],
+    ['run_gate', canGoOn && phase !== 'landed'],
     ['retry', kind === 'local' && phase !== 'landed'],
     ['dismiss', phase === 'failed' && !dismissed],
     ['export', savedCommit(record) !== undefined],
@@ -72,40 +80,66 @@ function cardOf(
 }
 
 export function listMissions(sources: CardSources, query: MissionQuery = {}): MissionPage {
-  const { phases = PHASES, kind, offset = 0, limit = 50 } = query;
-  // The plus keeps SQLite on the index that is already in order.
+  const { phases, kind, offset = 0, limit = 50 } = query;
+  const filter = { phases: phases ? JSON.stringify(phases) : null, kind: kind ?? null };
   const rows = sources.store.all<MissionRow>(
     `SELECT ${MISSION_COLUMNS} FROM missions
-     WHERE +phase IN (SELECT value FROM json_each(:phases)) AND (:kind IS NULL OR kind = :kind)
-     ORDER BY on_top DESC, updated_at DESC, id LIMIT :limit OFFSET :offset`,
+     WHERE (kind = :kind OR (:kind IS NULL AND (kind != 'imported' OR :phases IS NULL)))
+       AND (:phases IS NULL OR phase IN (SELECT value FROM json_each(:phases)))
+     ORDER BY CASE
+       WHEN kind = 'imported' THEN 3
+       WHEN phase IN (SELECT value FROM json_each(:open)) THEN 0
+       WHEN on_top THEN iif(id IN (
+         SELECT id FROM missions WHERE on_top = 1 ORDER BY updated_at DESC, id LIMIT ${FAILURES_ON_TOP}
+       ), 1, 3)
+       WHEN phase = 'merge_wait' THEN 2
+       ELSE 3
+     END, on_top DESC, updated_at DESC, id LIMIT :limit OFFSET :offset`,
     {
-      phases: JSON.stringify(phases),
-      kind: kind ?? null,
+      ...filter,
+      open: JSON.stringify(OPEN_PHASES),
       limit: Math.min(Math.max(limit, 0), LONGEST_PAGE),
       offset,
     },
   );
-  const groups = sources.store.all<{ phase: Phase; kind: string; size: number }>(
-    'SELECT phase, kind, count(*) AS size FROM missions GROUP BY phase, kind',
+  const groups = sources.store.all<{ phase: Phase; kind: string; size: number; onTop: number }>(
+    'SELECT phase, kind, count(*) AS size, sum(on_top) AS onTop FROM missions GROUP BY phase, kind',
   );
   const counts = Object.fromEntries(PHASES.map((phase) => [phase, 0])) as Record<Phase, number>;
-  let total = 0;
+  let [total, imported] = [0, 0];
   for (const group of groups) {
-    counts[group.phase] += group.size;
-    if (phases.includes(group.phase) && (kind ?? group.kind) === group.kind) total += group.size;
+    const isImported = group.kind === 'imported';
+    if (isImported) imported += group.size;
+    else counts[group.phase] += group.phase === 'failed' ? group.onTop : group.size;
+    const isOfKind = kind ? kind === group.kind : !(isImported && phases);
+    if (isOfKind && (phases ?? PHASES).includes(group.phase)) total += group.size;
   }
-  return { cards: rows.map((row) => cardOf(sources, recordFrom(row))), total, counts };
+  return { cards: rows.map((row) => cardOf(sources, recordFrom(row))), total, counts, imported };
+}
+
+/** The latest market missions that are paid and not landed, whatever page they are on. */
+export function paidMissions(sources: CardSources): MissionCard[] {
+  const rows = sources.store.all<MissionRow>(
+    `SELECT ${MISSION_COLUMNS} FROM missions WHERE phase = 'merge_wait' AND kind = 'market'
+     ORDER BY updated_at DESC LIMIT ${LONGEST_PAGE}`,
+  );
+  return rows
+    .filter(({ offer_id }) => sources.describeTrade?.(offer_id ?? '')?.state === 'paid')
+    .slice(0, MOST_PAID)
+    .map((row) => cardOf(sources, recordFrom(row)));
 }
 
 export function missionDetail(sources: CardSources, id: string): MissionDetail {
-  const { store } = sources;
+  const { store, home } = sources;
   const record = recordOf(store, id);
   const { facts, kind } = record;
   const local = kind === 'local' ? termsOf(store, id, kind) : undefined;
+  const order = kind === 'market' ? termsOf(store, id, kind) : undefined;
+  const tail = facts.purged ? undefined : facts.failedOutput;
   return {
     ...cardOf(sources, record),
     ...readChain(store, id),
-    task: kind === 'market' ? termsOf(store, id, kind).task : (local?.packet ?? ''),
+    task: order?.task ?? local?.packet ?? '',
     usage: facts.usage,
     workspace: local?.workspace,
     targetBranch: facts.targetBranch,
@@ -113,8 +147,17 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     resultCommit: facts.commit,
     answer: facts.outcome?.kind === 'answered' ? facts.outcome.text : undefined,
     reviewRisks: facts.reviewRisks ?? [],
+    leftovers: facts.leftovers ?? [],
+    refusedHosts: facts.refusedHosts ?? [],
     landedBranch: facts.landedBranch,
     retryOf: local?.retryOf,
+    continues: facts.continues,
+    continuedAs: facts.continuedAs,
+    attempts: facts.attempts,
+    agent: local?.gateOnly ? undefined : (order?.agentId ?? local?.runner.agent),
+    repairs: facts.repairs ?? 0,
+    failedLog: tail === undefined ? undefined : { tail, path: filesOf(home, id).gateLog },
+    isProving: sources.activityOf?.(id) === 'proving',
     purged: facts.purged ?? false,
   };
 }

@@ -1,5 +1,5 @@
 import { finished } from 'node:stream/promises';
-import type { Reason } from '../platform/problem.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
 import type { Config } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import type { Box, Command, Ending } from '../sandbox/sandbox.ts';
@@ -26,6 +26,22 @@ export async function runConfined(
   return job.ended;
 }
 
+/** Writes a file into the work folder from inside, which a container that mounts nothing needs. */
+export async function writeIntoBox(box: Box, path: string, bytes: Buffer, signal: AbortSignal) {
+  const job = await box.spawn({
+    argv: ['sh', '-c', 'mkdir -p "$(dirname "$0")" && cat > "$0"'],
+    untrustedArgs: [`./${path}`],
+    network: 'none',
+    timeoutMs: 60_000,
+    signal,
+  });
+  job.stdout.resume();
+  job.stderr.resume();
+  job.stdin.on('error', () => {}).end(bytes);
+  if (exitStatusOf(await job.ended) !== 0)
+    throw new Problem('write_failed', `${path} could not be written into the work folder.`);
+}
+
 /** The exit status as a letter gives it: -1 when the program did not exit by itself. */
 export function exitStatusOf(ending: Ending): number {
   return ending.cause === 'exit' ? ending.code : -1;
@@ -33,7 +49,7 @@ export function exitStatusOf(ending: Ending): number {
 
 /** Undefined for a clean exit. */
 export function whyEnded(
-  what: 'agent' | 'gate',
+  what: 'agent' | 'setup' | 'gate',
   ending: Ending,
   config: Config,
 ): Reason | undefined {

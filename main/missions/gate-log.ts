@@ -1,9 +1,22 @@
 import { createHash } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
 import { CappedFile } from './capped-file.ts';
 
 const TAIL_BYTES = 16 * 1024;
 const EXCERPT_LINES = 12;
 const LONGEST_EXCERPT_LINE = 1000;
+
+/** Long lines are dropped and never cut: half of a secret would slip past the scrubbing. */
+export function lastLines(output: string): string {
+  return output
+    .trimEnd()
+    .split('\n')
+    .slice(-EXCERPT_LINES)
+    .map((line) =>
+      line.length > LONGEST_EXCERPT_LINE ? '[a long line]' : stripVTControlCharacters(line),
+    )
+    .join('\n');
+}
 
 /** The gate's output, hashed as it is saved. Past the cap, the middle is left out and says so. */
 export class GateLog {
@@ -37,22 +50,23 @@ export class GateLog {
     this.#file.sync();
     this.close();
     if (this.#file.trouble) throw this.#file.trouble;
-    this.#sealed = { artifactHash: `sha256:${this.#hash.digest('hex')}`, excerpt: this.#excerpt() };
+    this.#sealed = { artifactHash: `sha256:${this.#hash.digest('hex')}`, excerpt: this.excerpt };
     return this.#sealed;
+  }
+
+  /** The end of what has been written so far, without colour codes. */
+  get tail(): string {
+    return stripVTControlCharacters(this.#tail.toString());
   }
 
   close(): void {
     this.#file.close();
   }
 
-  // Long lines are dropped and never cut: half of a secret would slip past the scrubbing.
-  #excerpt(): string {
-    const lines = this.#tail.toString().trimEnd().split('\n');
-    return lines
-      .slice(this.#tail.length === TAIL_BYTES ? 1 : 0)
-      .slice(-EXCERPT_LINES)
-      .map((line) => (line.length > LONGEST_EXCERPT_LINE ? '[a long line]' : line))
-      .join('\n');
+  get excerpt(): string {
+    // The tail may begin in the middle of a line.
+    const isCut = this.#tail.length === TAIL_BYTES;
+    return lastLines(isCut ? this.tail.replace(/^.*\n?/, '') : this.tail);
   }
 
   #save(bytes: Uint8Array): void {

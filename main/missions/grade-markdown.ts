@@ -39,7 +39,8 @@ export function gradeAsMarkdown(grade: Omit<Grade, 'markdown'>): string {
       files.length > MOST_FILES && `and ${files.length - MOST_FILES} more`,
     ]),
     section('Gate', [
-      gate && `${code(gate.command)} ended with status ${gate.exit_status}.`,
+      gate &&
+        `${code(gate.command)} ${gate.exit_status < 0 ? 'was cut short' : `ended with status ${gate.exit_status}`}.`,
       gate && `Log: ${code(gate.artifact_hash)}`,
       gate?.logMatches === false && '**The saved log no longer matches that hash.**',
     ]),

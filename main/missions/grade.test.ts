@@ -50,7 +50,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
     expect([(await missions.grade(id)).redProof, slots.free]).toEqual([redProof, 2]);
   });
 
-  test("the operator's foil is run as it is, and an unknown one is named", async () => {
+  test("with no new test the operator's foil is run as it is, and an unknown one is named", async () => {
     const { run, missions, repo } = nodeMissions();
     const { id } = await run(FIX);
     git(repo, 'switch', '--quiet', '--create', 'foil');

@@ -53,10 +53,14 @@ function notCheckedIn({ kind, facts }: MissionRecord, gate: Grade['gate']): stri
   const gaps: [applies: unknown, sentence: string][] = [
     [true, 'Whether the change does what the task asked.'],
     [true, 'Whether it merges with later commits.'],
-    [!gate, 'Anything that a gate would show: none ran to its end.'],
+    [!gate || gate.exit_status < 0, 'Anything that a gate would show: none ran to its end.'],
     [facts.gate?.type === 'structural', "Behaviour: the gate checked only the delivery's form."],
     [!facts.redProof, 'Whether the tests fail without the change: no red proof was run.'],
-    [gate && kind === 'local', 'The effect of ignored files that the agent left for the gate.'],
+    [
+      // Format 1 recorded no such thing, and ran the gate in the agent's own folder.
+      gate && kind === 'local' && facts.hasCheckout === undefined,
+      'The effect of ignored files that the agent left for the gate.',
+    ],
     [gate && gate.logMatches === undefined, "The gate's log, which is no longer kept."],
   ];
   return gaps.flatMap(([applies, sentence]) => (applies ? [sentence] : []));

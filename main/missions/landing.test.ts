@@ -133,7 +133,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('landing', () => {
     paid.add(jobs[1].order.offerId);
     expect(landing.landPaid(ids).map(({ storeVersion }) => storeVersion)).toEqual([1, 2]);
     expect(phasesOf(missions.detail(ids[1])).at(-1)).toBe('landed');
-    const { branch } = await missions.exportClean(ids[0], join(dir, 'export'));
+    const { branch } = await missions.exportClean(ids[0], { repoDir: join(dir, 'export') });
     expect(git(join(dir, 'export'), 'ls-tree', '--name-only', branch)).toBe('out.txt');
   });
 });

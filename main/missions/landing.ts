@@ -1,65 +1,101 @@
 // The operator's own decisions on a mission. Only the window's handler may import this module.
 import { KeyedQueue } from '../platform/keyed-queue.ts';
 import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
-import { branchTip, resolveLocalRepo } from '../git/local-repo.ts';
-import { MARKET_SCOPE, scopeOf } from './blocks.ts';
-import { type Letter, letterLine, type Scope, sha256 } from './letter.ts';
+import { identityIn } from '../git/operator-repo.ts';
+import { count } from '../platform/text.ts';
+import { missionsBefore } from './continuation.ts';
+import { type Letter, letterLine, sha256 } from './letter.ts';
 import { fileLetter, following, headOf, readChain } from './letter-store.ts';
 import { refuseIf } from './letter-rules.ts';
 import type { MissionParts } from './parts.ts';
-import { checkEvidence, checkScope } from './receipt-rules.ts';
+import { checkEvidence } from './receipt-rules.ts';
 import { addFacts, recordOf, termsOf } from './records.ts';
-import { branchFor, exportClean, gradedRefFor } from './result.ts';
-import { viewRunners } from './runners.ts';
+import { branchFor, defaultMessage, exportClean, gradedRefFor } from './result.ts';
+import { standingOf } from './standing.ts';
 import type { Landed, LandingPreview, LetterView } from './views.ts';
 
-type LandingParts = Pick<MissionParts, 'store' | 'home' | 'clock' | 'delivery' | 'describeTrade'>;
+type LandingParts = Pick<
+  MissionParts,
+  'store' | 'home' | 'clock' | 'delivery' | 'describeTrade' | 'env'
+>;
 
 const OPERATOR = 'human-window';
 
+// Shared, since each request has a Landing of its own.
+const queue = new KeyedQueue();
+
 class Landing {
   readonly #parts: LandingParts;
-  readonly #queue = new KeyedQueue();
 
   constructor(parts: LandingParts) {
     this.#parts = parts;
   }
 
-  async preview(id: string): Promise<LandingPreview> {
+  preview(id: string): Promise<LandingPreview> {
+    return queue.run(id, () => this.#preview(id));
+  }
+
+  async #preview(id: string): Promise<LandingPreview> {
     const { store } = this.#parts;
-    const { kind } = recordOf(store, id);
-    const presentScope = await this.#presentScope(id);
+    const { isMerged, ...standing } = await standingOf(this.#parts, id);
     const head = headOf(store, id);
-    const effects = ['Import the receipt and write the landed letter.'];
-    if (kind === 'local') {
-      effects.push(
-        `Make the branch ${branchFor(id)} in ${termsOf(store, id, kind).workspace}. Nothing is merged or checked out.`,
-        `Keep the graded commit there as ${gradedRefFor(id)}.`,
-      );
-    }
-    const candidate = head.letter.receipt_candidate;
-    const preview = { missionId: id, headLetterId: head.id, candidate, presentScope, effects };
+    const makesBranch = recordOf(store, id).kind === 'local' && !isMerged;
+    const superseded = this.#superseded(id).length;
+    const effects = [
+      'Import the receipt and write the landed letter.',
+      ...(makesBranch ? await this.#branchEffects(id) : []),
+      ...(isMerged
+        ? ['Change nothing in the repository: its branch already holds this work.']
+        : []),
+      ...(superseded > 0
+        ? [`Archive ${count(superseded, 'earlier mission')} that this one goes on from.`]
+        : []),
+    ];
+    const preview = {
+      missionId: id,
+      headLetterId: head.id,
+      candidate: head.letter.receipt_candidate,
+      effects,
+      message: makesBranch ? defaultMessage(store, id) : undefined,
+      ...standing,
+    };
     try {
-      this.#landable(id, head.id, presentScope);
+      this.#landable(id, head.id);
       return preview;
     } catch (error) {
-      return { ...preview, refusal: reasonOf(error) };
+      return { ...preview, refusal: reasonOf(error), remedy: undefined };
     }
   }
 
-  land(id: string, headLetterId: string): Promise<Landed> {
-    return this.#queue.run(id, () => this.#land(id, headLetterId));
+  async #branchEffects(id: string): Promise<string[]> {
+    const { workspace } = termsOf(this.#parts.store, id, 'local');
+    const author = await identityIn(workspace, this.#parts.env);
+    return [
+      `Make the branch ${branchFor(id)} in ${workspace}. Nothing is merged or checked out.`,
+      author
+        ? `Name ${author.name} <${author.email}> as the author of its commit.`
+        : 'Name Boxseat as the author of its commit, since git has no user.name and user.email there.',
+      `Keep the graded commit there as ${gradedRefFor(id)}.`,
+    ];
+  }
+
+  land(id: string, headLetterId: string, message?: string): Promise<Landed> {
+    return queue.run(id, () => this.#land(id, headLetterId, message));
   }
 
   /** The branch comes first: it can be made again, so a crash between the two steps loses nothing. */
-  async #land(id: string, headLetterId: string): Promise<Landed> {
-    if (recordOf(this.#parts.store, id).kind !== 'local') {
-      return this.#record(id, headLetterId, MARKET_SCOPE);
-    }
-    const scope = await this.#presentScope(id);
-    this.#landable(id, headLetterId, scope);
-    const { branch } = await exportClean(this.#parts, id);
-    return this.#record(id, headLetterId, scope, branch);
+  async #land(id: string, headLetterId: string, message: string | undefined): Promise<Landed> {
+    this.#landable(id, headLetterId);
+    const { refusal, isMerged } = await standingOf(this.#parts, id);
+    if (refusal) throw problemFrom(refusal);
+    const makesBranch = recordOf(this.#parts.store, id).kind === 'local' && !isMerged;
+    const made = makesBranch ? await exportClean(this.#parts, id, { message }) : undefined;
+    return this.#record(id, headLetterId, made?.branch);
+  }
+
+  /** Earlier results that still wait, and whose work this one holds. */
+  #superseded(id: string) {
+    return missionsBefore(this.#parts.store, id).filter(({ phase }) => phase === 'merge_wait');
   }
 
   /** All of them or none. */
@@ -70,35 +106,13 @@ class Landing {
         const { offerId } = recordOf(store, id);
         const isPaid = offerId && describeTrade?.(offerId)?.state === 'paid';
         refuseIf(!isPaid, 'not_paid', `${id} is not a paid market mission, so none was landed.`);
-        return this.#record(id, headOf(store, id).id, MARKET_SCOPE);
+        return this.#record(id, headOf(store, id).id);
       }),
     );
   }
 
   archive(id: string, headLetterId: string): void {
     this.#append(this.#waitingHead(id, headLetterId), { phase: 'archived' });
-  }
-
-  async #presentScope(id: string): Promise<Scope> {
-    const { store, home } = this.#parts;
-    const { kind, facts } = recordOf(store, id);
-    if (kind !== 'local') return MARKET_SCOPE;
-    const { workspace, runner } = termsOf(store, id, kind);
-    const { runners, problem } = viewRunners(home);
-    if (problem) throw problemFrom(problem);
-    const gate = runners.find((pinned) => pinned.id === runner.id)?.gate_command ?? [];
-    const findTip = async () =>
-      facts.targetBranch
-        ? branchTip(workspace, facts.targetBranch)
-        : (await resolveLocalRepo(workspace)).head;
-    // A repository or branch that is gone counts as moved, so that the mission can still be archived.
-    const tip = (await findTip().catch(() => undefined)) ?? '';
-    return scopeOf(store, {
-      id: headOf(store, id).letter.block_id,
-      repository: workspace,
-      tip,
-      gate,
-    });
   }
 
   #waitingHead(id: string, headLetterId: string): LetterView {
@@ -119,21 +133,20 @@ class Landing {
     return head;
   }
 
-  #landable(id: string, headLetterId: string, present: Scope) {
+  #landable(id: string, headLetterId: string) {
     const head = this.#waitingHead(id, headLetterId);
     const { damage } = readChain(this.#parts.store, id);
     if (damage) throw problemFrom(damage);
     const candidate = head.letter.receipt_candidate;
     if (!candidate) throw new Problem('incomplete_evidence', 'The letter offers no receipt.');
-    checkScope(candidate.scope, present);
     checkEvidence(candidate, this.#parts.clock.now());
     return { head, candidate };
   }
 
-  #record(id: string, headLetterId: string, present: Scope, branch?: string): Landed {
+  #record(id: string, headLetterId: string, branch?: string): Landed {
     const { store } = this.#parts;
     return store.transaction(() => {
-      const { head, candidate } = this.#landable(id, headLetterId, present);
+      const { head, candidate } = this.#landable(id, headLetterId);
       const { block_id, type, scope, evidence } = candidate;
       const { facts, offerId } = recordOf(store, id);
       const receipt = {
@@ -158,6 +171,8 @@ class Landing {
         phase: 'landed',
         receipt: { imported: true, store_version: storeVersion },
       });
+      for (const earlier of this.#superseded(id))
+        this.#append(headOf(store, earlier.id), { phase: 'archived' });
       return { missionId: id, storeVersion, branch };
     });
   }

@@ -104,3 +104,15 @@ export async function importLetters(store: Store, file: string): Promise<ImportR
   }
   return { missions, letters: letters.length, duplicates };
 }
+
+/** Forgets one imported mission, or all of them. This seat's own letters are never removed. */
+export function removeImported(store: Store, id?: string): number {
+  const chosen = "SELECT id FROM missions WHERE kind = 'imported' AND id = coalesce(?, id)";
+  return store.transaction(() => {
+    const { length } = store.all(chosen, id ?? null);
+    store.run(`DELETE FROM letters WHERE mission_id IN (${chosen})`, id ?? null);
+    store.run(`DELETE FROM missions WHERE id IN (${chosen})`, id ?? null);
+    store.changed('missions');
+    return length;
+  });
+}

@@ -16,10 +16,10 @@ interface LiveRun {
 export class LiveRuns {
   readonly #parts: MissionParts;
   readonly #live = new Map<string, LiveRun>();
-  readonly #onClosed: () => void;
+  readonly #onClosed: (run: Run) => void;
   #stopped?: Problem;
 
-  constructor(parts: MissionParts, onClosed: () => void) {
+  constructor(parts: MissionParts, onClosed: (run: Run) => void) {
     this.#parts = parts;
     this.#onClosed = onClosed;
   }
@@ -47,7 +47,7 @@ export class LiveRuns {
       .then(() => run.close())
       .finally(() => {
         this.#live.delete(id);
-        this.#onClosed();
+        this.#onClosed(run);
       });
     this.#live.set(id, { run, controller, closed });
     return result.catch(async (error: unknown) => {

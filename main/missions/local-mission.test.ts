@@ -228,7 +228,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('a local mission', (
     expect(order()).toEqual([first, second]);
     expect(missions.list({ phases: ['failed'] })).toMatchObject({
       total: 1,
-      counts: { failed: 1, merge_wait: 1 },
+      counts: { failed: 0, merge_wait: 1 },
     });
     expect(missions.list({ offset: 1, limit: 1 }).cards).toMatchObject([
       { id: second, dismissed: true },

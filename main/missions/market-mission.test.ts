@@ -89,8 +89,9 @@ describe.skipIf(skip)('a market mission', () => {
     expect(pushedCommits()).toBe('');
   });
 
-  test('[V2.19 inline-answer refuses] not when too long, not asked for, on a contribution or beside files', async () => {
-    const { run, server } = await testStall();
+  test('[V2.19 inline-answer refuses] not when too long, which goes as a file, not asked for, on a contribution or beside files', async () => {
+    const { run, server, remote, agents } = await testStall();
+    const suspect = vi.spyOn(agents, 'suspect');
     const base = onBase(await publicRepo(server, { 'a.txt': 'one\n' }));
     const results = await Promise.all([
       run([{ answer: `${'é'.repeat(2038)}!` }], { allowInline: true }),
@@ -100,7 +101,10 @@ describe.skipIf(skip)('a market mission', () => {
       run([WRITE, { answer: 'Yes.' }], { allowInline: true }),
     ]);
     const ends = results.map(({ outcome }) => outcome.code ?? outcome.kind);
-    expect(ends).toEqual([...Array(4).fill('no_sentinel'), 'pushed']);
+    expect(ends).toEqual(['pushed', 'pushed', 'no_sentinel', 'no_sentinel', 'pushed']);
+    const asFile = remote('show', `${results[0].outcome.commit}:answer.md`);
+    expect(asFile).toBe(`${'é'.repeat(2038)}!`);
+    expect(suspect).toHaveBeenCalledTimes(2);
   });
 
   test('[V2.22 mend-before-review accepts] reviewable work is delivered after one turn', async () => {
@@ -181,11 +185,13 @@ describe.skipIf(skip)('stopping and resuming', () => {
     const { open, missions, reopen, agents } = await testStall();
     const { id } = open([WRITE]);
     const child = markedSleep();
-    const runTurn = agents.runTurn.bind(agents);
+    const openConversation = agents.openConversation.bind(agents);
     const prompt = `test-agent: ${JSON.stringify([{ shell: child.command }])}`;
-    vi.spyOn(agents, 'runTurn').mockImplementationOnce((agent, turn) =>
-      runTurn(agent, { ...turn, prompt }),
-    );
+    vi.spyOn(agents, 'openConversation').mockImplementationOnce((...args) => {
+      const real = openConversation(...args);
+      const turn = (said) => real.turn({ ...said, prompt, recap: prompt });
+      return { turn, close: () => real.close() };
+    });
     const first = missions.runMarketMission(id).catch((error) => error);
     await expect.poll(child.isRunning).toBe(true);
     await missions.stop();

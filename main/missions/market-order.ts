@@ -10,11 +10,15 @@ export interface MarketOrder {
   requestedOutput: string;
   jobHash: string;
   seller: string;
+  /** Whose caches the job uses. An order stored in format 1 has none. */
+  buyer?: string;
   agentId: string;
   /** Unix seconds; it dates the commit. */
   awardedAt: number;
-  /** Epoch milliseconds. */
+  /** When the work must end, in epoch milliseconds. */
   deadline: number;
+  /** Until when a finished commit may be pushed. `deadline` if absent. */
+  offerDeadline?: number;
   sources: Sources;
   destination: Destination;
   /** Its task, file names and failure details stay out of logs, letters and reports. */

@@ -1,32 +1,41 @@
 import { explain, problemFrom, type Reason, reasonOf } from '../platform/problem.ts';
 import { readLines } from './capped-file.ts';
-import { type CardSources, listMissions, missionDetail } from './cards.ts';
+import { type CardSources, listMissions, missionDetail, paidMissions } from './cards.ts';
 import { LiveRuns } from './live-runs.ts';
 import { gradeOf, requireGradable } from './grade.ts';
 import { OPEN_PHASES, refuseIf } from './letter-rules.ts';
 import { exportLetters, importLetters } from './letter-files.ts';
 import { openLocalMission, runLocalMission } from './local-mission.ts';
-import { failedOutcome, openMarketMission, runMarketMission } from './market-mission.ts';
+import { openMarketMission, runMarketMission, saveAbandoned } from './market-mission.ts';
 import type { MarketMissions, MarketOrder, MarketOutcome } from './market-order.ts';
 import { LetterWriter } from './letter-writer.ts';
 import { filesOf, type MissionParts } from './parts.ts';
-import { recordOf, termsOf } from './records.ts';
+import { GateTrials } from './gate-trial.ts';
+import { openAttempts, openFollowUp, openGateRun, openRetry } from './local-requests.ts';
+import { failedOutcome } from './pipeline/market-plan.ts';
+import { dismiss, recordOf } from './records.ts';
 import { runRedProof } from './red-proof.ts';
 import { diffOf, exportClean } from './result.ts';
 import { Retention } from './retention.ts';
+import type { Run } from './run.ts';
 import { saveRunners, viewRunners } from './runners.ts';
 import { readTranscript } from './transcript.ts';
-import type { GradeRequest, LocalRequest, LogSlice, MissionQuery, Runner } from './views.ts';
+import type {
+  Attempts,
+  ExportChoices,
+  FollowUp,
+  GradeRequest,
+  LocalRequest,
+  LogSlice,
+  MissionQuery,
+  Runner,
+} from './views.ts';
 
 const STOPPED: Reason = { code: 'stopped', sentence: 'The operator stopped this mission.' };
-const INTERRUPTED: Reason = {
-  code: 'interrupted',
-  sentence: 'Boxseat ended without warning while this was running.',
-  fix: "Retry it. What the agent had written stays in the home's work folder until retention removes it.",
-};
 
 /** The one engine, for the seat's jobs and the operator's own. It cannot land anything. */
 export class Missions implements MarketMissions {
+  readonly trials: GateTrials;
   readonly #parts: MissionParts;
   readonly #engine: LiveRuns;
   readonly #retention: Retention;
@@ -34,12 +43,16 @@ export class Missions implements MarketMissions {
 
   constructor(parts: MissionParts) {
     this.#parts = parts;
-    this.#engine = new LiveRuns(parts, () => this.#retention.sweepSoon());
+    this.trials = new GateTrials(parts);
+    this.#engine = new LiveRuns(parts, (run) => {
+      this.#retention.sweepSoon();
+      if (run.activity === 'proving') parts.store.changed('missions', run.id);
+    });
     this.#retention = new Retention(parts, (id) => this.#engine.runOf(id) !== undefined);
     this.#cards = { ...parts, activityOf: (id) => this.#engine.runOf(id)?.activity };
   }
 
-  /** Closes local missions that an earlier process left running. The seat resumes its own. */
+  /** Saves and closes the local missions that a crash left running. The seat resumes its own. */
   start({ runQueued = true } = {}): void {
     this.#engine.start();
     const open = this.#parts.store.all<{ id: string; phase: string }>(
@@ -48,16 +61,15 @@ export class Missions implements MarketMissions {
       JSON.stringify(OPEN_PHASES),
     );
     for (const { id, phase } of open) {
-      if (this.#engine.runOf(id)) continue;
-      if (phase !== 'judging') this.abandon(id, INTERRUPTED);
-      else if (runQueued) this.#launchLocal(id);
+      if (!this.#engine.runOf(id) && (runQueued || phase !== 'judging'))
+        this.#launch(id, runLocalMission);
     }
     this.#retention.start();
   }
 
   /** Market missions stay resumable and queued ones stay queued. A running local one fails. */
   async stop(): Promise<void> {
-    await Promise.all([this.#retention.stop(), this.#engine.stop()]);
+    await Promise.all([this.#retention.stop(), this.#engine.stop(), this.trials.stop()]);
   }
 
   openMarketMission(order: MarketOrder): string {
@@ -76,22 +88,35 @@ export class Missions implements MarketMissions {
     const letterWriter = new LetterWriter(this.#parts, id);
     const outcome = kind === 'market' ? failedOutcome(letterWriter, reason) : undefined;
     letterWriter.tell({ phase: 'failed', reason }, { outcome });
-    store.afterCommit(() => this.#engine.abort(id, problemFrom(reason)));
+    store.afterCommit(() => {
+      const { hasCheckout, savedTree } = recordOf(store, id).facts;
+      if (this.#engine.runOf(id)) this.#engine.abort(id, problemFrom(reason));
+      else if (kind === 'market' && (hasCheckout || savedTree)) this.#launch(id, saveAbandoned);
+    });
   }
 
   /** Returns the new mission's id once it is recorded. It runs when a slot is free. */
   compose(request: LocalRequest): string {
-    return this.#queue(request);
+    return this.#queue(() => openLocalMission(this.#parts, request));
   }
 
-  /** A new mission from the same packet, on the repository and the runner as they are now. */
+  composeAttempts(request: LocalRequest & Attempts): string[] {
+    this.#engine.requireRunning();
+    const ids = openAttempts(this.#parts, request);
+    for (const id of ids) this.#launch(id, runLocalMission);
+    return ids;
+  }
+
   retry(id: string): string {
-    const { store } = this.#parts;
-    const { runner, workspace, packet } = termsOf(store, id, 'local');
-    const latest = recordOf(store, id).facts.retriedAs ?? id;
-    const isOpen = OPEN_PHASES.includes(recordOf(store, latest).phase);
-    refuseIf(isOpen, 'already_running', `This packet is already running, as ${latest}.`);
-    return this.#queue({ runnerId: runner.id, workspace, packet }, id);
+    return this.#queue(() => openRetry(this.#parts, id));
+  }
+
+  followUp(request: FollowUp): string {
+    return this.#queue(() => openFollowUp(this.#parts, request));
+  }
+
+  runGateAgain(id: string): string {
+    return this.#queue(() => openGateRun(this.#parts, id));
   }
 
   /** Resolves when the mission has no run, and its folders are put away. */
@@ -103,16 +128,19 @@ export class Missions implements MarketMissions {
     this.#engine.abort(id, problemFrom(STOPPED));
     await this.finished(id);
     this.abandon(id, STOPPED);
+    await this.finished(id);
   }
 
   dismiss(id: string): void {
-    const { store } = this.#parts;
-    store.run('UPDATE missions SET on_top = 0 WHERE id = ?', recordOf(store, id).id);
-    store.changed('missions', id);
+    dismiss(this.#parts.store, id);
   }
 
   list(query?: MissionQuery) {
     return listMissions(this.#cards, query);
+  }
+
+  paid() {
+    return paidMissions(this.#cards);
   }
 
   detail(id: string) {
@@ -124,10 +152,14 @@ export class Missions implements MarketMissions {
     return readTranscript(filesOf(home, recordOf(store, id).id).transcript, offset);
   }
 
-  async gateLog(id: string, offset = 0): Promise<LogSlice> {
+  async gateLog(
+    id: string,
+    offset = 0,
+    log: 'gateLog' | 'proofLog' = 'gateLog',
+  ): Promise<LogSlice> {
     const { store, home, redact } = this.#parts;
-    const hasEnded = !OPEN_PHASES.includes(recordOf(store, id).phase);
-    const slice = await readLines(filesOf(home, id).gateLog, offset, hasEnded);
+    const hasEnded = !OPEN_PHASES.includes(recordOf(store, id).phase) && !this.#engine.runOf(id);
+    const slice = await readLines(filesOf(home, id)[log], offset, hasEnded);
     return { ...slice, text: redact(slice.text) };
   }
 
@@ -139,6 +171,8 @@ export class Missions implements MarketMissions {
     const revision = foil?.trim() || undefined;
     if (redProof || revision) {
       requireGradable(recordOf(this.#parts.store, id));
+      const isProving = this.#engine.runOf(id)?.activity === 'proving';
+      refuseIf(isProving, 'already_running', 'A red proof of this mission is already running.');
       await this.finished(id);
       await this.#engine.launch(id, (run) => runRedProof(run, revision));
       await this.finished(id);
@@ -146,8 +180,8 @@ export class Missions implements MarketMissions {
     return gradeOf(this.#parts, id);
   }
 
-  exportClean(id: string, repoDir?: string) {
-    return exportClean(this.#parts, id, repoDir);
+  exportClean(id: string, choices?: ExportChoices) {
+    return exportClean(this.#parts, id, choices);
   }
 
   runners() {
@@ -166,15 +200,15 @@ export class Missions implements MarketMissions {
     return importLetters(this.#parts.store, file);
   }
 
-  #queue(request: LocalRequest, retryOf?: string): string {
+  #queue(open: () => string): string {
     this.#engine.requireRunning();
-    const id = openLocalMission(this.#parts, request, retryOf);
-    this.#launchLocal(id);
+    const id = open();
+    this.#launch(id, runLocalMission);
     return id;
   }
 
-  #launchLocal(id: string): void {
-    this.#engine.launch(id, runLocalMission).catch((error: unknown) => {
+  #launch(id: string, work: (run: Run) => Promise<void>): void {
+    this.#engine.launch(id, work).catch((error: unknown) => {
       this.#parts.log.warn(
         `The end of mission ${id} was not recorded: ${explain(reasonOf(error))}`,
       );

@@ -21,11 +21,13 @@ export interface MissionParts {
   redact: Redact;
   slots: Slots;
   sandbox: Sandbox;
-  agents: Pick<AgentPool, 'runTurn' | 'suspect'>;
+  agents: Pick<AgentPool, 'openConversation' | 'suspect'>;
   delivery: Delivery;
   checks: Pick<Checks, 'open'>;
   /** The seat's key, which a local mission's commit names as its author. */
   pubkey: string;
+  /** The operator's variables, by which git finds their own settings. */
+  env?: NodeJS.ProcessEnv;
   describeTrade?: (offerId: string) => TradeNote | undefined;
 }
 
@@ -35,7 +37,13 @@ export function filesOf(home: Home, missionId: string) {
   return {
     dir,
     transcript: join(dir, 'transcript.jsonl'),
+    conversation: join(dir, 'conversation'),
     gateLog: join(dir, 'gate.log'),
     proofLog: join(dir, 'red-proof.log'),
   };
+}
+
+/** The id of the second workspace, in which a mission's gate runs. */
+export function gateCheckoutOf(missionId: string): string {
+  return `${missionId}-gate`;
 }

@@ -1,6 +1,5 @@
-import type { Candidate, Scope } from './letter.ts';
+import type { Candidate } from './letter.ts';
 import { isBlank, isHostPath, refuseIf } from './letter-rules.ts';
-import { Problem } from '../platform/problem.ts';
 
 export const LONGEST_GATE_MS = 24 * 3_600_000;
 
@@ -30,14 +29,4 @@ export function checkEvidence({ type, evidence }: Candidate, now: number): void 
     'invalid_window',
     'The gate must end after it starts, within 24 hours, and not in the future.',
   );
-}
-
-export function checkScope(earned: Scope, present: Scope): void {
-  const fix = 'Retry the mission, so that the gate runs on the repository as it is now.';
-  if (earned.boundary_version !== present.boundary_version) {
-    throw new Problem('stale_scope', 'The target branch has moved since this ran.', { fix });
-  }
-  if (earned.contract_version !== present.contract_version) {
-    throw new Problem('stale_scope', 'The gate has changed since this ran.', { fix });
-  }
 }

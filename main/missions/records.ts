@@ -1,11 +1,12 @@
 // The side record: host paths, private text and progress, none of which may stand in a letter.
 import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
+import type { Snapshot } from '../git/workspace.ts';
 import type { Usage } from '../protocol/job.ts';
 import type { Store } from '../home/store/store.ts';
 import type { Phase, Scope } from './letter.ts';
 import type { MarketOrder, MarketOutcome } from './market-order.ts';
-import type { MissionKind, RedProof, Runner } from './views.ts';
+import type { MissionKind, RedProof, RefusedHost, Runner } from './views.ts';
 
 /** Frozen when the mission is accepted. */
 export interface LocalTerms {
@@ -13,6 +14,13 @@ export interface LocalTerms {
   workspace: string;
   packet: string;
   retryOf?: string;
+  /** The agent that was chosen in place of the runner's own. `runner` already names it. */
+  agent?: string;
+  /** The branch that was checked out, if absent. */
+  baseBranch?: string;
+  includeUncommitted?: boolean;
+  /** No agent runs: the earlier mission's result only goes through the gate. */
+  gateOnly?: boolean;
 }
 
 export interface GateRun {
@@ -36,14 +44,35 @@ export interface Facts {
   base?: string;
   targetBranch?: string;
   scope?: Scope;
+  /** The work folder is whole, and may hold work that is nowhere else. */
+  hasCheckout?: boolean;
+  /** The last snapshot, if it differs from the base. */
+  savedTree?: string;
+  /** Build leftovers that the last snapshot left out. */
+  leftovers?: Snapshot['leftovers'];
+  /** Paths that it could not read. */
+  unreadable?: string[];
+  refusedHosts?: RefusedHost[];
+  /** How often a red gate went back to the agent. */
+  repairs?: number;
+  /** The mission whose result and conversation this one goes on from. */
+  continues?: string;
+  /** The latest mission that goes on from this one. */
+  continuedAs?: string;
+  /** All the missions that were started together on one task, this one among them. */
+  attempts?: string[];
   commit?: string;
   /** The commit holds no change. */
   unchanged?: boolean;
   gate?: GateRun;
+  /** The last lines of a gate or setup that failed, without secrets. */
+  failedOutput?: string;
   reviewRisks?: Reason[];
   outcome?: MarketOutcome;
   redProof?: RedProof;
   landedBranch?: string;
+  /** The last commit that was made of the result in another repository, and its message. */
+  exported?: { commit: string; message: string };
   retriedAs?: string;
   purged?: boolean;
 }
@@ -125,6 +154,12 @@ export function insertRecord<Kind extends MissionKind>(
 export function addFacts(store: Store, id: string, facts: Partial<Facts>): void {
   const merged = { ...recordOf(store, id).facts, ...facts };
   store.run('UPDATE missions SET facts = ? WHERE id = ?', JSON.stringify(merged), id);
+  store.changed('missions', id);
+}
+
+/** A failure no longer asks for attention. */
+export function dismiss(store: Store, id: string): void {
+  store.run('UPDATE missions SET on_top = 0 WHERE id = ?', recordOf(store, id).id);
   store.changed('missions', id);
 }
 

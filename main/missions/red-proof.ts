@@ -1,12 +1,11 @@
 // Do the mission's tests fail without its change? The gate is run again, on a tree that lacks it.
-import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { removeFolder } from '../platform/folders.ts';
+import { readFile } from 'node:fs/promises';
 import { Problem } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
-import { exitStatusOf, runConfined } from './confined-command.ts';
 import { GateLog } from './gate-log.ts';
 import { filesOf } from './parts.ts';
+import { localPlan } from './pipeline/local-plan.ts';
+import { marketPlan } from './pipeline/market-plan.ts';
 import { recordOf, termsOf } from './records.ts';
 import { requireCommit } from './result.ts';
 import type { Run } from './run.ts';
@@ -15,51 +14,38 @@ import type { RedProof } from './views.ts';
 
 const CHECKS_ALLOWANCE_MS = 2 * 3_600_000;
 
-/** Gives the exit status, or -1 if the gate did not run to its end. */
-type Gate = (run: Run, tree: string, log: GateLog) => Promise<number>;
-
-const runnersGate: Gate = async (run, tree, log) => {
-  const { store, home, delivery, sandbox } = run.parts;
-  const { gate_command: argv, timeout_secs } = termsOf(store, run.id, 'local').runner;
-  const hostDir = join(filesOf(home, run.id).dir, 'red-proof');
-  await removeFolder(hostDir);
-  await mkdir(hostDir, { recursive: true });
-  run.defer(() => removeFolder(hostDir));
-  await delivery.repo(run.id).exportTree(tree, hostDir);
-  const box = await sandbox.open({ id: `${run.id}-proof`, hostDir });
-  run.defer(() => box.close());
-  const command = { argv, timeoutMs: timeout_secs * 1000, signal: run.signal };
-  return exitStatusOf(await runConfined(box, command, log.write));
-};
-
-const declaredChecks: Gate = async (run, tree, log) => {
-  const { store, clock, delivery, checks } = run.parts;
-  const { sources, jobHash } = termsOf(store, run.id, 'market');
-  const repo = delivery.repo(run.id);
+/** The gate that the mission itself had. Gives the exit status, or -1 if it did not run to its end. */
+async function runGate(run: Run, tree: string, log: GateLog): Promise<number> {
+  const { store, clock } = run.parts;
   const deadline = clock.now() + CHECKS_ALLOWANCE_MS;
-  const context = { deadline, signal: run.signal, onOutput: log.write };
-  const suite = sources.base && (await checks.open(run.id, repo.files(sources.base.oid), context));
-  if (!suite)
+  const { source } =
+    recordOf(store, run.id).kind === 'local'
+      ? localPlan(run, termsOf(store, run.id, 'local'))
+      : marketPlan(run, { ...termsOf(store, run.id, 'market'), deadline });
+  const gate = await source.openGate(log);
+  if (!gate)
     throw new Problem('no_checks', 'This job declared no checks, so it has no tests to run.');
-  run.defer(() => suite.close());
-  const exportTo = (dir: string) => repo.exportTree(tree, dir);
-  const outcome = await suite.run({ tree, jobHash, exportTo }, context);
-  if (outcome.verdict === 'indeterminate') return -1;
-  return outcome.verdict === 'fail' ? outcome.exitCode : 0;
-};
+  const verdict = await gate.run(tree);
+  return verdict.passed ? 0 : (verdict.exitStatus ?? -1);
+}
 
-/** The base with only the test changes, or the foil. Undefined when no test changed. */
-async function treeToRun(run: Run, foil: string | undefined): Promise<string | undefined> {
+/** The base or the foil, with the mission's test changes. Undefined when that leaves nothing to try. */
+async function treeToRun(run: Run, foil: string | undefined) {
   const { store, delivery } = run.parts;
   const record = recordOf(store, run.id);
   const commit = requireCommit(record);
   const repo = delivery.repo(run.id);
+  const tests = (await repo.changes(commit)).map(({ path }) => path).filter(isTestPath);
   if (foil === undefined) {
-    const tests = (await repo.changes(commit)).map(({ path }) => path).filter(isTestPath);
-    return tests.length > 0 ? repo.baseWith(commit, tests) : undefined;
+    const where = 'With only the test changes';
+    return tests.length > 0 ? { where, tree: await repo.baseWith(commit, tests) } : undefined;
   }
-  if (record.kind === 'local') return repo.borrow(termsOf(store, run.id, 'local').workspace, foil);
-  throw new Problem('no_repository', "A foil comes from a local mission's own repository.");
+  if (record.kind !== 'local')
+    throw new Problem('no_repository', "A foil comes from a local mission's own repository.");
+  const onto = await repo.borrow(termsOf(store, run.id, 'local').workspace, foil);
+  const how = tests.length > 0 ? 'with the test changes' : 'as it is, since no test file changed';
+  const where = `On the foil ${onto.slice(0, 12)} ${how}`;
+  return { where, tree: await repo.baseWith(commit, tests, onto) };
 }
 
 function judge(where: string, exitStatus: number, failedTests: string[]) {
@@ -79,28 +65,24 @@ function judge(where: string, exitStatus: number, failedTests: string[]) {
 }
 
 async function prove(run: Run, foil: string | undefined): Promise<RedProof> {
-  const { store, home } = run.parts;
   const against = foil === undefined ? 'test_changes' : 'foil';
-  const tree = await treeToRun(run, foil);
-  if (!tree)
+  const found = await treeToRun(run, foil);
+  if (!found)
     return { against, outcome: 'inconclusive', sentence: 'No test file changed.', failedTests: [] };
-  const { proofLog } = filesOf(home, run.id);
-  const log = new GateLog(proofLog);
+  const { proofLog } = filesOf(run.parts.home, run.id);
+  const log = new GateLog(proofLog, run.announce);
   run.defer(() => log.close());
-  const gate = recordOf(store, run.id).kind === 'local' ? runnersGate : declaredChecks;
-  const exitStatus = await gate(run, tree, log);
+  const exitStatus = await runGate(run, found.tree, log);
   run.signal.throwIfAborted();
   const { artifactHash } = log.seal();
-  const failed = testsFailedOnAssertion(await readFile(proofLog, 'utf8')).map(
-    run.letterWriter.scrub,
-  );
-  const where =
-    foil === undefined ? 'With only the test changes' : `On the foil ${tree.slice(0, 12)}`;
-  return { against, ...judge(where, exitStatus, failed), exitStatus, artifactHash };
+  const failed = testsFailedOnAssertion(await readFile(proofLog, 'utf8'));
+  const verdict = judge(found.where, exitStatus, failed.map(run.letterWriter.scrub));
+  return { against, ...verdict, exitStatus, artifactHash };
 }
 
 export async function runRedProof(run: Run, foil?: string): Promise<void> {
   const { slots } = run.parts;
+  run.show('proving');
   await slots.take(run.id, run.signal);
   run.defer(() => slots.release(run.id));
   run.record({ redProof: await prove(run, foil) });

@@ -3,7 +3,7 @@ import type { Cancel } from '../platform/clock.ts';
 import { removeFolder } from '../platform/folders.ts';
 import { messageOf, reasonOf } from '../platform/problem.ts';
 import { folderBytes } from '../git/folders.ts';
-import { filesOf, type MissionParts } from './parts.ts';
+import { filesOf, gateCheckoutOf, type MissionParts } from './parts.ts';
 import { addFacts } from './records.ts';
 
 const DAY_MS = 86_400_000;
@@ -99,6 +99,7 @@ export class Retention {
     const { store, home, delivery, log } = this.#parts;
     try {
       await delivery.forget(id);
+      await delivery.forget(gateCheckoutOf(id));
       await removeFolder(filesOf(home, id).dir);
     } catch (error) {
       log.warn(`The files of mission ${id} could not be removed (${reasonOf(error).code}).`);

@@ -1,19 +1,18 @@
-import type { Turn } from '../agents/agent.ts';
 import type { Cancel } from '../platform/clock.ts';
-import { explain, messageOf, type Reason, reasonOf } from '../platform/problem.ts';
+import { messageOf, type Reason, reasonOf } from '../platform/problem.ts';
 import type { Usage } from '../protocol/job.ts';
-import type { Box } from '../sandbox/sandbox.ts';
 import { GateLog } from './gate-log.ts';
 import { LetterWriter, type Step } from './letter-writer.ts';
 import { filesOf, type MissionParts } from './parts.ts';
 import { addFacts, type Facts, type GateRun, recordOf } from './records.ts';
 import { Transcript } from './transcript.ts';
-import { addUsage, NO_USAGE } from './usage.ts';
-import type { Activity } from './views.ts';
+import { NO_USAGE } from './usage.ts';
+import type { Activity, RefusedHost } from './views.ts';
 
 const ANNOUNCE_EVERY_MS = 100;
+const MOST_REFUSED_HOSTS = 20;
 
-/** One live run of a mission: its voice, its logs, what it has used and what it must put away. */
+/** One live run of a mission: its letters, its logs, what it has used and what it must put away. */
 export class Run {
   readonly parts: MissionParts;
   readonly id: string;
@@ -24,6 +23,7 @@ export class Run {
   /** The store would not take a step. The mission is then left as recorded, and not failed. */
   storeFailed = false;
   readonly #cleanups: (() => unknown)[] = [];
+  #learnt: Partial<Facts> = {};
   #transcript?: Transcript;
   #gateLog?: GateLog;
   #cancelAnnouncement?: Cancel;
@@ -38,26 +38,36 @@ export class Run {
 
   get transcript(): Transcript {
     const { home, redact } = this.parts;
-    this.#transcript ??= new Transcript(filesOf(home, this.id).transcript, redact, this.#announce);
+    this.#transcript ??= new Transcript(filesOf(home, this.id).transcript, redact, this.announce);
     return this.#transcript;
   }
 
   get gateLog(): GateLog {
-    this.#gateLog ??= new GateLog(filesOf(this.parts.home, this.id).gateLog, this.#announce);
+    this.#gateLog ??= new GateLog(filesOf(this.parts.home, this.id).gateLog, this.announce);
     return this.#gateLog;
   }
 
   show(activity: Activity): void {
     this.activity = activity;
-    this.#announce();
+    this.announce();
+  }
+
+  /** What is recorded, and what has been learnt since. */
+  get facts(): Facts {
+    return { ...recordOf(this.parts.store, this.id).facts, ...this.#learnt };
+  }
+
+  /** Recorded with the next step, which saves a write to the store. */
+  learn(facts: Partial<Facts>): void {
+    Object.assign(this.#learnt, facts);
   }
 
   tell(step: Step, learnt: Partial<Facts> = {}): void {
-    this.#write(() => this.letterWriter.tell(step, { ...learnt, usage: this.usage }));
+    this.#write(learnt, (facts) => this.letterWriter.tell(step, facts));
   }
 
   record(learnt: Partial<Facts>): void {
-    this.#write(() => addFacts(this.parts.store, this.id, { ...learnt, usage: this.usage }));
+    this.#write(learnt, (facts) => addFacts(this.parts.store, this.id, facts));
   }
 
   /** Whoever ended the run knows why better than the step that it interrupted. */
@@ -65,16 +75,18 @@ export class Run {
     return reasonOf(this.signal.aborted ? this.signal.reason : error);
   }
 
-  async agentTurn(agentId: string, box: Box, prompt: string, deadline: number): Promise<Turn> {
-    const { id: jobId, signal, transcript } = this;
-    signal.throwIfAborted();
-    this.show('agent');
-    const request = { box, jobId, prompt, deadline, signal, onTranscript: transcript.add };
-    const turn = await this.parts.agents.runTurn(agentId, request);
-    this.usage = addUsage(this.usage, turn.usage);
-    if (turn.failure) transcript.add({ kind: 'note', text: explain(turn.failure) });
-    return turn;
-  }
+  /** For a box. A stranger's job chooses the hosts, so only the first few are kept. */
+  readonly noteRefused = (host: string, port: number, why?: RefusedHost['why']): void => {
+    try {
+      const { refusedHosts: known = [] } = this.facts;
+      const isKnown = known.some((each) => each.host === host && each.port === port);
+      if (isKnown || known.length >= MOST_REFUSED_HOSTS) return;
+      const refusedHosts = [...known, { host, port, why: why ?? 'not_listed' }];
+      addFacts(this.parts.store, this.id, { refusedHosts });
+    } catch (error) {
+      this.parts.log.warn(`A refused host was not recorded: ${messageOf(error)}`);
+    }
+  };
 
   sealGate(gate: Pick<GateRun, 'type' | 'command' | 'exitStatus' | 'startedAt'>): GateRun {
     // An import refuses a gate that took no time.
@@ -102,9 +114,10 @@ export class Run {
     }
   }
 
-  #write(action: () => void): void {
+  #write(learnt: Partial<Facts>, action: (facts: Partial<Facts>) => void): void {
     try {
-      action();
+      action({ ...this.#learnt, ...learnt, usage: this.usage });
+      this.#learnt = {};
     } catch (error) {
       const { code } = reasonOf(error);
       this.storeFailed = ['disk_unwritable', 'store_damaged', 'unexpected'].includes(code);
@@ -112,7 +125,7 @@ export class Run {
     }
   }
 
-  readonly #announce = (): void => {
+  readonly announce = (): void => {
     this.#cancelAnnouncement ??= this.parts.clock.after(ANNOUNCE_EVERY_MS, () => {
       this.#cancelAnnouncement = undefined;
       this.parts.store.changed('missions', this.id);

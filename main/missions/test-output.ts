@@ -18,10 +18,13 @@ const FORMATS: { heading: RegExp; assertion: RegExp }[] = [
   },
   // pytest
   {
-    heading: /^_{2,} (?!ERROR )(\S+) _{2,}$/,
+    heading: /^_+ (?!ERROR |_ )(.+?) _+$/,
     assertion: /^E +(?:assert |AssertionError|Failed: DID NOT)/,
   },
-  { heading: /^FAILED \S+?::(\S+)/, assertion: /^FAILED \S+ - (?:assert |AssertionError)/ },
+  {
+    heading: /^FAILED \S+?::([^\s[]+(?:\[.*?\])?)(?: - |$)/,
+    assertion: /^FAILED .+? - (?:assert |AssertionError)/,
+  },
   // Python's unittest
   { heading: /^FAIL: (\S+) \(/, assertion: /^AssertionError/ },
   // go test
@@ -33,7 +36,7 @@ const FORMATS: { heading: RegExp; assertion: RegExp }[] = [
 ];
 
 /** What follows one of these no longer belongs to the test above it. */
-const SECTION_END = /^(?:\.\.\.$|ok \d|[✔●] |FAIL\b|ERROR\b|_{2,} \S+ .*__$|={5,})/;
+const SECTION_END = /^(?:\.\.\.$|ok \d|[✔●] |FAIL\b|ERROR\b|_+ ERROR |={5,})/;
 const LONGEST_LINE = 400;
 const MOST_TESTS = 50;
 

@@ -26,7 +26,7 @@ function withoutMarkdown(line: string): string {
   return text.replaceAll('\n', () => spans.shift() ?? '').trim();
 }
 
-function firstPlainLine(task: string): string {
+export function firstPlainLine(task: string): string {
   for (const [written] of task.matchAll(/[^\r\n]+/g)) {
     const line = written
       .trimStart()

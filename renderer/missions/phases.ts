@@ -20,6 +20,7 @@ const ACTIVITIES: Record<Activity, string> = {
   agent: 'Agent at work',
   gate: 'Running the gate',
   delivering: 'Delivering',
+  proving: 'Running a red proof',
 };
 
 export const phaseWords = ({ activity, phase }: MissionCard) =>

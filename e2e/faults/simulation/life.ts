@@ -38,6 +38,8 @@ function pretendDelivery(base, world) {
     origin: async () => ({}),
     reviewRisks: async () => [],
     whyUnpayable: async () => [],
+    changes: async () => [{ path: 'out.txt', status: 'added' }],
+    commit: async () => sha256Hex('kept for the operator').slice(0, 40),
   };
   const pushSaved = (_id, commit, to, limit) =>
     pusher.push({ repo, commit, to, carrier: base.clock.wires.push }, limit);
@@ -48,11 +50,14 @@ function pretendDelivery(base, world) {
     provision: (_repository, { signal }) => sleep(base.clock, 500, signal),
     checkRemote: nothing,
     discardWork: nothing,
+    forget: nothing,
+    snapshotLeftWork: nothing,
     openWorkspace: async (spec) => ({
       snapshot: async () => ({ tree: 'tree', unchanged: false, leftOut: [], leftovers: [] }),
       commit: async (_snapshot, { task }) =>
         sha256Hex(`${task} ${world.between(1, 3)}`).slice(0, 40),
       push: (commit, to) => pushSaved(spec.missionId, commit, to, spec),
+      box: { close: nothing },
       close: nothing,
     }),
   };
@@ -77,16 +82,20 @@ export function startLife(stage) {
     statuses: () => [AGENT],
     capabilities: () => [],
     onChange: () => () => {},
-    async runTurn(_agentId, { prompt, signal }) {
-      const { awardId, fate, id } = purchases.find(({ job }) => prompt.includes(job.brief.task));
-      if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
-      await sleep(clock, world.between(1000, 20_000), signal).catch(() => {});
-      const failure = fate === 'agent fails' && { code: 'agent_error', sentence: 'It broke.' };
-      return { failure, lastMessage: '', usage: { wallTimeMs: 1 } };
-    },
+    openConversation: () => ({
+      close: nothing,
+      async turn({ recap, signal }) {
+        const { awardId, fate, id } = purchases.find(({ job }) => recap.includes(job.brief.task));
+        if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
+        await sleep(clock, world.between(1000, 20_000), signal).catch(() => {});
+        const failure = fate === 'agent fails' && { code: 'agent_error', sentence: 'It broke.' };
+        return { failure, lastMessage: '', usage: { wallTimeMs: 1 } };
+      },
+    }),
   };
   const redact = (text) => text;
-  const missions = createMissions({ ...base, slots, agents, delivery, redact });
+  const sandbox = { toolchains: { describe: async () => '' } };
+  const missions = createMissions({ ...base, sandbox, slots, agents, delivery, redact });
   const wallet = createWallet({ ...base, secretKey: sellerKey, cipher: noCipher });
   const seat = createSeat({
     ...base,

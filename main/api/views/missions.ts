@@ -9,9 +9,19 @@ import type { Candidate, Letter, Phase, Scope } from './letters.ts';
 export type MissionKind = 'market' | 'local' | 'imported';
 
 /** What a live mission is doing at this moment. */
-export type Activity = 'queued' | 'preparing' | 'agent' | 'gate' | 'delivering';
+export type Activity = 'queued' | 'preparing' | 'agent' | 'gate' | 'delivering' | 'proving';
 
-export type MissionAction = 'stop' | 'retry' | 'dismiss' | 'archive' | 'land' | 'export' | 'grade';
+export type MissionAction =
+  | 'stop'
+  | 'retry'
+  | 'follow_up'
+  | 'run_gate'
+  | 'dismiss'
+  | 'archive'
+  | 'land'
+  | 'export'
+  | 'grade'
+  | 'remove';
 
 /** The seat's word on the trade that owns a market mission. */
 export interface TradeNote {
@@ -43,6 +53,7 @@ export interface MissionCard {
 }
 
 export interface MissionQuery {
+  /** Imported missions match only if `kind` asks for them. */
   phases?: Phase[];
   kind?: MissionKind;
   offset?: number;
@@ -50,13 +61,14 @@ export interface MissionQuery {
   limit?: number;
 }
 
-/** Failures that are not dismissed come first, then the latest update. */
+/** Running missions, the newest failures and what waits to land come first; then the latest update. */
 export interface MissionPage {
   cards: MissionCard[];
   /** How many match the query. */
   total: number;
-  /** Of all missions. */
+  /** Of all of this seat's own missions, less the failures that are dismissed. */
   counts: Record<Phase, number>;
+  imported: number;
 }
 
 export interface LetterView {
@@ -64,6 +76,14 @@ export interface LetterView {
   /** The whole SHA-256 of the line. */
   digest: string;
   letter: Letter;
+}
+
+/** A host that the sandbox's network rule kept the mission from reaching. */
+export interface RefusedHost {
+  host: string;
+  port: number;
+  /** `private` is an address on this computer or its LAN. */
+  why: 'not_listed' | 'private';
 }
 
 export interface MissionDetail extends MissionCard {
@@ -79,9 +99,25 @@ export interface MissionDetail extends MissionCard {
   answer?: string;
   /** What may still hold the payment (V2.22). */
   reviewRisks: Reason[];
+  /** Build leftovers that were left out of the result. */
+  leftovers: { path: string; what: string }[];
+  refusedHosts: RefusedHost[];
   /** The branch that landing made. */
   landedBranch?: string;
   retryOf?: string;
+  /** The mission that this one goes on from, and the latest that goes on from this one. */
+  continues?: string;
+  continuedAs?: string;
+  /** All the missions that were started together on this task, if there were several. */
+  attempts?: string[];
+  /** The agent that did the work. Absent for a runner's own command, and if only the gate ran. */
+  agent?: string;
+  /** How often a red gate went back to the agent. */
+  repairs: number;
+  /** The end of the log of a gate or setup that failed, and where all of it is. */
+  failedLog?: { tail: string; path: string };
+  /** A red proof is running. */
+  isProving: boolean;
   /** Retention has removed its logs. */
   purged: boolean;
   /** Set when a stored letter no longer matches its digest or its neighbours. */
@@ -106,7 +142,10 @@ export interface MissionDiff {
   files: FileChange[];
   /** A unified git diff, less the two reserved paths. */
   patch: string;
+  /** The patch ends before the last file. */
   truncated: boolean;
+  /** Places in `files` of those that the patch shows only in part. */
+  cutFiles: number[];
 }
 
 export interface RedProof {
@@ -144,6 +183,60 @@ export interface LocalRequest {
   /** An absolute path. */
   workspace: string;
   packet: string;
+  /** In place of the runner's own agent or command. */
+  agent?: string;
+  /** The branch that is checked out, if absent. */
+  baseBranch?: string;
+  /** The work starts from the files as they are, and the result includes those changes. */
+  includeUncommitted?: boolean;
+}
+
+/** One mission for each agent and attempt, to be compared. */
+export interface Attempts {
+  agents?: string[];
+  attempts?: number;
+}
+
+export interface LineComment {
+  path: string;
+  /** In the result, or in the base if the change removed it. */
+  line: number;
+  isRemoved: boolean;
+  code: string;
+  text: string;
+}
+
+export interface FollowUp {
+  id: string;
+  packet: string;
+  comments?: LineComment[];
+}
+
+export interface GateSuggestion {
+  setup?: string;
+  gate: string;
+  /** The files that it was guessed from. */
+  from: string[];
+}
+
+export interface RepositoryView {
+  /** Its top folder, with links resolved. */
+  path: string;
+  /** What is checked out. Absent when that is no branch. */
+  branch?: string;
+  branches: string[];
+  uncommitted: { total: number; first: string[] };
+  /** The runners that may work there. */
+  runnerIds: string[];
+  suggestion?: GateSuggestion;
+}
+
+export interface GateTrialView {
+  isRunning: boolean;
+  failure?: Reason;
+  /** The end of it. */
+  output: string;
+  refusedHosts: RefusedHost[];
 }
 
 /** One `[[runner]]` of runners.toml, with its defaults. It has either `command` or `agent`. */
@@ -152,12 +245,22 @@ export interface Runner {
   capability: 'build-runner' | 'naming-runner' | 'hand-runner';
   command?: string[];
   agent?: string;
+  /** A shell line that runs before the agent, and again before the gate. */
+  setup?: string;
+  /** A shell line. A runner has this or `gate_command`, which runs without a shell. */
+  gate?: string;
   gate_command: string[];
+  /** For the agent, the setup and the gate. */
+  env?: Record<string, string>;
+  /** Files that git ignores, copied in from the repository's folder. */
+  copy_files?: string[];
+  /** How often a red gate goes back to the agent. 2 if absent. */
+  repairs?: number;
   workspace_allowlist: string[];
   timeout_secs: number;
 }
 
-/** `runners` is empty when the file has a `problem`. */
+/** While the file has a `problem`, `runners` are the last that this seat could read. */
 export interface RunnersView {
   runners: Runner[];
   problem?: Reason;
@@ -181,12 +284,24 @@ export interface LandingPreview {
   effects: string[];
   /** Why it cannot land. */
   refusal?: Reason;
+  /** What gets past the refusal: new evidence from the gate, or the agent's help with a conflict. */
+  remedy?: 'run_gate' | 'resolve';
+  /** The commit's message, which the operator may edit. Absent if landing makes no commit. */
+  message?: string;
 }
 
 export interface Landed {
   missionId: string;
   storeVersion: number;
   branch?: string;
+}
+
+export interface ExportChoices {
+  /** A market mission needs one. A local one goes to its own repository without it. */
+  repoDir?: string;
+  /** Also into a repository that shares no history with the work. */
+  anyway?: boolean;
+  message?: string;
 }
 
 export interface CleanExport {

@@ -41,7 +41,7 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
   stopMission: ({ node }, id) => node.missions.stopMission(id),
   retryMission: async (operator, id) => announceEnd(operator, (await confined(operator)).retry(id)),
   dismissMission: ({ node }, id) => node.missions.dismiss(id),
-  exportBranch: ({ node }, { id, repoDir }) => node.missions.exportClean(id, repoDir),
+  exportBranch: ({ node }, { id, ...choices }) => node.missions.exportClean(id, choices),
 
   previewLanding: ({ node }, id) => landing(node).preview(id),
   land: ({ node }, { id, headLetterId }) => landing(node).land(id, headLetterId),

@@ -1,0 +1,221 @@
+// A job won on the market: the buyer's sources and checks, and a push or an answer for the buyer.
+import type { Workspace } from '../../git/workspace.ts';
+import { Problem, type Reason } from '../../platform/problem.ts';
+import {
+  ANSWER_MARKER,
+  inlineAnswerFits,
+  inlineAnswerIn,
+  LONGEST_ANSWER_BYTES,
+} from '../../protocol/inline.ts';
+import { MARKET_SCOPE } from '../blocks.ts';
+import { writeIntoBox } from '../confined-command.ts';
+import type { GateLog } from '../gate-log.ts';
+import { refuseIf } from '../letter-rules.ts';
+import type { LetterWriter } from '../letter-writer.ts';
+import type { MarketOrder, MarketOutcome } from '../market-order.ts';
+import type { Run } from '../run.ts';
+import type { Destination, Gate, Objections, Plan, Result, Source } from './plan.ts';
+import { WORK_ALONE } from './prompts.ts';
+
+const REPAIRS = 2;
+const ANSWER_FILE = 'answer.md';
+
+/** What the buyer is told of a failure. */
+type Failure = Omit<Extract<MarketOutcome, { kind: 'failed' }>, 'kind' | 'reason'>;
+
+const EXECUTION_FAILED: Failure = { code: 'execution_failed' };
+const DELIVERY_FAILED: Failure = { code: 'delivery_failed' };
+
+export function failedOutcome(
+  { scrub }: LetterWriter,
+  { code, sentence }: Reason,
+  failure = EXECUTION_FAILED,
+): MarketOutcome {
+  return { kind: 'failed', ...failure, reason: { code, sentence: scrub(sentence) } };
+}
+
+const takesAnswer = ({ allowInline, sources }: MarketOrder) => allowInline && !sources.base;
+
+class MarketSource implements Source {
+  readonly task: string;
+  readonly agent: { id: string };
+  readonly repairs = REPAIRS;
+  gateCommand?: string;
+  /** The environment of the declared checks is being made, or could not be. */
+  isProvisioning = false;
+  readonly #run: Run;
+  readonly #order: MarketOrder;
+
+  constructor(run: Run, order: MarketOrder) {
+    this.#run = run;
+    this.#order = order;
+    this.task = order.task;
+    this.agent = { id: order.agentId };
+  }
+
+  stepDeadline(): number {
+    const { deadline } = this.#order;
+    const isLate = this.#run.parts.clock.now() >= deadline;
+    refuseIf(isLate, 'timeout', "The job's deadline passed before the work could be finished.");
+    return deadline;
+  }
+
+  async start() {
+    const { sources, destination, buyer } = this.#order;
+    const cacheOwner = buyer && `buyer:${buyer}`;
+    return { sources, destination, cacheOwner, deadline: this.stepDeadline() };
+  }
+
+  async setUp(): Promise<void> {}
+
+  /** §9.1 and §9.3. */
+  async openGate(log: GateLog): Promise<Gate | undefined> {
+    const run = this.#run;
+    const { sources, deadline, jobHash } = this.#order;
+    if (!sources.base) return undefined;
+    const repo = run.parts.delivery.repo(run.id);
+    const context = { deadline, signal: run.signal, onOutput: log.write };
+    this.isProvisioning = true;
+    const suite = await run.parts.checks.open(run.id, repo.files(sources.base.oid), context);
+    this.isProvisioning = false;
+    if (!suite) return undefined;
+    run.defer(() => suite.close());
+    const all = suite.commands.map((argv) => argv.join(' ')).join(' && ');
+    this.gateCommand = all;
+    return {
+      command: all,
+      async run(tree) {
+        const exportTo = (dir: string) => repo.exportTree(tree, dir);
+        const outcome = await suite.run({ tree, jobHash, exportTo }, context);
+        if (outcome.verdict === 'pass') return { passed: true, attestation: outcome.attestation };
+        if (outcome.verdict === 'indeterminate')
+          return { passed: false, reason: outcome.reason, command: all };
+        const { reason, argv, exitCode: exitStatus, outputTail: output } = outcome;
+        return { passed: false, reason, command: argv.join(' '), exitStatus, output };
+      },
+    };
+  }
+
+  notes() {
+    const order = this.#order;
+    const inputs = order.sources.inputs?.files.map(({ path }) => JSON.stringify(path)) ?? [];
+    return [
+      `Do the task above in the current folder before ${new Date(order.deadline).toISOString()}. The buyer asked for this kind of output: ${JSON.stringify(order.requestedOutput)}. ${WORK_ALONE}`,
+      order.sources.base && 'The folder holds the repository to change.',
+      inputs.length > 0 && `The buyer supplied these files: ${inputs.join(', ')}.`,
+      this.gateCommand &&
+        `Your work must pass these checks, which run with no network: ${this.gateCommand}`,
+      order.reviewed &&
+        'Add, change or delete only UTF-8 text files: no binary files, symbolic links or submodules.',
+      takesAnswer(order)
+        ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARKER}. Otherwise write your result to files.`
+        : 'Write your result to files. What you only say is not delivered.',
+    ];
+  }
+}
+
+class Buyer implements Destination {
+  readonly resumes = true;
+  readonly #run: Run;
+  readonly #order: MarketOrder;
+  readonly #source: MarketSource;
+  readonly #reviews = new Map<string, Objections>();
+  #failure = EXECUTION_FAILED;
+
+  constructor(run: Run, order: MarketOrder, source: MarketSource) {
+    this.#run = run;
+    this.#order = order;
+    this.#source = source;
+  }
+
+  /** V2.19. An answer that is too long for a message goes as a file. */
+  async withoutChanges(lastMessage: string, { box }: Workspace) {
+    const answer = takesAnswer(this.#order) && inlineAnswerIn(lastMessage.toWellFormed());
+    if (!answer) {
+      this.#failure = { code: 'no_sentinel' };
+      this.#run.parts.agents.suspect(this.#order.agentId);
+      throw new Problem('nothing_changed', 'The agent finished without changing any file.');
+    }
+    if (inlineAnswerFits(answer)) return { answer };
+    const isTaken = this.#order.sources.inputs?.files.some(
+      ({ path }) => path.toLowerCase().split('/')[0] === ANSWER_FILE,
+    );
+    const file = isTaken ? `${this.#run.id}-${ANSWER_FILE}` : ANSWER_FILE;
+    await writeIntoBox(box, file, Buffer.from(`${answer}\n`), this.#run.signal);
+    const text = `The answer is too long for a message, so it is delivered as ${file}.`;
+    this.#run.transcript.add({ kind: 'note', text });
+    return undefined;
+  }
+
+  /** V2.22, V2.30 and V2.31. */
+  async review(tree: string): Promise<Objections> {
+    const { reviewed, confidential: isPrivate } = this.#order;
+    if (!reviewed) return { faults: [], risks: [] };
+    const repo = this.#run.parts.delivery.repo(this.#run.id);
+    const found = this.#reviews.get(tree) ?? {
+      faults: await repo.whyUnpayable(tree, { isPrivate }),
+      risks: await repo.reviewRisks(tree),
+    };
+    this.#reviews.set(tree, found);
+    return found;
+  }
+
+  commitPlan() {
+    const { task, seller, awardedAt: authoredAt, jobHash } = this.#order;
+    return { task, seller, authoredAt, jobHash };
+  }
+
+  verify(commit: string, attestation: string | undefined): Promise<string> {
+    this.#failure = DELIVERY_FAILED;
+    const expected = { jobHash: this.#order.jobHash, attestation };
+    return this.#run.parts.delivery.verify(this.#run.id, commit, expected);
+  }
+
+  async deliver(result: Result, workspace?: Workspace) {
+    const run = this.#run;
+    const { usage } = run;
+    if ('answer' in result)
+      return {
+        scope: MARKET_SCOPE,
+        outcome: { kind: 'answered', text: result.answer, usage } as const,
+      };
+    const { commit } = result;
+    this.#failure = DELIVERY_FAILED;
+    run.show('delivering');
+    await this.#push(commit, workspace);
+    const { reviewRisks = [] } = run.facts;
+    return {
+      scope: MARKET_SCOPE,
+      outcome: { kind: 'pushed', commit, usage, reviewRisks } as const,
+    };
+  }
+
+  /** The job's own time limit ends its workspace, but a finished commit has as long as the offer. */
+  async #push(commit: string, workspace: Workspace | undefined): Promise<void> {
+    const { id, signal, parts } = this.#run;
+    const { destination, deadline, offerDeadline = deadline } = this.#order;
+    try {
+      if (workspace) return await workspace.push(commit, destination);
+    } catch (error) {
+      const now = parts.clock.now();
+      if (signal.aborted || now < deadline || now >= offerDeadline) throw error;
+    }
+    await parts.delivery.pushSaved(id, commit, destination, { deadline: offerDeadline, signal });
+  }
+
+  failed(reason: Reason): MarketOutcome {
+    return failedOutcome(this.#run.letterWriter, reason, this.#failureOf(reason));
+  }
+
+  #failureOf({ code }: Reason): Failure {
+    if (this.#run.signal.aborted) return EXECUTION_FAILED;
+    if (this.#source.isProvisioning) return { ...EXECUTION_FAILED, detail: 'env_unprovisionable' };
+    const faults = [...this.#reviews.values()].flatMap((found) => found.faults);
+    return faults.some((fault) => fault.code === code) ? DELIVERY_FAILED : this.#failure;
+  }
+}
+
+export function marketPlan(run: Run, order: MarketOrder): Plan {
+  const source = new MarketSource(run, order);
+  return { source, destination: new Buyer(run, order, source) };
+}
