@@ -29,7 +29,7 @@ async function starts() {
     samples.empty.push(await empty.msUntilOnScreen('Empty'));
     await empty.quit();
     const ours = startElectron(home.dir);
-    samples.usable.push(await ours.msUntilOnScreen('Earned today'));
+    samples.usable.push(await ours.msUntilOnScreen('Kept today'));
     await ours.drawn(SELLING);
     await ours.quit();
   }

@@ -9,7 +9,7 @@ test('Home says whether the seat is earning, and mends it', async ({ launch, dir
   const { look, clipboard } = inspecting({ app, ui }, dir);
   const earning = ui.main.getByRole('region', { name: 'Earning' });
   await expect(ui.main.getByRole('table')).toHaveText(/slugify.*Practice buyer.*100 sats.*Paid/);
-  await expect(ui.main).toHaveText(/Earned today100 .*Jobs today1 .*heartbeat\d/);
+  await expect(ui.main).toHaveText(/after fees100 .*Jobs today1 .*heartbeat\d/);
   await expect(ui.statusBar).toHaveText(/Practice.*Connected.*slots.*100 play.*Delivery: host\w+/);
   await ui.press('Copy your npub');
   await expect.poll(clipboard).toMatch(/^npub1\w{58}$/);

@@ -1,13 +1,14 @@
 import { Inbox } from 'lucide-react';
 import type { SeatOverview } from '../../preload/contract.ts';
 import { buyerName, OfferChip } from '../offers/offer-words.tsx';
+import { profitOf } from '../profit/words.tsx';
 import { NoSeat, StartFailure } from '../shell/no-seat.tsx';
 import { go, useApp } from '../state/app.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { hostOf, moment, number, sats, shortened } from '../ui/format.ts';
 import { Card, Facts, Page, Stats } from '../ui/layout.tsx';
-import { Callout, Chip, Empty, Loaded } from '../ui/status.tsx';
+import { Callout, Chip, Empty, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
 import { Approvals } from './approvals.tsx';
 import { Headline, PauseButton } from './headline.tsx';
@@ -104,6 +105,29 @@ function LatestJobs() {
   );
 }
 
+function Today({ seat, unit }: { seat: SeatOverview; unit: string }) {
+  const { today, lastHeartbeatAt } = seat.status;
+  const { today: sums, warnings = [] } =
+    useQuery('profitGlance', ['profit', 'wallet', 'seat']).data ?? {};
+  const openProfit = <Button onClick={() => go('profit')}>Open Profit</Button>;
+  return (
+    <>
+      {warnings.map((warning) => (
+        <ReasonCallout key={warning.code} tone="warn" reason={warning} action={openProfit} />
+      ))}
+      <Stats
+        stats={[
+          { name: 'Kept today, after fees', value: sums ? number(sums.keptSats) : '…', unit },
+          { name: 'Profit today', value: sums ? profitOf(sums) : '…' },
+          { name: 'Jobs today', value: number(today.jobs) },
+          { name: 'Balance', value: number(seat.balanceSats), unit },
+          { name: 'Last heartbeat', value: lastHeartbeatAt ? moment(lastHeartbeatAt) : 'None yet' },
+        ]}
+      />
+    </>
+  );
+}
+
 export function HomeScreen() {
   const overview = useApp((app) => app.overview);
   if (!overview?.seat) {
@@ -114,7 +138,6 @@ export function HomeScreen() {
     );
   }
   const { seat, failure, market, state } = overview;
-  const { today, lastHeartbeatAt } = seat.status;
   const practising = market === 'practice';
   const unit = practising ? 'play sats' : 'sats';
   return (
@@ -135,17 +158,7 @@ export function HomeScreen() {
       )}
       <Approvals />
       <UnreadableOffers action={<Button onClick={() => go('offers')}>Open Offers</Button>} />
-      <Stats
-        stats={[
-          { name: 'Earned today', value: number(today.sats), unit },
-          { name: 'Jobs today', value: number(today.jobs) },
-          { name: 'Balance', value: number(seat.balanceSats), unit },
-          {
-            name: 'Last confirmed heartbeat',
-            value: lastHeartbeatAt ? moment(lastHeartbeatAt) : 'None yet',
-          },
-        ]}
-      />
+      <Today seat={seat} unit={unit} />
       <div className="columns">
         {practising ? <PracticeCard seat={seat} /> : <LatestJobs />}
         <Listing {...seat} />

@@ -1,6 +1,7 @@
 import type { MissionDetail, Usage } from '../../preload/contract.ts';
+import { MissionCost } from '../profit/mission-cost.tsx';
 import { go } from '../state/app.ts';
-import { dollars, duration, moment, number } from '../ui/format.ts';
+import { duration, moment, number } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, ReasonCallout } from '../ui/status.tsx';
 
@@ -63,7 +64,7 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           Model: usage?.model,
           'Agent’s time': usage && duration(usage.wallTimeMs),
           Tokens: usage && tokensOf(usage),
-          Cost: usage && (usage.costUsd === undefined ? 'None reported' : dollars(usage.costUsd)),
+          'Model cost': mission.kind !== 'imported' && <MissionCost missionId={mission.id} />,
           Mission: <code>{mission.id}</code>,
         }}
       />

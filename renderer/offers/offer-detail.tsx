@@ -1,6 +1,7 @@
 import { Ban, Check, Hourglass, ListChecks, UserCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { BuyerRecord, InputOf, OfferDetail } from '../../preload/contract.ts';
+import { OutlookSums } from '../profit/offer-outlook.tsx';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { wordsFor } from '../state/plain-words.ts';
@@ -157,6 +158,15 @@ function Detail({ offer }: { offer: OfferDetail }) {
         onChange={setTab}
         tabs={[
           { id: 'task', name: 'Task', content: <Task offer={offer} /> },
+          ...(offer.outlook
+            ? [
+                {
+                  id: 'profit',
+                  name: 'Expected profit',
+                  content: <OutlookSums {...offer.outlook} />,
+                },
+              ]
+            : []),
           { id: 'timeline', name: 'Timeline', content: timeline },
           { id: 'events', name: 'Raw events', content: events },
         ]}

@@ -2,6 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowUp } from 'lucide-react';
 import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { OfferRow } from '../../preload/contract.ts';
+import { ExpectedProfit } from '../profit/offer-outlook.tsx';
 import { go, useItem } from '../state/app.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/format.ts';
@@ -26,7 +27,10 @@ const Cells = memo(function Cells({ offer }: { offer: OfferRow }) {
         </span>
       </span>
       <span className="offer-decision">
-        <OfferChip offer={offer} />
+        <span className="row">
+          <OfferChip offer={offer} />
+          {offer.outlook && <ExpectedProfit {...offer.outlook} />}
+        </span>
         <span className="clipped soft small" title={reasonFor(offer).sentence}>
           {reasonFor(offer).sentence}
         </span>

@@ -6,7 +6,7 @@ import { percent, Profit, range, usd } from './words.tsx';
 
 export function ExpectedProfit({ profitUsd }: Outlook) {
   return (
-    <span className={profitUsd < 0 ? 'loss small figure' : 'soft small figure'}>
+    <span className={profitUsd < 0 ? 'loss small figure clipped' : 'soft small figure clipped'}>
       {usd(Math.abs(profitUsd))} {profitUsd < 0 ? 'loss' : 'profit'} expected
     </span>
   );

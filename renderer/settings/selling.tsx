@@ -1,3 +1,4 @@
+import { UsualJobCost } from '../profit/usual-job.tsx';
 import { useSeat } from '../state/app.ts';
 import { ReasonCallout } from '../ui/status.tsx';
 import { Group } from './group.tsx';
@@ -12,6 +13,7 @@ export function Price() {
         hint="Offers below it are skipped."
         unit="sats"
       />
+      <UsualJobCost />
       <SwitchSetting
         path="seller.accept_free_jobs"
         label="Take free jobs"

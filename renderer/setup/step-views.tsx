@@ -1,4 +1,5 @@
 import { KeyRound, ShieldCheck } from 'lucide-react';
+import { WizardGuards } from '../profit/wizard-guards.tsx';
 import { saveEdits, useDraft, useSaved } from '../settings/draft.ts';
 import { Group } from '../settings/group.tsx';
 import { SeatSources } from '../settings/import.tsx';
@@ -105,6 +106,7 @@ export function TermsStep() {
   return (
     <>
       <Price />
+      <WizardGuards />
       <Admission />
     </>
   );

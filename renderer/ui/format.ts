@@ -11,7 +11,6 @@ export const number = (value: number) => whole.format(value);
 export const count = (amount: number, noun: string) =>
   `${number(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 export const sats = (amount: number) => count(amount, 'sat');
-export const dollars = (amount: number) => `$${amount.toFixed(amount < 0.1 ? 3 : 2)}`;
 
 /** A stranger may name a time that no calendar holds. */
 export function moment(time: number | string): string {

@@ -1,9 +1,10 @@
 import { Download, ReceiptText } from 'lucide-react';
+import { usd } from '../profit/words.tsx';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { saveText } from '../state/files.ts';
 import { Button } from '../ui/button.tsx';
-import { dollars, moment, number, shortened } from '../ui/format.ts';
+import { moment, number, shortened } from '../ui/format.ts';
 import { Empty } from '../ui/status.tsx';
 import { PagedTable } from './paged.tsx';
 
@@ -20,7 +21,8 @@ export function Ledger() {
       footer={
         <div className="row table-footer">
           <span className="soft small grow">
-            In sats. The model’s cost is in dollars, and is not subtracted.
+            In sats. Kept is revenue less both fees. Profit, which also takes off the model cost,
+            has a screen of its own.
           </span>
           <Button
             icon={Download}
@@ -41,15 +43,11 @@ export function Ledger() {
             </button>
           ),
         },
-        { name: 'Price', fit: 'number', cell: (row) => number(row.priceSats) },
+        { name: 'Revenue', fit: 'number', cell: (row) => number(row.priceSats) },
         { name: 'Mint fee', fit: 'number', cell: (row) => number(row.mintFeeSats) },
         { name: 'Platform fee', fit: 'number', cell: (row) => number(row.platformFeeSats) },
-        {
-          name: 'Model cost',
-          fit: 'number',
-          cell: ({ modelCostUsd }) => (modelCostUsd === undefined ? '–' : dollars(modelCostUsd)),
-        },
         { name: 'Kept', fit: 'number', cell: (row) => <strong>{number(row.keptSats)}</strong> },
+        { name: 'Model cost', fit: 'number', cell: (row) => usd(row.modelCostUsd) },
       ]}
     />
   );
