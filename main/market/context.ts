@@ -21,7 +21,7 @@ import { Holds } from './holds.ts';
 import { OfferEvents } from './offer-events.ts';
 import { Offers } from './offers.ts';
 import { Outbox } from './outbox.ts';
-import { createPricing, type Pricing } from './pricing/pricing.ts';
+import type { Pricing } from './pricing/pricing.ts';
 import { Trades } from './trades.ts';
 import type { Notice } from './views.ts';
 
@@ -36,7 +36,7 @@ export interface SeatParts {
   relay: RelayConnection;
   slots: Slots;
   agents: Pick<AgentPool, 'statuses' | 'capabilities' | 'onChange'>;
-  pricing?: Pricing;
+  pricing: Pricing;
   missions: MarketMissions;
   wallet: PaymentInbox & {
     cannotCoverMintFee(sats: number): boolean;
@@ -86,7 +86,6 @@ export function createSeatContext(given: SeatParts) {
 
   return {
     ...parts,
-    pricing: given.pricing ?? createPricing(given),
     trades,
     events,
     publisher,

@@ -138,6 +138,8 @@ export class Work {
     const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
     return {
       offerId: job.id,
+      buyer: job.buyer,
+      offerDeadline: deadlineMs(job),
       task: job.brief.task,
       requestedOutput: job.brief.requestedOutput,
       jobHash: jobHash(job),

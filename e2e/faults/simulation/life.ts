@@ -6,6 +6,7 @@ import { Pusher } from '../../../main/git/push.ts';
 import { createMissions } from '../../../main/missions/missions.ts';
 import { sha256Hex } from '../../../main/protocol/hashes.ts';
 import { RelayConnection } from '../../../main/market/relay/connection.ts';
+import { createPricing } from '../../../main/market/pricing/pricing.ts';
 import { createSeat } from '../../../main/market/seat.ts';
 import { noCipher } from '../../../main/home/store/cipher.ts';
 import { createWallet } from '../../../main/wallet/wallet.ts';
@@ -108,6 +109,7 @@ export function startLife(stage) {
     relay: new RelayConnection({ ...base, url: config.relay_url }),
     safeForStrangers: () => true,
     owesPlatformFee: () => false,
+    pricing: createPricing({ ...base, owesPlatformFee: () => false }),
     freeDiskBytes: () => 2 ** 40,
   });
   clock.after(0, () => {
