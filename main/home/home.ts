@@ -18,6 +18,8 @@ export function homeAt(folder: string) {
     workDir: join(dir, 'work'),
     /** Transcripts and gate logs, one folder for each mission. */
     missionsDir: join(dir, 'missions'),
+    /** What jobs downloaded and built, for later jobs of the same owner. No backup holds it. */
+    cachesDir: join(dir, 'caches'),
     /** Agent adapters that the app installed. */
     adaptersDir: join(dir, 'adapters'),
   };

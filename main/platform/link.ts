@@ -173,15 +173,3 @@ export function splice(one: Duplex, other: Duplex): void {
     from.on('close', () => to.end(() => to.destroy()));
   }
 }
-
-/** Reads one JSON value to the end of a channel, leaving the channel open for an answer. */
-export async function readJson(channel: Readable, mostBytes: number): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of channel.iterator({ destroyOnReturn: false })) {
-    size += (chunk as Buffer).length;
-    if (size > mostBytes) throw new Error('The message is too long.');
-    chunks.push(chunk as Buffer);
-  }
-  return JSON.parse(Buffer.concat(chunks).toString());
-}

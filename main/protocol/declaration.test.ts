@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { sharedJson } from '../../e2e/support/needs.ts';
-import { containerPrefix, hasDigest, nixPrefix, registryOf } from '../sandbox/environments/argv.ts';
+import { hasDigest, nixPrefix, registryOf } from '../sandbox/environments/argv.ts';
 import { parseDeclaration } from './declaration.ts';
 import { lockRef } from '../missions/checks/pinned.ts';
 
@@ -103,10 +103,6 @@ const named = (prefix) => vectors?.filter(({ id }) => id.startsWith(prefix)) ?? 
 describe.skipIf(!vectors)('the vectors', () => {
   test.each(named('nix-prefix'))('$id', ({ input, expected }) => {
     expect(nixPrefix('.', input.flake_path, input.devshell ?? 'default')).toEqual(expected);
-  });
-
-  test.each(named('container-prefix'))('$id', ({ input, expected }) => {
-    expect(containerPrefix(input)).toEqual(expected);
   });
 
   test.each(named('digest-mismatch'))('$id', ({ input }) => {

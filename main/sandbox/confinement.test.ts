@@ -29,7 +29,7 @@ async function seatIn(mode, keys = {}, options = {}) {
 
 describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
   test.skipIf(missing[mode])(
-    'each way to end has its own cause, and output can be opened by name',
+    'each way to end has its own cause, and its streams can be opened by name',
     async () => {
       const box = await (await seatIn(mode)).open();
       expect((await run(box, 'exit 137')).ending).toEqual({ cause: 'exit', code: 137 });
@@ -44,6 +44,8 @@ describe.for(['builtin', 'docker', 'none'])('%s', (mode) => {
         stdout: 'out\n',
         stderr: 'err\n',
       });
+      // By then the writer has left, which a named pipe would wait for.
+      expect((await run(box, 'sleep 0.2; cat /dev/stdin', { input: 'in' })).stdout).toBe('in');
     },
   );
 

@@ -31,18 +31,20 @@ export function createSandbox(
   const toolchains = new Toolchains(given, () => sandbox);
   const context = { ...given, toolchains };
   const { mode } = context.config().sandbox;
-  const backend = mode === 'docker' ? containerBackend(context) : hostBackend(mode, context);
+  const containers = containerBackend(context);
+  const backend = mode === 'docker' ? containers : hostBackend(mode, context);
 
   const sandbox: Sandbox = {
     mode,
     toolchains,
+    caches: backend.caches,
 
     async open(spec) {
       if (!/^[\w-]+$/.test(spec.id)) {
         throw new Problem('bad_box', "A box's id is not a plain name.");
       }
       checkLimits(context.config().sandbox.limits);
-      return backend.open(spec);
+      return (spec.image ? containers : backend).open(spec);
     },
 
     unenforced: () => backend.unenforced(() => sandbox.selfTest()),

@@ -1,12 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Home } from '../home/home.ts';
-import { createEgressProxy } from './network/egress.ts';
-import type { Port } from './supervisor/launches.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 
 export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
-export const PROXY_VARIABLES = ['HTTP_PROXY', 'HTTPS_PROXY', 'http_proxy', 'https_proxy'];
-const OWN_LOOPBACK = 'localhost,127.0.0.1,::1';
 
 /** Tells this run of the app from earlier ones. */
 export const RUN_ID = randomBytes(4).toString('hex');
@@ -31,33 +27,24 @@ export function pick(env: NodeJS.ProcessEnv, names: string[]): Record<string, st
 export function environmentOf(
   command: Command,
   { config, env }: SandboxContext,
-  place: { homeDir: string; tempDir: string; path?: string; proxied: boolean },
+  place: {
+    homeDir: string;
+    tempDir: string;
+    path?: string;
+    /** For the toolchains and package managers. */
+    variables: Record<string, string>;
+    /** Whether it gets the operator's `forward_env`. */
+    inherits: boolean;
+  },
 ): Record<string, string> {
-  const proxied = place.proxied && command.network === 'policy';
   return {
     ...(place.path && { PATH: place.path }),
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     TERM: 'dumb',
-    ...(command.user !== 'git' && pick(env, config().sandbox.forward_env)),
+    ...place.variables,
+    ...(place.inherits && pick(env, config().sandbox.forward_env)),
     HOME: place.homeDir,
     TMPDIR: place.tempDir,
-    ...(proxied && { NO_PROXY: OWN_LOOPBACK, no_proxy: OWN_LOOPBACK, NODE_USE_ENV_PROXY: '1' }),
     ...command.env,
   };
-}
-
-export function portsOf(command: Command, context: SandboxContext, proxied: boolean): Port[] {
-  const services = Object.entries(command.services ?? {});
-  const ports = services.map(([variable, serve]) => ({ variables: [variable], serve }));
-  if (!proxied || command.network === 'none') return ports;
-  let told = false;
-  const serve = createEgressProxy({
-    allowedHosts: context.config().sandbox.allowed_hosts,
-    onRefused() {
-      // The host's name is the job's own business, and the job may be private.
-      if (!told) context.log.info('A job asked for an address that the network rule refuses.');
-      told = true;
-    },
-  });
-  return [{ variables: PROXY_VARIABLES, serve }, ...ports];
 }

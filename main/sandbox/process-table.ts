@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from '../platform/bare-process.ts';
 
 export interface ProcessRow {
   pid: number;

@@ -1,5 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
+import { execFileSync } from '../platform/bare-process.ts';
 import { type ProcessRow, type ProcessTable, readProcessTable } from './process-table.ts';
 
 /** Every process of a job carries this variable, unless it takes the trouble to drop it. */

@@ -2,8 +2,10 @@ import type { Duplex, Readable, Writable } from 'node:stream';
 import type { Clock } from '../platform/clock.ts';
 import type { Log } from '../platform/log.ts';
 import type { Reason } from '../platform/problem.ts';
-import type { Config, Limits, SandboxMode } from '../home/config/config.ts';
+import type { Config, Limits, SandboxMode } from '../api/views/config.ts';
 import type { Home } from '../home/home.ts';
+import type { Caches } from './caches/caches.ts';
+import type { Network, WhyRefused } from './network/rules.ts';
 import type { JobTools } from './toolchains/job-tools.ts';
 import type { Toolchains } from './toolchains/toolchains.ts';
 
@@ -83,14 +85,19 @@ export interface Box {
 export interface BoxSpec {
   /** Letters, digits, `_` and `-`. */
   id: string;
-  /** The host folder to work in. Absent only in `docker` mode, for a box that mounts nothing. */
+  /** The host folder to work in. Absent only for a container that mounts none. */
   hostDir?: string;
   /** In `builtin` mode on Linux, a host folder that stands in for `/nix`, writable. */
   nixDir?: string;
+  /**
+   * Makes it a container of a buyer's image, whatever the mode. The image must be on the engine. Its
+   * work folder starts as a copy of `filesFrom`, and it has no cache and none of `forward_env`.
+   */
+  image?: { name: string; filesFrom: string };
   /** Whose caches it uses: `buyer:<hex key>` or `repo:<real path>`. Absent means none that last. */
   cacheOwner?: string;
   /** The network rule refused this host. It is called once for each host and port. */
-  onRefused?: (host: string, port: number) => void;
+  onRefused?: (host: string, port: number, why: WhyRefused) => void;
 }
 
 export interface SelfTest {
@@ -104,6 +111,7 @@ export interface SelfTest {
 export interface Sandbox {
   readonly mode: SandboxMode;
   readonly toolchains: Toolchains;
+  readonly caches: Pick<Caches, 'usage' | 'clear' | 'trim'>;
   /** What this mode cannot enforce on this computer. */
   unenforced(): Promise<(LimitName | 'network')[]>;
   open(spec: BoxSpec): Promise<Box>;
@@ -119,6 +127,8 @@ export interface SandboxContext {
   log: Log;
   /** The operator's variables. */
   env: NodeJS.ProcessEnv;
+  /** In place of this computer's lookups and connections. */
+  network?: Network;
   /** Without it, a job has only the system's programs and our Node. */
   toolchains?: Pick<Toolchains, 'forJob'>;
 }

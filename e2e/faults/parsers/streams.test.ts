@@ -124,7 +124,8 @@ test("an agent's spoiled messages end the conversation with an answer or an erro
 test("a job's spoiled request to its proxy is refused or dropped, and nothing is dialled", async () => {
   const dialled = [];
   const network = { resolve: async () => [], ownRanges: () => [], dial: (to) => dialled.push(to) };
-  const serve = createEgressProxy({ allowedHosts: [] }, network);
+  const rules = { allowed_hosts: [], private_hosts: [], mirrors: {} };
+  const serve = createEgressProxy({ rules: () => rules }, network);
   const requests = ['CONNECT a.invalid:443', 'GET http://a.invalid/b'].map((start) =>
     spoiledText(`${start} HTTP/1.1\r\nHost: a.invalid\r\n\r\n`),
   );

@@ -24,7 +24,7 @@ import { Preferences } from '../../../main/desktop/preferences.ts';
 import { playInvoice } from '../../../main/practice/mint/invoice.ts';
 import { readFilters } from '../../../main/practice/relay/rules.ts';
 import { isV2Mint, normalizeMintUrl } from '../../../main/protocol/mints.ts';
-import { isHostAllowed } from '../../../main/sandbox/network/egress.ts';
+import { isHostAllowed } from '../../../main/sandbox/network/rules.ts';
 import { interpreterOf } from '../../../main/sandbox/programs.ts';
 import { isWithinHours } from '../../../main/market/working-hours.ts';
 import { readDestination, tidyToken } from '../../../main/wallet/pasted.ts';

@@ -11,6 +11,9 @@ export interface Limits {
   output_mb: number;
 }
 
+/** Registries that stand in for the public ones, each as its package managers would be given it. */
+export type Mirrors = Partial<Record<'npm' | 'pypi' | 'cargo' | 'go' | 'maven', string>>;
+
 export interface SandboxConfig {
   mode: SandboxMode;
   launcher: string[];
@@ -23,6 +26,13 @@ export interface SandboxConfig {
   forward_env: string[];
   /** Absent means the whole public internet; empty means no network. */
   allowed_hosts?: string[];
+  /** As `host:port`. Jobs may reach these although they are on this computer or the LAN. */
+  private_hosts: string[];
+  mirrors: Mirrors;
+  /** A PEM file of certificate authorities that jobs trust besides the usual ones. */
+  extra_ca?: string;
+  /** For all caches together. 0 keeps none. */
+  cache_mb: number;
   container_delivery?: boolean;
   container_delivery_token: 'fresh-after-agent' | 'long-lived';
   container_delivery_token_cap_secs: number;

@@ -8,3 +8,11 @@ export interface SandboxTest {
   /** The limits that this mode cannot enforce on the seat's computer. */
   unenforced: (keyof Limits | 'network')[];
 }
+
+export interface CacheUsage {
+  bytes: number;
+  /** The buyers and repositories that have one. */
+  owners: number;
+  /** A running job has one, which a clearing removes only when that job ends. */
+  inUse: boolean;
+}

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { isProtectedUrl } from '../../platform/addresses.ts';
 import type { Config } from './config.ts';
 import { HOSTED_MARKET } from './hosted-market.ts';
+import { tidyHostAndPort, tidyMirror } from './mirrors.ts';
 import { agentBillingShape, pricingSchema } from './pricing.ts';
 
 const DEFAULT_MINT = 'https://mint.minibits.cash/Bitcoin';
@@ -64,6 +65,11 @@ const pubkey = pasted(pubkeyFromText, 'must be a public key: an npub or 64 hex d
 const lowercase = text.check(z.toLowerCase(), z.minLength(1, 'must not be empty'));
 const HOURS = /^([01]?\d|2[0-3]):[0-5]\d\s*[-–]\s*([01]?\d|2[0-4]):[0-5]\d$/;
 
+const hostAndPort = pasted(tidyHostAndPort, 'must be a host with its port, like "nexus.lan:8081"');
+const mirror = z.optional(
+  pasted(tidyMirror, 'must be an http:// or https:// address with no user name or password'),
+);
+
 const seller = table({
   agent_command: z._default(argv, []),
   agents: z._default(list(lowercase), []),
@@ -96,6 +102,10 @@ const sandbox = table({
   runtime: z.optional(text),
   forward_env: z._default(list(text), []),
   allowed_hosts: z.optional(list(lowercase)),
+  private_hosts: z._default(list(hostAndPort), []),
+  mirrors: table({ npm: mirror, pypi: mirror, cargo: mirror, go: mirror, maven: mirror }),
+  extra_ca: z.optional(text),
+  cache_mb: number(10_240, 0, 1_048_576),
   container_delivery: z.optional(z.boolean('must be true or false')),
   container_delivery_token: z._default(
     oneOf('fresh-after-agent', 'long-lived'),

@@ -29,7 +29,7 @@ function recorder(body) {
   const path = join(tempDir(), 'recorder');
   writeFileSync(
     path,
-    `#!/bin/sh\necho "$*" | head -c 2000 >>"$0.log"; echo >>"$0.log"\n${body}\n`,
+    `#!/bin/sh\necho "$*" | head -c 9000 >>"$0.log"; echo >>"$0.log"\n${body}\n`,
     { mode: 0o755 },
   );
   const calls = (pattern) =>
@@ -55,15 +55,19 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     const { open, home } = testChecks({ runtime: 'runc' }, { network: networkOf(PUBLIC, server) });
     const get = `require('http').get(process.env.http_proxy, { path: 'http://packages.test/one' },
       (reply) => reply.pipe(require('fs').createWriteStream('fetched')))`;
-    // A check shares the sidecar's uid, so it can speak to the host in the sidecar's name.
-    const asSidecar = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
-      const ask = 'GET http://packages.test/late HTTP/1.1\\r\\nHost: a\\r\\n\\r\\n';
-      require('fs').writeFileSync('/proc/1/fd/1', Buffer.concat([frame(1, 'egress'), frame(2, ask)]))`;
+    // A check shares its supervisor's uid, so it can speak to the host in that supervisor's name.
+    const asSupervisor = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
+      const ask = 'GET http://packages.test/late HTTP/1.1\\r\\nHost: a\\r\\n\\r\\n', fs = require('fs');
+      const ports = [fs.readFileSync('/tmp/prepare', 'utf8'), process.env.BOXSEAT_JOB].map((id) => id + '/0');
+      for (const port of ports) fs.writeFileSync('/proc/' + process.ppid + '/fd/1', Buffer.concat([frame(1, port), frame(2, ask)]))`;
     const suite = await open(
       inImage(await pinnedTestImage(), {
-        prepare: [['node', '-e', get], 'setsid sleep 600 >/dev/null 2>&1 &'],
+        prepare: [
+          ['node', '-e', get],
+          'printf $BOXSEAT_JOB >/tmp/prepare; setsid sleep 600 >/dev/null 2>&1 &',
+        ],
         commands: [
-          ['node', '-e', asSidecar],
+          ['node', '-e', asSupervisor],
           `grep -q "a package" fetched && ! grep -q ^sleep /proc/[0-9]*/cmdline &&
             grep -Eq "CapBnd:\\s+0+$" /proc/self/status && ! touch /usr/x`,
         ],
@@ -97,8 +101,9 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     expect((await (await open(inImage(image, { commands: [['true']] }))).run()).verdict).toBe(
       'pass',
     );
-    const command = `^\\S+podman run --rm -v \\S+:/work -w /work .* --network=none ${image} true$`;
+    const command = `^\\S+podman run .* --network=none .* -- ${image} `;
     expect(launcher.calls(new RegExp(command, 'gm'))).toHaveLength(1);
+    expect(launcher.calls(/^\S+podman exec /gm)).toHaveLength(1);
   });
 
   test.each([
@@ -146,7 +151,7 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
       message: expect.stringContaining('manifest unknown'),
     });
     expect(engine.calls(/^pull .*/gm)).toEqual(
-      Array(3).fill(`pull docker.io/library/node@${DIGEST}`),
+      Array(3).fill(`pull --quiet docker.io/library/node@${DIGEST}`),
     );
   });
 

@@ -1,7 +1,7 @@
 import { Problem, type Reason, reasonOf } from '../../platform/problem.ts';
 import { retry } from '../../platform/retry.ts';
 import { oneLine } from '../../platform/text.ts';
-import { systemNetwork } from '../../sandbox/network/egress.ts';
+import { systemNetwork } from '../../sandbox/network/rules.ts';
 import type {
   BaseFiles,
   CheckContext,

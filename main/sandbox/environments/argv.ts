@@ -1,35 +1,11 @@
-// A full command is the operator's launcher, then one of these prefixes, then the declared argv.
 import { posix } from 'node:path';
 
 /** Provisioning and `prepare` may use the network; checks may not (§9.1). */
 export type Posture = 'provision' | 'checks';
 
+/** A full command is the operator's launcher, then this, then the declared argv. */
 export function nixPrefix(workDir: string, flakePath: string, devshell: string): string[] {
   return ['nix', 'develop', `${posix.join(workDir, flakePath)}#${devshell}`, '--command'];
-}
-
-export function containerPrefix(container: {
-  runtime: string;
-  /** A folder or a volume. */
-  mount: string;
-  image: string;
-  posture: Posture;
-  flags?: string[];
-}): string[] {
-  const { runtime, mount, image, posture, flags = [] } = container;
-  const network = posture === 'checks' ? ['--network=none'] : [];
-  return [
-    runtime,
-    'run',
-    '--rm',
-    '-v',
-    `${mount}:/work`,
-    '-w',
-    '/work',
-    ...flags,
-    ...network,
-    image,
-  ];
 }
 
 /** One image can be known under several names, so the engine lists a digest on each line. */

@@ -6,7 +6,7 @@ import { Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
 import type { Home } from '../../home/home.ts';
 import { describeEnding } from '../endings.ts';
-import type { Network } from '../network/egress.ts';
+import type { Network } from '../network/rules.ts';
 import type { Ending, Sandbox, SandboxContext } from '../sandbox.ts';
 import type { Posture } from './argv.ts';
 import type { BaseFiles, CheckContext, CheckFailure, ProvisionFailure } from './types.ts';

@@ -1,13 +1,17 @@
-import { Problem } from '../../platform/problem.ts';
+import { messageOf, Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
-import { isHostAllowed, whyUnreachable } from '../network/egress.ts';
+import { isHostAllowed, whyUnreachable } from '../network/rules.ts';
 import { callEngine, type ContainerEngine } from '../backends/container/engine.ts';
 import { hasDigest, registryOf } from './argv.ts';
 import type { CheckContext } from './types.ts';
-import { runEngine } from './engine-process.ts';
-import { type Parts, provisionProblem, succeeded } from './environment.ts';
+import type { Parts } from './environment.ts';
 
 const EACH_DIGEST = '--format={{range .RepoDigests}}{{println .}}{{end}}';
+
+interface ImageConfig {
+  Entrypoint?: string[] | null;
+  Env?: string[] | null;
+}
 
 /** How many jobs use each image that was pulled for them. */
 const usersOfPulled = new Map<string, number>();
@@ -44,6 +48,18 @@ export class DeclaredImage {
     throw new Problem('digest_mismatch', sentence);
   }
 
+  /** What the engine's own `run` would put before a command, and in its environment. */
+  async settings(): Promise<{ entrypoint: string[]; variables: Record<string, string> }> {
+    const args = ['image', 'inspect', '--format={{json .Config}}', this.name];
+    const config = JSON.parse(await callEngine(this.#engine, args)) as ImageConfig | null;
+    const pairs = (config?.Env ?? []).map((line) => /^([^=]*)=?(.*)$/s.exec(line)?.slice(1) ?? []);
+    return {
+      entrypoint: config?.Entrypoint ?? [],
+      // The image's own home is read-only.
+      variables: Object.fromEntries(pairs.filter(([name]) => name !== 'HOME')),
+    };
+  }
+
   async release(): Promise<void> {
     if (!this.#borrowed) return;
     this.#borrowed = false;
@@ -67,7 +83,7 @@ export class DeclaredImage {
     return callEngine(this.#engine, args).catch(() => undefined);
   }
 
-  async #pull({ deadline, signal, onOutput }: CheckContext): Promise<void> {
+  async #pull({ deadline, signal }: CheckContext): Promise<void> {
     const parts = this.#parts;
     const { host } = registryOf(this.#declared);
     const why = await whyNotContact(host, parts);
@@ -75,10 +91,12 @@ export class DeclaredImage {
       const sentence = `The image is not on this computer, and its registry ${oneLine(host)} is ${why}.`;
       throw new Problem('env_unresolvable', sentence);
     }
-    const step = { argv: ['pull', this.name], timeoutMs: deadline - parts.clock.now(), signal };
-    const result = await runEngine(this.#engine, step, parts, onOutput);
-    if (succeeded(result)) return;
-    throw provisionProblem('provision_command_failed', 'The pull failed.', result, parts);
+    const timeoutMs = Math.max(1, deadline - parts.clock.now());
+    await callEngine(this.#engine, ['pull', '--quiet', this.name], { timeoutMs, signal }).catch(
+      (error: unknown) => {
+        throw new Problem('provision_command_failed', messageOf(error));
+      },
+    );
   }
 }
 

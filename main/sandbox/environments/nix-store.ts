@@ -1,14 +1,13 @@
-import { execFile } from 'node:child_process';
 import { mkdir, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { withoutModelKeys } from '../model-key-variables.ts';
 import { findProgram } from '../find-program.ts';
 import { scratchDir } from '../scratch-dir.ts';
 import { nodeRuntime } from '../../platform/app-files.ts';
 import { removeFolder } from '../../platform/folders.ts';
 import { Problem } from '../../platform/problem.ts';
+import { runProgram } from '../../platform/process.ts';
 import { createSandbox } from '../create-sandbox.ts';
 import type { Sandbox } from '../sandbox.ts';
 import type { CheckContext } from './types.ts';
@@ -104,16 +103,18 @@ export class PrivateStore {
     this.#parts = parts;
   }
 
-  async open(tree: Tree): Promise<NixBox> {
+  async open(tree: Tree, onRefused?: CheckContext['onRefused']): Promise<NixBox> {
     const { sandbox, program, storeKind } = this.#nix;
     const { home, config } = this.#parts;
     const root = this.#root ?? (await this.#create());
     const hostDir = await exportToScratch(tree, home);
     const nixDir = storeKind === 'mounted' ? join(root, 'nix') : undefined;
-    const box = await sandbox.open({ id: 'checks', hostDir, nixDir }).catch(async (error) => {
-      await removeFolder(hostDir);
-      throw error;
-    });
+    const box = await sandbox
+      .open({ id: 'checks', hostDir, nixDir, onRefused })
+      .catch(async (error) => {
+        await removeFolder(hostDir);
+        throw error;
+      });
     return {
       hostDir,
       workDir: box.workDir,
@@ -150,7 +151,7 @@ export class PrivateStore {
     if (storeKind === 'mounted' && own.length > 0) {
       const copy = ['--extra-experimental-features', 'nix-command', 'copy', '--no-check-sigs'];
       const options = { env, timeout: SETUP_TIMEOUT_MS };
-      await promisify(execFile)(program, [...copy, '--to', root, ...own], options);
+      await runProgram(program, [...copy, '--to', root, ...own], options);
     }
     return root;
   }

@@ -61,7 +61,7 @@ export function flakeEnvironment(
   }
 
   async function stage(tree: Tree, context: CheckContext): Promise<Stage> {
-    const box = await store.open(tree);
+    const box = await store.open(tree, context.onRefused);
     try {
       const fault = (await isPinned(box)) ? undefined : LOCK_CHANGED;
       if (!fault) await enter(box, context);

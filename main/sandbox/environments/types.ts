@@ -1,4 +1,5 @@
 import type { Reason } from '../../platform/problem.ts';
+import type { BoxSpec } from '../sandbox.ts';
 
 /** The pinned base commit, and never the work folder (§9.1). */
 export interface BaseFiles {
@@ -26,6 +27,7 @@ export interface CheckContext {
   signal: AbortSignal;
   /** Output as it comes, with a heading line before each step. */
   onOutput: (chunk: Uint8Array) => void;
+  onRefused?: BoxSpec['onRefused'];
 }
 
 export interface CheckFailure {

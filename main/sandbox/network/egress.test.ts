@@ -5,13 +5,16 @@ import { duplexPair, PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { startModelServer } from '../../../e2e/support/model-server.ts';
-import { createEgressProxy, isHostAllowed, whyUnreachable } from './egress.ts';
+import { createEgressProxy } from './egress.ts';
+import { isHostAllowed, whyUnreachable } from './rules.ts';
+
+const under = (rules = {}) => ({ rules: () => ({ private_hosts: [], mirrors: {}, ...rules }) });
 
 /** Nothing here touches a real network: names and connections are both made up. */
 async function connectTo(target, addresses, policy = {}) {
   const dialled = [];
   const [client, served] = duplexPair();
-  createEgressProxy(policy, {
+  createEgressProxy(under(policy), {
     resolve: async () => addresses,
     dial: async (address, port) => dialled.push(`${address}:${port}`) && new PassThrough(),
     ownRanges: () => [],
@@ -28,7 +31,9 @@ test('dials the address that it checked', async () => {
 
 test("a job's slow names take up one of the app's few lookup threads, and no more", async () => {
   const answers = [];
-  const serve = createEgressProxy({}, { resolve: () => new Promise((done) => answers.push(done)) });
+  const serve = createEgressProxy(under(), {
+    resolve: () => new Promise((done) => answers.push(done)),
+  });
   const clients = ['a', 'b', 'c'].map((name) => {
     const [client, served] = duplexPair();
     serve(served);
@@ -45,7 +50,7 @@ test.for([
   ['site.test:443', ['93.184.216.34', '10.0.0.1'], {}],
   ['0x7f.1:443', [], {}],
   ['[::ffff:169.254.0.9]:80', [], {}],
-  ['site.test:443', ['93.184.216.34'], { allowedHosts: ['other.test'] }],
+  ['site.test:443', ['93.184.216.34'], { allowed_hosts: ['other.test'] }],
 ])('refuses %s at %j', async ([target, addresses, policy]) => {
   expect(await connectTo(target, addresses, policy)).toEqual({ status: '403', dialled: [] });
 });
@@ -57,7 +62,7 @@ describe('plain HTTP', () => {
       reply.writeHead(302, { location: 'http://inner.test/' }).end('moved'),
     );
     const [client, served] = duplexPair();
-    createEgressProxy(policy, {
+    createEgressProxy(under(policy), {
       resolve: async () => [address],
       dial: async () => connect(new URL(server.url).port, '127.0.0.1'),
       ownRanges: () => [],
@@ -78,7 +83,7 @@ describe('plain HTTP', () => {
 
   test.for([
     ['http://site.test/', '192.168.0.9', {}, 'a private address'],
-    ['http://site.test/', '93.184.216.34', { allowedHosts: [] }, 'allowed hosts'],
+    ['http://site.test/', '93.184.216.34', { allowed_hosts: [] }, 'allowed hosts'],
     ['ftp://site.test/', '93.184.216.34', {}, 'takes CONNECT'],
     ['/no-host', '93.184.216.34', {}, 'takes CONNECT'],
   ])('refuses %s at %s with %j', async ([url, address, policy, why]) => {

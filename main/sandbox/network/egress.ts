@@ -1,96 +1,45 @@
-import { lookup } from 'node:dns/promises';
-import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
-import { connect, isIP } from 'node:net';
-import { networkInterfaces } from 'node:os';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { isIP, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import ipaddr from 'ipaddr.js';
-import { classifyAddress } from '../../platform/addresses.ts';
+import { pipeline } from 'node:stream/promises';
 import { KeyedQueue } from '../../platform/keyed-queue.ts';
+import { splice } from '../../platform/link.ts';
 import { messageOf, Problem } from '../../platform/problem.ts';
 import { oneLine } from '../../platform/text.ts';
-import { splice } from '../../platform/link.ts';
+import { operatorProxyFor, tunnelThrough } from './operator-proxy.ts';
+import {
+  type Endpoint,
+  endpointOf,
+  isAlwaysClosed,
+  isHostAllowed,
+  isNamed,
+  type Network,
+  type NetworkRules,
+  systemNetwork,
+  type WhyRefused,
+  whyUnreachable,
+} from './rules.ts';
 
-const CONNECT_TIMEOUT_MS = 10_000;
 const MOST_ADDRESSES_TRIED = 4;
 const MOST_WAITING_LOOKUPS = 512;
-const PROXY_HEADERS = /^(proxy-.*|connection|keep-alive)$/;
+/** These are about one connection, and are not passed on to the next. */
+const HOP_HEADERS = /^(proxy-.*|connection|keep-alive|transfer-encoding|upgrade|expect|te)$/;
 
 export interface EgressPolicy {
-  /** `host`, `*.domain` or either with `:port`. Absent means the whole public internet. */
-  allowedHosts?: string[];
-  onRefused?: (sentence: string) => void;
+  /** Asked for each connection, so that a change holds at once. */
+  rules: () => NetworkRules;
+  /** Told of the refusals that the operator could lift. */
+  onRefused?: (endpoint: Endpoint, why: WhyRefused) => void;
+  /** The operator's variables, which may name a proxy of their own. */
+  env?: NodeJS.ProcessEnv;
 }
 
-export interface Network {
-  resolve(host: string): Promise<string[]>;
-  dial(address: string, port: number): Promise<Duplex>;
-  /** This computer's addresses, as `address/prefix`. */
-  ownRanges(): string[];
-}
-
-export const systemNetwork: Network = {
-  resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),
-  dial: (host, port) =>
-    new Promise((resolve, reject) => {
-      const socket = connect({ host, port, allowHalfOpen: true, timeout: CONNECT_TIMEOUT_MS });
-      socket.on('error', reject);
-      socket.once('timeout', () => socket.destroy(new Error('The connection timed out.')));
-      socket.once('connect', () => resolve(socket.setTimeout(0).setNoDelay()));
-    }),
-  ownRanges: () =>
-    Object.values(networkInterfaces()).flatMap((list = []) => list.flatMap((i) => i.cidr ?? [])),
-};
-
-function endpointOf(url: URL): { host: string; port: number } {
-  const host = url.hostname.replace(/^\[|\]$|\.$/g, '');
-  return { host, port: Number(url.port || (url.protocol === 'https:' ? 443 : 80)) };
-}
-
-export function isHostAllowed(host: string, port: number, allowedHosts?: string[]): boolean {
-  const matches = (entry: string) => {
-    // Operators paste whole URLs as well as names.
-    const bare = entry.replace(/^\w+:\/\//, '').replace(/\/.*/, '');
-    const url = URL.parse(`http://${bare.replace(/^\*?\./, '')}`);
-    if (!url) return false;
-    const listed = endpointOf(url);
-    if (/:\d+$/.test(bare) && listed.port !== port) return false;
-    return /^\*?\./.test(bare) ? host.endsWith(`.${listed.host}`) : host === listed.host;
-  };
-  return allowedHosts?.some(matches) ?? true;
-}
-
-/** Why a job may not reach this address. A LAN can have public addresses, as most IPv6 ones do. */
-export function whyUnreachable(address: string, ownRanges: string[]): string | undefined {
-  const addressClass = classifyAddress(address);
-  if (addressClass !== 'public') return `a ${addressClass} address`;
-  const ip = ipaddr.process(address);
-  const isNear = ownRanges
-    .map((range) => ipaddr.parseCIDR(range))
-    .some((range) => range[0].kind() === ip.kind() && ip.match(range));
-  return isNear ? "on this computer's own network" : undefined;
-}
-
-/** Resolves once, and dials only an address that it checked. */
-async function reach(url: URL | null, policy: EgressPolicy, network: Network): Promise<Duplex> {
-  const refuse = (sentence: string) => {
-    policy.onRefused?.(sentence);
-    return new Problem('refused', sentence);
-  };
-  if (url?.protocol !== 'http:') throw refuse('The proxy takes CONNECT and http:// requests.');
-  const { host, port } = endpointOf(url);
-  if (!isHostAllowed(host, port, policy.allowedHosts)) {
-    throw refuse(`${host} is not among the seller's allowed hosts.`);
-  }
-  const addresses = isIP(host) ? [host] : await network.resolve(host);
-  for (const address of addresses) {
-    const why = whyUnreachable(address, network.ownRanges());
-    if (why) throw refuse(`${host} is ${why}, which jobs may not reach.`);
-  }
-  let failure: unknown = new Error(`${host} has no address.`);
+async function firstToAnswer(addresses: string[], dial: (address: string) => Promise<Duplex>) {
+  let failure: unknown = new Error('That host has no address.');
   const ipv4First = addresses.toSorted((a, b) => isIP(a) - isIP(b));
   for (const address of ipv4First.slice(0, MOST_ADDRESSES_TRIED)) {
     try {
-      return await network.dial(address, port);
+      return await dial(address);
     } catch (error) {
       failure = error;
     }
@@ -98,29 +47,80 @@ async function reach(url: URL | null, policy: EgressPolicy, network: Network): P
   throw failure;
 }
 
+/** Resolves once, and dials only an address that it checked. */
+async function reach(endpoint: Endpoint, policy: EgressPolicy, network: Network): Promise<Duplex> {
+  const { host, port } = endpoint;
+  const refuse = (sentence: string, why?: WhyRefused) => {
+    if (why) policy.onRefused?.(endpoint, why);
+    return new Problem('refused', sentence);
+  };
+  const rules = policy.rules();
+  const named = isNamed(endpoint, rules);
+  if (!named && !isHostAllowed(host, port, rules.allowed_hosts)) {
+    throw refuse(`${host} is not among the seller's allowed hosts.`, 'not_listed');
+  }
+  const proxy = operatorProxyFor(endpoint, policy.env ?? {});
+  // That proxy looks a name up again, so it gets only names that the operator wrote down.
+  const proxyTakesName = proxy && (named || rules.allowed_hosts !== undefined);
+  const addresses = isIP(host)
+    ? [host]
+    : await network.resolve(host).catch((error: unknown) => {
+        if (proxyTakesName) return [];
+        throw error;
+      });
+  if (addresses.some(isAlwaysClosed)) {
+    throw refuse(`${host} is a link-local address, which jobs may not reach.`);
+  }
+  const inside = addresses.map((it) => whyUnreachable(it, network.ownRanges())).find(Boolean);
+  if (inside && !named) throw refuse(`${host} is ${inside}, which jobs may not reach.`, 'private');
+  if (inside || !proxy) return firstToAnswer(addresses, (address) => network.dial(address, port));
+  if (proxyTakesName) return tunnelThrough(proxy, endpoint);
+  return firstToAnswer(addresses, (address) => tunnelThrough(proxy, { host: address, port }));
+}
+
+function httpUrl(text: string): URL {
+  const url = URL.parse(text);
+  if (url?.protocol === 'http:') return url;
+  throw new Problem('refused', 'The proxy takes CONNECT and http:// requests.');
+}
+
 function answerTo(error: unknown) {
   return { status: error instanceof Problem ? 403 : 502, body: `${oneLine(messageOf(error))}\n` };
 }
 
-function forward(url: URL, upstream: Duplex, incoming: IncomingMessage, reply: ServerResponse) {
-  const kept = Object.entries(incoming.headers).filter(([name]) => !PROXY_HEADERS.test(name));
-  const outgoing = request(url, {
-    method: incoming.method,
-    headers: { ...Object.fromEntries(kept), host: url.host },
-    createConnection: () => upstream,
+function withoutHopHeaders<Value>(headers: Record<string, Value>) {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
+}
+
+/** Sends one plain request over a connection that has been checked. */
+async function forward(
+  url: URL,
+  upstream: Duplex,
+  incoming: IncomingMessage,
+  reply: ServerResponse,
+): Promise<void> {
+  const { Client } = await import('undici');
+  const client = new Client(url.origin, {
+    connect: (_options, done) =>
+      upstream.destroyed
+        ? done(new Error('The server closed the connection.'), null)
+        : queueMicrotask(() => done(null, upstream as Socket)),
   });
-  outgoing.on('response', (response) => {
-    response.on('error', () => reply.destroy());
-    try {
-      response.pipe(reply.writeHead(response.statusCode ?? 502, response.rawHeaders));
-    } catch {
-      // Node reads some replies, such as status 0, that it refuses to write.
-      reply.destroy();
-    }
-  });
-  outgoing.on('error', () => reply.destroy());
-  reply.on('close', () => upstream.destroy());
-  incoming.pipe(outgoing);
+  const { headers, method = 'GET' } = incoming;
+  reply.once('close', () => void client.destroy());
+  try {
+    const response = await client.request({
+      method,
+      path: url.pathname + url.search,
+      headers: { ...withoutHopHeaders(headers), host: url.host },
+      body: headers['transfer-encoding'] || Number(headers['content-length']) ? incoming : null,
+    });
+    reply.writeHead(response.statusCode, withoutHopHeaders(response.headers));
+    await pipeline(response.body, reply);
+  } finally {
+    await client.destroy();
+    upstream.destroy();
+  }
 }
 
 /** The app's own lookups share a few threads with these, and a job can choose names that hang. */
@@ -135,26 +135,37 @@ function oneLookupAtATime(network: Network): Network {
   return { ...network, resolve };
 }
 
+/** Joins each connection to one host, for as long as the rules allow that host. */
+export function createPortForward(to: Endpoint, policy: EgressPolicy, network = systemNetwork) {
+  return (connection: Duplex): void =>
+    void reach(to, policy, network).then(
+      (upstream) => (connection.destroyed ? upstream.destroy() : splice(connection, upstream)),
+      () => connection.destroy(),
+    );
+}
+
 /** An HTTP proxy that listens nowhere: it serves the connections that it is handed. */
 export function createEgressProxy(policy: EgressPolicy, outside = systemNetwork) {
   const network = oneLookupAtATime(outside);
+  const open = async (text: string) => reach(endpointOf(httpUrl(text)), policy, network);
   // Requests can be pipelined, and each would hold a socket of the host.
   const server = Object.assign(createServer(), { maxRequestsPerSocket: 1 });
   server.on('request', (incoming, reply) => {
-    const url = URL.parse(incoming.url ?? '');
-    reach(url, policy, network)
-      .then((upstream) => {
-        if (url && !incoming.socket.destroyed) forward(url, upstream, incoming, reply);
-        else upstream.destroy();
+    const text = incoming.url ?? '';
+    open(text)
+      .then(async (upstream) => {
+        if (incoming.socket.destroyed) upstream.destroy();
+        else await forward(httpUrl(text), upstream, incoming, reply);
       })
       .catch((error: unknown) => {
+        if (reply.headersSent) return void reply.destroy();
         const { status, body } = answerTo(error);
         reply.writeHead(status, { 'content-type': 'text/plain' }).end(body);
       });
   });
   server.on('connect', (incoming, client, head) => {
     client.on('error', () => client.destroy());
-    reach(URL.parse(`http://${incoming.url}`), policy, network).then(
+    open(`http://${incoming.url}`).then(
       (upstream) => {
         if (client.destroyed) return void upstream.destroy();
         client.write('HTTP/1.1 200 Connection established\r\n\r\n');

@@ -1,20 +1,26 @@
 // Runs in the app and in supervisors, so it uses nothing newer than Node 18.
-import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Server, Socket } from 'node:net';
-import { dirname, join } from 'node:path';
 import type { Duplex, Readable, Writable } from 'node:stream';
+import { type ChildProcess, spawn } from '../../platform/bare-process.ts';
 import { messageOf } from '../../platform/problem.ts';
 import { ProcessTree, MARK_VARIABLE } from '../process-tree.ts';
 import { readProcessTable } from '../process-table.ts';
 import type { ProcessView } from '../sandbox.ts';
+import { fillHome } from './home-contents.ts';
 import { takePipes } from './pipes.ts';
-import { type Outcome, type RunRequest, withAddresses } from './supervisor-calls.ts';
+import {
+  type Outcome,
+  type PortRequest,
+  type RunRequest,
+  withAddresses,
+} from './supervisor-calls.ts';
 
 // A view must fit in one answer of a supervisor.
 const MOST_PROCESSES_SHOWN = 100;
 const LONGEST_COMMAND_SHOWN = 200;
+const LISTEN_AGAIN_MS = 100;
 
 export interface Wiring {
   stdin: Readable;
@@ -27,20 +33,32 @@ export interface Wiring {
   killAll?(): void;
 }
 
-export async function listenOnLoopback(serve: (connection: Duplex) => void) {
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
+function serverFor(serve: (connection: Duplex) => void): Server {
+  return createServer({ allowHalfOpen: true, noDelay: true }, (socket) =>
     serve(socket.on('error', () => {})),
   );
+}
+
+export async function listenOnLoopback(serve: (connection: Duplex) => void) {
+  const server = serverFor(serve);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { server, port: (server.address() as AddressInfo).port };
 }
 
-function furnish({ homeDir, tempDir, homeFiles }: RunRequest): void {
-  for (const folder of [homeDir, tempDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const [path, text] of Object.entries(homeFiles)) {
-    mkdirSync(dirname(join(homeDir, path)), { recursive: true });
-    writeFileSync(join(homeDir, path), text, { mode: 0o600 });
-  }
+/**
+ * Gives the way to stop. A container's commands share one loopback, so another may have the port
+ * and serve it for both: it is taken over when that one ends.
+ */
+async function listenAt(at: Required<PortRequest>['at'], serve: (connection: Duplex) => void) {
+  let retry: NodeJS.Timeout | undefined;
+  const server = serverFor(serve).on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EADDRINUSE') retry = setTimeout(() => server.listen(at), LISTEN_AGAIN_MS);
+  });
+  await once(server.listen(at), 'listening').catch(() => {});
+  return () => {
+    clearTimeout(retry);
+    server.close();
+  };
 }
 
 /** When memory runs out, the kernel should pick the job before the app or the operator's work. */
@@ -67,7 +85,7 @@ export class Child {
   /** Settles when the command and all that it started are gone. */
   readonly outcome: Promise<Outcome>;
   readonly #wiring: Wiring;
-  readonly #servers: Server[] = [];
+  readonly #cleanUp: (() => unknown)[] = [];
   #ending: Promise<boolean> | undefined;
   #env: Record<string, string | undefined> = {};
 
@@ -79,7 +97,7 @@ export class Child {
         for (const stream of [wiring.stdout, wiring.stderr]) stream.end();
         return { failure: explainLaunch(error, request.argv[0] ?? '') };
       })
-      .finally(() => this.#servers.forEach((server) => server.close()));
+      .finally(() => this.#cleanUp.forEach((step) => step()));
   }
 
   /** False if the system would not let one of its processes die. */
@@ -102,13 +120,16 @@ export class Child {
     };
   }
 
-  async #openPorts(ports: string[][]): Promise<Record<string, string>> {
+  async #openPorts(ports: PortRequest[]): Promise<Record<string, string>> {
     const addresses: Record<string, string> = {};
-    for (const [index, variables] of ports.entries()) {
-      const { server, port } = await listenOnLoopback((socket) =>
-        this.#wiring.serve(index, socket),
-      );
-      this.#servers.push(server);
+    for (const [index, { variables, at }] of ports.entries()) {
+      const serve = (socket: Duplex) => this.#wiring.serve(index, socket);
+      if (at) {
+        this.#cleanUp.push(await listenAt(at, serve));
+        continue;
+      }
+      const { server, port } = await listenOnLoopback(serve);
+      this.#cleanUp.push(() => server.close());
       for (const variable of variables) addresses[variable] = `http://127.0.0.1:${port}`;
     }
     return addresses;
@@ -117,7 +138,8 @@ export class Child {
   async #run(request: RunRequest): Promise<Outcome> {
     const [program = '', ...args] = request.argv;
     const wiring = this.#wiring;
-    furnish(request);
+    fillHome(request.homeDir, { files: request.homeFiles });
+    mkdirSync(request.tempDir, { recursive: true, mode: 0o700 });
     const env = {
       ...(request.keepImageEnv && process.env),
       ...withAddresses(request.env, await this.#openPorts(request.ports)),
@@ -125,15 +147,20 @@ export class Child {
     };
     this.#env = env;
     const pipes = await takePipes();
-    const readers = pipes?.map(({ read }) => new Socket({ fd: read, writable: false }).resume());
+    const ourEnds = pipes?.map(({ ours: fd }, index) =>
+      index === 0
+        ? new Socket({ fd, readable: false })
+        : new Socket({ fd, writable: false }).resume(),
+    );
+    this.#cleanUp.push(() => ourEnds?.[0]?.destroy());
     let child: ChildProcess;
     try {
       if (this.#ending) throw new Error('It was called off.');
-      const stdio: StdioOptions = pipes ? ['pipe', ...pipes.map(({ write }) => write)] : 'pipe';
+      const stdio = pipes?.map(({ theirs }) => theirs) ?? 'pipe';
       const cwd = request.workDir;
       child = spawn(program, args, { cwd, env, stdio, detached: true, windowsHide: true });
     } finally {
-      for (const { write } of pipes ?? []) closeSync(write);
+      for (const { theirs } of pipes ?? []) closeSync(theirs);
     }
     if (child.pid !== undefined) {
       this.processes.ledBy(child.pid);
@@ -141,8 +168,9 @@ export class Child {
     }
     await once(child, 'spawn');
     volunteerForOomKill(child);
-    if (child.stdin) wiring.stdin.pipe(child.stdin).on('error', () => wiring.stdin.resume());
-    const [stdout, stderr] = readers ?? [child.stdout, child.stderr];
+    const stdin = ourEnds?.[0] ?? child.stdin;
+    if (stdin) wiring.stdin.pipe(stdin).on('error', () => wiring.stdin.resume());
+    const [stdout, stderr] = ourEnds?.slice(1) ?? [child.stdout, child.stderr];
     stdout?.pipe(wiring.stdout).once('close', () => stdout.destroy());
     stderr?.pipe(wiring.stderr).once('close', () => stderr.destroy());
     const [code, signal] = (await once(child, 'exit')) as [number, string | null];

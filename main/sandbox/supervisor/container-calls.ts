@@ -1,9 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { spawnSync } from '../../platform/bare-process.ts';
 import { usedOnVolume } from '../disk-meter.ts';
 import { breachedBy, MB } from '../limits.ts';
 import { readProc, readProcessTable } from '../process-table.ts';
+import { fillHome } from './home-contents.ts';
 import { INSIDE, type SupervisorCalls } from './supervisor-calls.ts';
 
 const OOM_COUNTERS = ['memory.events', 'memory/memory.oom_control'];
@@ -44,10 +46,16 @@ export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill' | 'v
     if (sharedWork) fs.mkdirSync(INSIDE.work, 0o777);
   },
 
-  place({ path, base64, mode }) {
-    fs.mkdirSync(dirname(path), { recursive: true, mode: 0o755 });
-    fs.writeFileSync(path, Buffer.from(base64, 'base64'), { mode });
+  async place(entry, content) {
+    const bytesOf = (path: string) => Buffer.from(path, 'latin1');
+    const path = bytesOf(entry.path);
+    fs.mkdirSync(bytesOf(dirname(entry.path)), { recursive: true, mode: 0o755 });
+    if (entry.kind === 'folder') fs.mkdirSync(path);
+    else if (entry.kind === 'link') fs.symlinkSync(bytesOf(entry.target), path);
+    else await pipeline(content, fs.createWriteStream(path, { mode: entry.mode, flags: 'wx' }));
   },
+
+  fillHome: (contents) => fillHome(INSIDE.home, contents),
 
   adoptWork() {
     const aside = fs.mkdtempSync(`${INSIDE.root}/checkout-`);
@@ -64,16 +72,18 @@ export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill' | 'v
     spawnSync('chmod', ['-R', 'u+r,go+rX', INSIDE.work], { stdio: 'ignore' });
   },
 
-  inspect({ jobUid, limits, bytesElsewhere }) {
+  inspect({ jobUid, limits, bytesElsewhere, ownDisks }) {
     const table = readProcessTable();
     const owner = new RegExp(`^Uid:\\s+${jobUid}\\s`, 'm');
     const rows = table.pids
       .filter((pid) => owner.test(readProc(`${pid}/status`)))
       .flatMap((pid) => table.row(pid) ?? [])
       .filter((row) => !row.dead);
-    const jobProcesses = rows.length;
-    const stored = usedOnVolume(INSIDE.root) + usedOnVolume(INSIDE.temp) + bytesElsewhere;
-    if (stored > limits.disk_mb * MB) return { breach: 'disk_mb', jobProcesses };
-    return { breach: wasOomKilled() ? 'memory_mb' : breachedBy(rows, table, limits), jobProcesses };
+    const { shared } = INSIDE.caches;
+    const cacheDiskBytes = fs.existsSync(shared) ? usedOnVolume(shared) : 0;
+    const seen = { jobProcesses: rows.length, cacheDiskBytes };
+    const stored = ownDisks.reduce((sum, path) => sum + usedOnVolume(path), bytesElsewhere);
+    if (stored > limits.disk_mb * MB) return { ...seen, breach: 'disk_mb' };
+    return { ...seen, breach: wasOomKilled() ? 'memory_mb' : breachedBy(rows, table, limits) };
   },
 };

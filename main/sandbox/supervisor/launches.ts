@@ -8,12 +8,11 @@ import { preparePipes } from './pipes.ts';
 import type { Ending } from '../sandbox.ts';
 import { endOnCrash, cancelEndOnCrash } from './orphan-cleaner.ts';
 import type { Supervisor } from './supervisor.ts';
-import type { Outcome, RunRequest } from './supervisor-calls.ts';
+import type { Outcome, PortRequest, RunRequest } from './supervisor-calls.ts';
 
-const LONGEST_FAREWELL_MS = 5000;
+const LONGEST_EXIT_MS = 5000;
 
-export interface Port {
-  variables: string[];
+export interface Port extends PortRequest {
   serve: (connection: Duplex) => void;
 }
 
@@ -32,18 +31,18 @@ function endingOf(outcome: Outcome): Ending {
 }
 
 /** A command's ports, which serve nobody once it has ended. */
-function switchboard(ports: Port[]) {
+function servePorts(ports: Port[]) {
   const connections = new Set<Duplex>();
-  let open = true;
+  let closed = false;
   return {
-    variables: ports.map((port) => port.variables),
+    requests: ports.map(({ variables, at }) => ({ variables, at })),
     serve(this: void, index: number, connection: Duplex) {
-      if (!open) return void connection.destroy();
+      if (closed) return void connection.destroy();
       connections.add(connection.once('close', () => connections.delete(connection)));
       ports[index]?.serve(connection);
     },
-    hangUp() {
-      open = false;
+    close() {
+      closed = true;
       for (const connection of connections) connection.destroy();
     },
   };
@@ -56,27 +55,27 @@ export function launchThrough(
   ports: Port[],
   sweep: () => Promise<void>,
 ): Launched {
-  const board = switchboard(ports);
+  const open = servePorts(ports);
   const names = ports.map((_, index) => `${request.id}/${index}`);
   for (const [index, name] of names.entries()) {
-    supervisor.ports.set(name, (connection) => board.serve(index, connection));
+    supervisor.ports.set(name, (connection) => open.serve(index, connection));
   }
   const stdio = supervisor.link.open(`${request.id}/stdio`);
   const stderr = supervisor.link.open(`${request.id}/stderr`);
   const supervisorLost = async (): Promise<Ending> =>
-    (await within(LONGEST_FAREWELL_MS, supervisor.gone)) ?? { cause: 'signal', signal: 'SIGHUP' };
+    (await within(LONGEST_EXIT_MS, supervisor.gone)) ?? { cause: 'signal', signal: 'SIGHUP' };
   return {
     stdin: stdio,
     stdout: stdio,
     stderr,
     ending: supervisor
-      .call('run', { ...request, ports: board.variables })
+      .call('run', { ...request, ports: open.requests })
       .then(endingOf)
       .catch(supervisorLost),
     view: (variables) => supervisor.call('view', { id: request.id, variables }),
     sweep() {
       for (const name of names) supervisor.ports.delete(name);
-      board.hangUp();
+      open.close();
       return sweep();
     },
   };
@@ -88,7 +87,7 @@ export function launchDirectly(
   ports: Port[],
   afterwards: (allGone: boolean) => void,
 ): Launched & Pick<Child, 'processes'> {
-  const board = switchboard(ports);
+  const open = servePorts(ports);
   const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
   const onSpawn = (pid: number) => {
     endOnCrash(request.id, pid);
@@ -96,8 +95,8 @@ export function launchDirectly(
   };
   endOnCrash(request.id);
   const child = new Child(
-    { ...request, ports: board.variables },
-    { stdin, stdout, stderr, serve: board.serve, onSpawn },
+    { ...request, ports: open.requests },
+    { stdin, stdout, stderr, serve: open.serve, onSpawn },
   );
   return {
     stdin,
@@ -107,7 +106,7 @@ export function launchDirectly(
     ending: child.outcome.then(endingOf),
     view: async (variables) => child.view(variables),
     async sweep() {
-      board.hangUp();
+      open.close();
       afterwards(await child.end().catch(() => false));
       cancelEndOnCrash(request.id);
     },

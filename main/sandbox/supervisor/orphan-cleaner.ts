@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import { helperScript, nodeRuntime } from '../../platform/app-files.ts';
+import { runProgram } from '../../platform/process.ts';
 import { pick } from '../job-environment.ts';
 
 /** A shell does the waiting, so Node starts only if the app leaves something behind. */
@@ -11,16 +11,16 @@ const WAIT =
 const living = new Map<string, number | null>();
 let cleaner: Socket | undefined;
 
-function hire(): Socket {
+function startCleaner(): Socket {
   const helper = [nodeRuntime(), helperScript('orphan-cleaner')];
   const [program = '', ...args] =
     process.platform === 'win32' ? helper : ['/bin/sh', '-c', WAIT, 'orphan-cleaner', ...helper];
-  const child = spawn(program, args, {
+  const { nodeChildProcess: child } = runProgram(program, args, {
     cwd: '/',
     env: pick(process.env, ['PATH', 'SystemRoot']),
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
-    windowsHide: true,
+    reject: false,
   });
   child.on('error', () => (cleaner = undefined)).unref();
   child.on('exit', () => {
@@ -31,7 +31,7 @@ function hire(): Socket {
 }
 
 function tell(): void {
-  (cleaner ??= hire()).write(`${JSON.stringify([...living])}\n`);
+  (cleaner ??= startCleaner()).write(`${JSON.stringify([...living])}\n`);
 }
 
 /** Has this process tree ended if the app dies: one process, shared by all, waits for its pipe to close. */

@@ -1,47 +1,57 @@
-import { execFile } from 'node:child_process';
-import { constants, mkdtempSync, openSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { once } from 'node:events';
+import { constants, openSync } from 'node:fs';
+import { spawn } from '../../platform/bare-process.ts';
 
+/** Descriptors of one pipe: the end that a command gets, and ours. */
 export interface Pipe {
-  read: number;
-  write: number;
+  theirs: number;
+  ours: number;
 }
 
-export type OutputPipes = [stdout: Pipe, stderr: Pipe] | undefined;
+export type StandardPipes = [stdin: Pipe, stdout: Pipe, stderr: Pipe] | undefined;
+
+/** Holds three empty pipes as descriptors 4 to 6, prints its pid, and waits for its input to end. */
+const HOLD_PIPES = `exec 3<&0; : | { exec 4<&0; : | { exec 5<&0; : | { exec 6<&0
+  read -r pid rest </proc/self/stat; echo "$pid"; read -r rest <&3; }; }; }`;
 
 /**
- * Node gives a child sockets, which Linux will not open again, so `> /dev/stderr` would fail.
- * Undefined where sockets will do, or must: an image may have no mkfifo.
+ * Node gives a child sockets, which Linux will not open again, so `/dev/stdin` and `> /dev/stderr`
+ * would fail. Node cannot make a pipe, and opening a named one waits for a writer, so a shell makes
+ * them. Undefined where sockets will do, or must: an image may have no shell.
  */
-async function makePipes(): Promise<OutputPipes> {
+async function makePipes(): Promise<StandardPipes> {
   if (process.platform !== 'linux') return undefined;
-  let folder: string | undefined;
+  const shell = spawn('/bin/sh', ['-c', HOLD_PIPES], {
+    env: {},
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const gone = once(shell, 'close').catch(() => {});
   try {
-    folder = mkdtempSync(join(tmpdir(), 'boxseat-pipes-'));
-    const paths = [join(folder, 'out'), join(folder, 'err')] as const;
-    await promisify(execFile)('mkfifo', paths, { env: { PATH: process.env.PATH } });
-    const open = (path: string) => ({
-      read: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK),
-      write: openSync(path, constants.O_WRONLY),
+    const [line] = (await Promise.race([once(shell.stdout, 'data'), gone])) ?? [];
+    const open = (held: number, flags: number) =>
+      openSync(`/proc/${Number(line)}/fd/${held}`, flags);
+    const pipe = (held: number, theirs: number, ours: number) => ({
+      theirs: open(held, theirs),
+      ours: open(held, ours),
     });
-    return [open(paths[0]), open(paths[1])];
+    const { O_RDONLY, O_WRONLY } = constants;
+    return [pipe(4, O_RDONLY, O_WRONLY), pipe(5, O_WRONLY, O_RDONLY), pipe(6, O_WRONLY, O_RDONLY)];
   } catch {
     return undefined;
   } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
+    shell.stdin?.destroy();
+    await gone;
   }
 }
 
-let ready: Promise<OutputPipes> | undefined;
+let ready: Promise<StandardPipes> | undefined;
 
 /** Makes the next command's pipes while nothing waits for them. */
 export function preparePipes(): void {
   ready ??= makePipes();
 }
 
-export function takePipes(): Promise<OutputPipes> {
+export function takePipes(): Promise<StandardPipes> {
   const pipes = ready ?? makePipes();
   ready = undefined;
   return pipes;

@@ -1,5 +1,21 @@
-import type { Limits } from '../../home/config/config.ts';
+import type { Bytes } from '../../platform/calls.ts';
+import type { Limits } from '../../api/views/config.ts';
 import type { LimitName, ProcessView } from '../sandbox.ts';
+import type { HomeContents } from './home-contents.ts';
+
+/** A port to open on the job's loopback. */
+export interface PortRequest {
+  /** Each is set to its address. */
+  variables: string[];
+  /** Absent means any free port. */
+  at?: { host: string; port: number };
+}
+
+/** A path is bytes, written as Latin-1. A file's content follows the request. */
+export type Entry =
+  | { kind: 'folder'; path: string }
+  | { kind: 'link'; path: string; target: string }
+  | { kind: 'file'; path: string; mode: number };
 
 export interface RunRequest {
   /** Names the command's channels, and is the mark that its processes carry. */
@@ -12,13 +28,12 @@ export interface RunRequest {
   homeDir: string;
   tempDir: string;
   homeFiles: Record<string, string>;
-  /** Each is a loopback port to open, given as the variables that get its address. */
-  ports: string[][];
+  ports: PortRequest[];
 }
 
 export type Outcome = { code: number } | { signal: string } | { failure: string };
 
-/** What the host can ask of a supervisor. Each call is one channel: JSON in, JSON out. */
+/** What the host can ask of a supervisor. */
 export interface SupervisorCalls {
   hello(request: object): true;
   /** Answers when the command and all that it started are gone. */
@@ -27,12 +42,20 @@ export interface SupervisorCalls {
   view(request: { id: string; variables: string[] }): ProcessView | undefined;
   // The rest are for containers.
   layOut(request: { sharedWork: boolean }): void;
-  place(request: { path: string; base64: string; mode: number }): void;
+  place(entry: Entry, content: Bytes): Promise<void>;
+  fillHome(request: HomeContents): void;
   adoptWork(request: object): void;
   shareWork(request: object): void;
-  inspect(request: { jobUid: number; limits: Limits; bytesElsewhere: number }): {
+  inspect(request: {
+    jobUid: number;
+    limits: Limits;
+    bytesElsewhere: number;
+    ownDisks: string[];
+  }): {
     breach?: LimitName;
     jobProcesses: number;
+    /** All that is in use on the disk that holds the caches. */
+    cacheDiskBytes: number;
   };
 }
 
@@ -42,16 +65,18 @@ export const INSIDE = {
   work: '/box/work',
   home: '/box/home',
   temp: '/tmp',
+  caches: { shared: '/box/cache', exclusive: '/box/build-cache' },
   gitWorkerHome: '/box/git-worker',
   copies: '/box/files',
 };
 
-/** Sets each service's variable, and fills in `${NAME}` where another value names a service. */
+/** Sets each service's variable, and fills in `${NAME}` or `${NAME:port}` where another value names a service. */
 export function withAddresses(env: Record<string, string>, addresses: Record<string, string>) {
   const fill = (value: string) =>
-    value.replace(/\$\{(\w+)\}/g, (whole, name: string) =>
-      Object.hasOwn(addresses, name) ? String(addresses[name]) : whole,
-    );
+    value.replace(/\$\{(\w+)(:port)?\}/g, (whole, name: string, onlyPort?: string) => {
+      if (!Object.hasOwn(addresses, name)) return whole;
+      return onlyPort ? new URL(String(addresses[name])).port : String(addresses[name]);
+    });
   const filled = Object.entries(env).map(([name, value]) => [name, fill(value)] as const);
   return { ...Object.fromEntries(filled), ...addresses };
 }

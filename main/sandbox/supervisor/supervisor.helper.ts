@@ -2,16 +2,15 @@
 // end, carries their streams and connections over its own stdin and stdout, and ends them all when
 // the app goes away. It runs on whatever Node an image has, so it uses nothing newer than Node 18.
 import type { Duplex } from 'node:stream';
-import { messageOf } from '../../platform/problem.ts';
+import { answer } from '../../platform/calls.ts';
 import { Child } from './child.ts';
 import { containerCalls } from './container-calls.ts';
 import { signalIfAlive } from '../process-tree.ts';
-import { Link, readJson, splice } from '../../platform/link.ts';
+import { Link, splice } from '../../platform/link.ts';
 import { preparePipes } from './pipes.ts';
 import { readProc } from '../process-table.ts';
 import type { Outcome, RunRequest, SupervisorCalls } from './supervisor-calls.ts';
 
-const LARGEST_REQUEST_BYTES = 64 * 1024 * 1024;
 const ownMark = process.argv[1] ?? '';
 /** True when process 1 was started for this job alone, so that every process in sight is the job's. */
 const ownsNamespace = ownMark !== '' && readProc('1/cmdline').includes(ownMark);
@@ -54,18 +53,11 @@ const calls: SupervisorCalls = {
   ...containerCalls,
 };
 
-async function answer(name: keyof SupervisorCalls, channel: Duplex): Promise<void> {
-  try {
-    const request = await readJson(channel, LARGEST_REQUEST_BYTES);
-    channel.end(JSON.stringify({ answer: await calls[name](request as never) }));
-  } catch (error) {
-    channel.end(JSON.stringify({ error: messageOf(error) }));
-  }
-}
-
 const link = new Link('supervisor', process.stdin, process.stdout, (name, channel) => {
-  if (name in calls) void answer(name as keyof SupervisorCalls, channel);
-  else streams.set(name, channel);
+  if (!Object.hasOwn(calls, name)) return void streams.set(name, channel);
+  void answer<never>(channel, async (request, bytes) => ({
+    value: await calls[name as keyof SupervisorCalls](request, bytes),
+  }));
 });
 
 async function leave(): Promise<void> {

@@ -1,15 +1,15 @@
-import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { helperScript } from '../../platform/app-files.ts';
+import { type Bytes, call } from '../../platform/calls.ts';
 import { messageOf } from '../../platform/problem.ts';
+import { runProgram } from '../../platform/process.ts';
 import { oneLine } from '../../platform/text.ts';
-import { Link, readJson } from '../../platform/link.ts';
+import { Link } from '../../platform/link.ts';
 import type { Ending } from '../sandbox.ts';
 import type { SupervisorCalls } from './supervisor-calls.ts';
 
-const LARGEST_ANSWER_BYTES = 64 * 1024;
 const KEPT_COMPLAINT = 2000;
 
 let source: Buffer | undefined;
@@ -48,12 +48,14 @@ export class Supervisor {
   leftQuietly = false;
 
   constructor({ argv: [program = '', ...args], env, cwd, aside, explain }: SupervisorLaunch) {
-    const stdio = Array<'pipe'>(aside ? 4 : 3).fill('pipe');
-    const child = spawn(program, args, { env, cwd, stdio, detached: true, windowsHide: true });
-    (child.stdio[3] as Duplex | undefined)
-      ?.on('error', () => {})
-      .resume()
-      .end(aside);
+    const child = runProgram(program, args, {
+      env,
+      cwd,
+      stdio: ['pipe', 'pipe', 'pipe', aside ?? 'ignore'],
+      buffer: false,
+      reject: false,
+      detached: true,
+    });
     this.pid = child.pid;
     this.kill = () => void child.kill('SIGKILL');
     let complaint = '';
@@ -65,17 +67,13 @@ export class Supervisor {
       else channel.destroy();
     });
     this.ready = this.call('hello', {}).catch(() => false);
-    const exited = new Promise<[number | null, string | null]>((resolve) => {
-      child.once('exit', (code, signal) => {
-        // Something that it left behind may hold its pipes open.
-        setTimeout(() => child.stdio.map((pipe) => pipe?.destroy()), 500).unref();
-        child.once('close', () => resolve([code, signal]));
-      });
-      child.on('error', (error) => {
-        complaint = messageOf(error);
-        this.link.close();
-        resolve([null, null]);
-      });
+    // Something that it left behind may hold its pipes open.
+    const closePipes = () => child.stdio.map((pipe) => pipe?.destroy());
+    child.nodeChildProcess.once('exit', () => setTimeout(closePipes, 500).unref());
+    const exited = child.then((result) => {
+      this.link.close();
+      if (child.pid === undefined) complaint = messageOf(result.cause);
+      return [result.exitCode, result.signal] as const;
     });
     this.gone = exited.then(async ([code, signal]) => {
       this.leftQuietly = code === 0;
@@ -91,15 +89,10 @@ export class Supervisor {
   async call<Name extends keyof SupervisorCalls>(
     name: Name,
     request: Parameters<SupervisorCalls[Name]>[0],
+    send?: Bytes,
   ): Promise<Answer<Name>> {
-    const channel = this.link.open(name).end(JSON.stringify(request));
-    try {
-      const reply = await readJson(channel, LARGEST_ANSWER_BYTES);
-      const { answer, error } = reply as { answer: Answer<Name>; error?: string };
-      if (error !== undefined) throw new Error(oneLine(error));
-      return answer;
-    } finally {
-      channel.destroy();
-    }
+    return call<Answer<Name>>(this.link, name, request, { send }).catch((error: unknown) => {
+      throw new Error(oneLine(messageOf(error)));
+    });
   }
 }

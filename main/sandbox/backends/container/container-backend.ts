@@ -1,15 +1,36 @@
+import { cacheVolumes } from './cache-volumes.ts';
+import { Caches, withCaches } from '../../caches/caches.ts';
 import type { SandboxContext } from '../../sandbox.ts';
 import type { Backend } from '../backend.ts';
 import { openContainerBox } from './container-box.ts';
-import { type ContainerEngine, findEngine, reapContainers } from './engine.ts';
+import { type ContainerEngine, findEngine, hostFolderUser, reapContainers } from './engine.ts';
+import { declaredLayout, jobLayout, OWN_USER } from './layouts.ts';
 
-/** Jobs as containers of Docker or Podman. */
+/** Jobs, and the checks that a buyer declares, as containers of Docker or Podman. */
 export function containerBackend(context: SandboxContext): Backend {
   let found: ContainerEngine | undefined;
-  const engine = async () => (found ??= await findEngine(context.config().sandbox, context.env));
+  const engineHere = async () =>
+    (found ??= await findEngine(context.config().sandbox, context.env));
+  const ownCaches = new Caches(cacheVolumes(engineHere, context), context);
   return {
-    open: async (spec) => openContainerBox(spec, await engine(), context),
+    caches: ownCaches,
+
+    async open(spec) {
+      const engine = await engineHere();
+      const { image, hostDir } = spec;
+      if (image) {
+        const layout = await declaredLayout(image.name, engine, context);
+        return openContainerBox(spec, { engine, layout }, context);
+      }
+      const user = hostDir ? hostFolderUser(engine) : OWN_USER;
+      const caches = await ownCaches.lease(spec, String(user.uid));
+      return withCaches(caches, () => {
+        const layout = jobLayout(context.config().sandbox.image, user, hostDir, caches);
+        return openContainerBox(spec, { engine, layout, caches }, context);
+      });
+    },
+
     unenforced: async () => [],
-    reap: async () => reapContainers(await engine(), context.home),
+    reap: async () => reapContainers(await engineHere(), context.home),
   };
 }

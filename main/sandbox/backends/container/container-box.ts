@@ -1,18 +1,24 @@
-import { messageOf } from '../../../platform/problem.ts';
-import { Container } from './container.ts';
-import { fileCopier } from './container-files.ts';
+import { messageOf, Problem } from '../../../platform/problem.ts';
+import type { CacheLease } from '../../caches/caches.ts';
 import { DiskMeter } from '../../disk-meter.ts';
-import { type ContainerEngine, handOver } from './engine.ts';
+import { environmentOf, newMark } from '../../job-environment.ts';
 import { supervise, within } from '../../job-process.ts';
-import { launchThrough } from '../../supervisor/launches.ts';
 import { MB } from '../../limits.ts';
+import { authoritiesForJobs } from '../../network/authorities.ts';
+import { jobPorts } from '../../network/job-ports.ts';
+import { cachesInHome, toolSettings } from '../../package-managers.ts';
 import { Running } from '../../running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from '../../sandbox.ts';
-import { environmentOf, newMark, portsOf } from '../../job-environment.ts';
+import { launchThrough } from '../../supervisor/launches.ts';
 import { INSIDE } from '../../supervisor/supervisor-calls.ts';
+import { Container } from './container.ts';
+import { copyFolder, fileCopier } from './container-files.ts';
+import { type ContainerEngine, handOver } from './engine.ts';
+import type { Layout } from './layouts.ts';
 
 const LONGEST_KILL_MS = 2000;
 const LONGEST_CALL_MS = 120_000;
+const LONGEST_COPY_MS = 600_000;
 const PLACES = {
   job: { homeDir: INSIDE.home, tempDir: INSIDE.temp },
   git: { homeDir: INSIDE.gitWorkerHome, tempDir: `${INSIDE.gitWorkerHome}/tmp` },
@@ -26,25 +32,56 @@ const GIT_TRUST = {
 
 const isJob = (command: Command) => command.user !== 'git';
 
+/** A buyer's image can make a supervisor hang, so no call to one is waited on for ever. */
+async function inTime(ms: number, call: Promise<unknown>): Promise<void> {
+  if (
+    await within(
+      ms,
+      call.then(() => true),
+    )
+  )
+    return;
+  throw new Problem('launch_failed', 'The container does not answer.');
+}
+
+function explainCopy(error: unknown): never {
+  if (!messageOf(error).includes('ENOSPC')) throw error;
+  throw new Problem('check_limit', 'The files do not fit the container.', {
+    fix: 'Raise disk_mb under [sandbox.limits].',
+  });
+}
+
 /** Two engine calls start it, and commands then cost none. */
 export async function openContainerBox(
-  { id: boxId, hostDir }: BoxSpec,
-  engine: ContainerEngine,
+  spec: BoxSpec,
+  { engine, layout, caches }: { engine: ContainerEngine; layout: Layout; caches?: CacheLease },
   context: SandboxContext,
 ): Promise<Box> {
+  const { id: boxId, hostDir, image } = spec;
   const { home, clock, log } = context;
   const config = context.config().sandbox;
   const { limits } = config;
+  const { workDir } = layout;
+  const cacheFolders = caches ? INSIDE.caches : cachesInHome(INSIDE.home);
+  const places = { ...PLACES.job, caches: image ? undefined : cacheFolders };
+  const tools = toolSettings(places, config, authoritiesForJobs(context));
+  const portsOf = jobPorts(spec, context, { proxied: true, forwardsLoopback: true });
   const meter = hostDir ? new DiskMeter([hostDir], limits) : undefined;
-  const container = new Container(engine, config, home, hostDir);
+  const container = new Container(engine, config, home, layout);
   const { mainSupervisor } = container;
   const remove = () =>
     container.remove().catch((error: unknown) => {
       log.warn(`The container of ${boxId} could not be removed: ${messageOf(error)}`);
     });
+  /** The git worker fills the work folder, and the job then takes it over. */
+  const sharedWork = !hostDir && !image;
   try {
     await container.whenStarted();
-    await mainSupervisor.call('layOut', { sharedWork: !hostDir });
+    await inTime(LONGEST_CALL_MS, mainSupervisor.call('layOut', { sharedWork }));
+    if (image) {
+      const copying = copyFolder(image.filesFrom, workDir, container.jobSupervisor());
+      await inTime(LONGEST_COPY_MS, copying).catch(explainCopy);
+    }
   } catch (error) {
     await remove();
     throw error;
@@ -52,18 +89,32 @@ export async function openContainerBox(
   // It starts while the git worker fetches.
   container.jobSupervisor();
 
-  const watchInside = async () => (await container.inspect(meter?.bytes)).breach;
+  let cacheDiskBytes: number | undefined;
+  const watchInside = async () => {
+    const seen = await within(LONGEST_CALL_MS, container.inspect(meter?.bytes));
+    cacheDiskBytes = seen?.cacheDiskBytes;
+    return seen?.breach && Object.hasOwn(limits, seen.breach) ? seen.breach : undefined;
+  };
   const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
-  const running = new Running([watchInside, watchFolder]);
+  const watchCaches = async () =>
+    cacheDiskBytes !== undefined && (await caches?.isOver(cacheDiskBytes)) ? 'disk_mb' : undefined;
+  const running = new Running([watchInside, watchFolder, watchCaches]);
   const copyFiles = fileCopier(mainSupervisor, context);
   let jobCommands = 0;
   /** The job has had the work folder since the git worker last could read all of it. */
   let unshared = false;
-  let adoption: Promise<unknown> | undefined;
+  let setUp: Promise<void> | undefined;
+
+  async function setUpJob(): Promise<void> {
+    if (sharedWork) await container.jobSupervisor().call('adoptWork', {});
+    await inTime(LONGEST_CALL_MS, container.jobSupervisor().call('fillHome', tools.home));
+    // The caches' growth is counted from here.
+    if (caches) await watchInside().then(watchCaches);
+  }
 
   async function giveWorkToJob(): Promise<void> {
-    if (hostDir && jobCommands === 0) await handOver(hostDir, container.jobUser);
-    if (!hostDir) await (adoption ??= container.jobSupervisor().call('adoptWork', {}));
+    if (hostDir && jobCommands === 0) await handOver(hostDir, layout.jobUser);
+    await (setUp ??= setUpJob());
   }
 
   async function sweepJob(): Promise<void> {
@@ -74,36 +125,35 @@ export async function openContainerBox(
 
   async function prepare(given: Command) {
     const job = isJob(given);
-    if (!job && hostDir) throw new Error('A box with a host folder has no git worker.');
+    if (!job && !sharedWork) throw new Error('This box has no git worker.');
     const command = await copyFiles(given);
     if (job) await giveWorkToJob();
     const id = newMark(home);
     const place = PLACES[job ? 'job' : 'git'];
+    const variables = job ? tools.variables(command.network === 'policy') : {};
     const request = {
       id,
       argv: [...command.argv, ...(command.untrustedArgs ?? [])],
-      env: { ...GIT_TRUST, ...environmentOf(command, context, { ...place, proxied: true }) },
+      env: {
+        ...GIT_TRUST,
+        ...environmentOf(command, context, { ...place, variables, inherits: job && !image }),
+      },
       keepImageEnv: true,
       ...place,
-      workDir: INSIDE.work,
+      workDir,
       homeFiles: command.homeFiles ?? {},
     };
     return () => {
       const supervisor = job ? container.jobSupervisor() : mainSupervisor;
       if (job) jobCommands++;
-      unshared ||= job && !hostDir;
-      const launched = launchThrough(
-        supervisor,
-        request,
-        portsOf(command, context, true),
-        async () => {
-          await within(
-            LONGEST_KILL_MS,
-            supervisor.call('kill', { id }).catch(() => {}),
-          );
-          if (job) await sweepJob();
-        },
-      );
+      unshared ||= job && sharedWork;
+      const launched = launchThrough(supervisor, request, portsOf(command), async () => {
+        await within(
+          LONGEST_KILL_MS,
+          supervisor.call('kill', { id }).catch(() => {}),
+        );
+        if (job) await sweepJob();
+      });
       return supervise(launched, {
         command,
         clock,
@@ -115,7 +165,7 @@ export async function openContainerBox(
   }
 
   return {
-    workDir: INSIDE.work,
+    workDir,
     spawn: (command) => running.start(command, () => prepare(command)),
     async endJobProcesses() {
       await running.end({ cause: 'stopped' }, isJob);

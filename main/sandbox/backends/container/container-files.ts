@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { realpathSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { lstat, readdir, readlink } from 'node:fs/promises';
 import { basename, isAbsolute } from 'node:path';
 import { Problem } from '../../../platform/problem.ts';
 import { MB } from '../../limits.ts';
@@ -9,9 +9,37 @@ import { interpreterOf, isFile } from '../../programs.ts';
 import type { Command, SandboxContext } from '../../sandbox.ts';
 import { fileNamedBy, isSystemPath, refuseToShow } from '../../visible-files.ts';
 import type { Supervisor } from '../../supervisor/supervisor.ts';
-import { INSIDE } from '../../supervisor/supervisor-calls.ts';
+import { type Entry, INSIDE } from '../../supervisor/supervisor-calls.ts';
 
 const LARGEST_COPY_MB = 16;
+const FILES_AT_ONCE = 32;
+
+/** A name is bytes, which need not be UTF-8. */
+const asLatin1 = (path: string) => Buffer.from(path).toString('latin1');
+
+/** Copies a host folder's entries into a folder of the container, following no link. */
+export async function copyFolder(from: string, to: string, supervisor: Supervisor): Promise<void> {
+  const queue = await readdir(from, 'latin1');
+  async function place(name: string): Promise<void> {
+    const source = Buffer.from(`${asLatin1(from)}/${name}`, 'latin1');
+    const path = `${to}/${name}`;
+    const entry = await lstat(source);
+    if (entry.isSymbolicLink()) {
+      return supervisor.call('place', {
+        kind: 'link',
+        path,
+        target: await readlink(source, 'latin1'),
+      });
+    }
+    if (entry.isDirectory()) {
+      for (const inner of await readdir(source, 'latin1')) queue.push(`${name}/${inner}`);
+      return supervisor.call('place', { kind: 'folder', path });
+    }
+    const mode = entry.mode & 0o100 ? 0o755 : 0o644;
+    return supervisor.call('place', { kind: 'file', path, mode }, createReadStream(source));
+  }
+  while (queue.length > 0) await Promise.all(queue.splice(-FILES_AT_ONCE).map(place));
+}
 
 /** A binary or an installed package cannot be carried over as one file, so the image must have it. */
 function comesWithImage(program: string): boolean {
@@ -34,11 +62,14 @@ export function fileCopier(mainSupervisor: Supervisor, context: SandboxContext) 
     }
     const version = createHash('sha256').update(`${file}:${mtimeMs}`).digest('hex').slice(0, 12);
     const path = `${INSIDE.copies}/${version}/${basename(file)}`;
-    const place = async () => {
-      const base64 = await readFile(file, 'base64');
-      await mainSupervisor.call('place', { path, base64, mode: mode & 0o100 ? 0o555 : 0o444 });
-    };
-    if (!copies.has(path)) copies.set(path, place());
+    if (!copies.has(path)) {
+      const entry: Entry = {
+        kind: 'file',
+        path: asLatin1(path),
+        mode: mode & 0o100 ? 0o555 : 0o444,
+      };
+      copies.set(path, mainSupervisor.call('place', entry, createReadStream(file)));
+    }
     await copies.get(path);
     return path;
   }

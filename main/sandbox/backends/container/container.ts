@@ -1,18 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Problem } from '../../../platform/problem.ts';
-import type { Limits, SandboxConfig } from '../../../home/config/config.ts';
+import type { Limits, SandboxConfig } from '../../../api/views/config.ts';
 import type { Home } from '../../../home/home.ts';
 import {
   callEngine,
   confinementArgs,
   GIT_WORKER_UID,
   type ContainerEngine,
-  type FolderUser,
-  hostFolderUser,
+  engineArgv,
   imageFix,
-  JOB_UID,
   removeContainer,
 } from './engine.ts';
+import type { Layout } from './layouts.ts';
 import { within } from '../../job-process.ts';
 import { diskCeilingBytes } from '../../limits.ts';
 import { newMark } from '../../job-environment.ts';
@@ -23,16 +22,6 @@ const LONGEST_START_MS = 120_000;
 const PATIENCE_MS = 3000;
 /** Giving up costs the job its work, so a busy computer gets longer. */
 const LAST_PATIENCE_MS = 30_000;
-/** A shell as process 1 collects orphans, which Node does not. */
-const AS_INIT = 'node "$@"; exit $?';
-
-function volumeArgs(hostDir: string | undefined): string[] {
-  if (hostDir === undefined) return [];
-  if (!hostDir.slice(2).includes(':')) return [`--volume=${hostDir}:${INSIDE.work}:z`];
-  throw new Problem('cannot_mount', 'A container cannot mount a folder with a colon in its path.', {
-    fix: 'Choose another home with --home.',
-  });
-}
 
 /**
  * One job's container. Its first process is the main supervisor: a supervisor under the git worker's uid, which the
@@ -40,37 +29,41 @@ function volumeArgs(hostDir: string | undefined): string[] {
  */
 export class Container {
   readonly mainSupervisor: Supervisor;
-  readonly jobUser: FolderUser;
+  readonly #layout: Layout;
   readonly #engine: ContainerEngine;
   readonly #name: string;
   readonly #limits: Limits;
   #jobSupervisor: Supervisor | undefined;
 
-  constructor(
-    engine: ContainerEngine,
-    config: SandboxConfig,
-    home: Home,
-    hostDir: string | undefined,
-  ) {
+  constructor(engine: ContainerEngine, config: SandboxConfig, home: Home, layout: Layout) {
     this.#engine = engine;
     this.#name = newMark(home);
     this.#limits = config.limits;
-    this.jobUser = hostDir ? hostFolderUser(engine) : { uid: JOB_UID, gid: JOB_UID, args: [] };
+    this.#layout = layout;
+    const {
+      image,
+      firstNode: [entrypoint, ...first],
+    } = layout;
     const tmpfs = `rw,exec,nosuid,nodev,mode=1777,size=${diskCeilingBytes(config.limits)}`;
-    const argv = [
-      [engine.program, 'run', '--rm', '--interactive', '--pull=never', `--name=${this.#name}`],
+    const args = [
+      ['run', '--rm', '--interactive', '--pull=never', `--name=${this.#name}`],
       confinementArgs(engine, config, home),
-      ['--network=none', `--user=${GIT_WORKER_UID}:${GIT_WORKER_UID}`, ...this.jobUser.args],
+      ['--network=none', `--user=${GIT_WORKER_UID}:${GIT_WORKER_UID}`, ...layout.jobUser.args],
       [`--tmpfs=${INSIDE.root}:${tmpfs}`, `--tmpfs=${INSIDE.temp}:${tmpfs}`],
-      volumeArgs(hostDir),
-      ['--workdir=/', '--entrypoint=sh', '--', config.image, '-c', AS_INIT, 'sh'],
+      layout.args,
+      ['--workdir=/', `--entrypoint=${entrypoint}`, '--', image, ...first],
       [...supervisorArgs(this.#name), 'main'],
     ].flat();
+    const needs = image === config.image ? ' Its image needs sh, git and Node 22 or later.' : '';
     const explain = (complaint: string) =>
       /image not known|no such image/i.test(complaint)
-        ? `The image ${config.image} is missing. ${imageFix(engine, config.image)}`
-        : `The container could not start: ${complaint}. Its image needs sh, git and Node 22 or later.`;
-    this.mainSupervisor = new Supervisor({ argv, env: engine.env, explain });
+        ? `The image ${image} is missing. ${imageFix(engine, image)}`
+        : `The container could not start: ${complaint}.${needs}`;
+    this.mainSupervisor = new Supervisor({
+      argv: engineArgv(engine, args),
+      env: engine.env,
+      explain,
+    });
   }
 
   async whenStarted(): Promise<void> {
@@ -87,12 +80,11 @@ export class Container {
   jobSupervisor(): Supervisor {
     if (this.#jobSupervisor) return this.#jobSupervisor;
     const supervisor = new Supervisor({
-      argv: [
-        this.#engine.program,
+      argv: engineArgv(this.#engine, [
         ...this.#asJob('--interactive'),
-        'node',
+        ...this.#layout.node,
         ...supervisorArgs(this.#name),
-      ],
+      ]),
       env: this.#engine.env,
       explain: (complaint) => `Nothing could be started in the job's container: ${complaint}.`,
     });
@@ -103,11 +95,13 @@ export class Container {
   }
 
   #asJob(...options: string[]): string[] {
-    return ['exec', ...options, `--user=${this.jobUser.uid}:${this.jobUser.gid}`, this.#name];
+    const { uid, gid } = this.#layout.jobUser;
+    return ['exec', ...options, `--user=${uid}:${gid}`, this.#name];
   }
 
   inspect(bytesElsewhere = 0) {
-    const request = { jobUid: this.jobUser.uid, limits: this.#limits, bytesElsewhere };
+    const { jobUser, ownDisks } = this.#layout;
+    const request = { jobUid: jobUser.uid, limits: this.#limits, bytesElsewhere, ownDisks };
     return this.mainSupervisor.call('inspect', request);
   }
 
@@ -153,5 +147,7 @@ export class Container {
       this.mainSupervisor.kill();
       jobSupervisor?.kill();
     }
+    const volumes = this.#layout.volumes.splice(0);
+    if (volumes.length > 0) await callEngine(this.#engine, ['volume', 'rm', ...volumes]);
   }
 }

@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import { release } from 'node:os';
-import { join, relative } from 'node:path';
-import { promisify } from 'node:util';
+import { basename, join, relative } from 'node:path';
 import { nodeRuntime } from '../../../platform/app-files.ts';
 import { Problem } from '../../../platform/problem.ts';
-import type { Limits } from '../../../home/config/config.ts';
+import { runProgram } from '../../../platform/process.ts';
+import type { Limits } from '../../../api/views/config.ts';
 import type { Confinement, HostBox } from './host-box.ts';
 import { diskCeilingBytes, ownCap, threadCeiling } from '../../limits.ts';
 import { isWithin, realOrSame } from '../../../platform/paths.ts';
@@ -32,6 +31,8 @@ const ETC_WRITTEN = {
   group: `job:x:${JOB_UID}:\nnogroup:x:65534:\n`,
   hosts: '127.0.0.1 localhost box\n::1 localhost\n',
   'nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files\n',
+  // Debian's Chromium reads its flags here. Its own sandbox cannot start inside this one.
+  'chromium.d/flags': 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --no-sandbox"\n',
 };
 
 export function explainBubblewrap(complaint: string): string {
@@ -64,7 +65,7 @@ function systemMounts(context: SandboxContext, box: HostBox): string[] {
         return ['--symlink', fs.readlinkSync(folder), folder];
       return box.nixDir && isWithin(folder, '/nix') ? [] : ['--ro-bind', folder, folder];
     }),
-    ...covered.flatMap((path) => ['--size', '4096', '--tmpfs', path]),
+    ...covered.flatMap((path) => ['--tmpfs', path]),
     ...etc.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
   ];
 }
@@ -74,13 +75,15 @@ function boxMounts(box: HostBox): string[] {
   fs.mkdirSync(sharedMemory, { recursive: true });
   return [
     Object.entries(ETC_WRITTEN).flatMap(([name, text]) => {
-      const file = join(box.scratchDir, name);
+      const file = join(box.scratchDir, basename(name));
       if (!fs.existsSync(file)) fs.writeFileSync(file, text);
       return ['--ro-bind', file, `/etc/${name}`];
     }),
     ['--proc', '/proc', '--dev', '/dev', '--bind', sharedMemory, '/dev/shm'],
     ['--bind', box.workDir, INSIDE.work, '--bind', box.homeDir, INSIDE.home],
     ['--bind', box.tempDir, INSIDE.temp, '--symlink', INSIDE.temp, '/var/tmp'],
+    box.caches ? ['--bind', box.caches.shared, INSIDE.caches.shared] : [],
+    box.caches ? ['--bind', box.caches.exclusive, INSIDE.caches.exclusive] : [],
     box.nixDir ? ['--bind', box.nixDir, '/nix'] : [],
   ].flat();
 }
@@ -131,7 +134,7 @@ const helpByProgram = new Map<string, string>();
 
 async function helpOf(bwrap: string): Promise<string> {
   if (!helpByProgram.has(bwrap)) {
-    const help = await promisify(execFile)(bwrap, ['--help'], { env: {} }).catch(() => undefined);
+    const help = await runProgram(bwrap, ['--help']).catch(() => undefined);
     if (help) helpByProgram.set(bwrap, help.stdout);
   }
   return helpByProgram.get(bwrap) ?? '';
@@ -158,8 +161,14 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
   ].flat();
   return {
     scratchRoot: join(context.home.dir, 'boxes'),
-    inside: { workDir: INSIDE.work, homeDir: INSIDE.home, tempDir: INSIDE.temp },
+    inside: {
+      workDir: INSIDE.work,
+      homeDir: INSIDE.home,
+      tempDir: INSIDE.temp,
+      caches: INSIDE.caches,
+    },
     proxied: true,
+    forwardsLoopback: true,
     ownProcesses: 3,
     async plan(command, box, mark) {
       // A flake brings its own tools.
@@ -170,6 +179,8 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
         [bwrap, ...isolation],
         [...systemMounts(context, box), ...boxMounts(box), ...programMounts(visible, box)],
         maskMounts(visible, box.scratchDir, coveredInSystem(context)),
+        // Last, because a toolchain may be mounted within one.
+        coveredInSystem(context).flatMap((path) => ['--remount-ro', path]),
         asRoot ? ['--remount-ro', '/proc'] : [],
         ['--remount-ro', '/dev', '--remount-ro', '/', '--chdir', '/', '--'],
         [...ceilings(box.limits), nodeRuntime(), ...supervisorArgs(mark)],

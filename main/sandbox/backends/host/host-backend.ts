@@ -1,4 +1,6 @@
 import { Problem } from '../../../platform/problem.ts';
+import { cacheFolders } from '../../caches/cache-folders.ts';
+import { Caches, withCaches } from '../../caches/caches.ts';
 import type { SandboxContext } from '../../sandbox.ts';
 import type { Backend } from '../backend.ts';
 import { bubblewrap } from './bubblewrap.ts';
@@ -27,11 +29,19 @@ export async function confinementFor(
   });
 }
 
-
 /** Jobs as processes of this computer. */
 export function hostBackend(mode: HostMode, context: SandboxContext): Backend {
+  const caches = new Caches(cacheFolders(context.home), context);
   return {
-    open: async (spec) => openHostBox(spec, await confinementFor(mode, context), context),
+    caches,
+
+    async open(spec) {
+      const confinement = await confinementFor(mode, context);
+      // A launcher shows every job the same folders, so it cannot keep owners' caches apart.
+      const lease = mode === 'launcher' ? undefined : await caches.lease(spec);
+      return withCaches(lease, () => openHostBox(spec, { confinement, caches: lease }, context));
+    },
+
     async unenforced(selfTest) {
       if (mode === 'builtin') return [];
       if (mode === 'launcher' && (await selfTest()).networkCut) return [];

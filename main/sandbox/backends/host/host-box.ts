@@ -3,9 +3,14 @@ import { join } from 'node:path';
 import { explainDiskError } from '../../../platform/files.ts';
 import { removeFolder } from '../../../platform/folders.ts';
 import { messageOf, Problem } from '../../../platform/problem.ts';
-import type { Limits } from '../../../home/config/config.ts';
+import type { Limits } from '../../../api/views/config.ts';
 import { volunteerForOomKill } from '../../supervisor/child.ts';
-import { DiskMeter } from '../../disk-meter.ts';
+import type { CacheLease } from '../../caches/caches.ts';
+import { authoritiesForJobs } from '../../network/authorities.ts';
+import { jobPorts } from '../../network/job-ports.ts';
+import { cachesInHome, toolSettings } from '../../package-managers.ts';
+import { type CacheFolders, fillHome } from '../../supervisor/home-contents.ts';
+import { DiskMeter, usedOnVolume } from '../../disk-meter.ts';
 import { ProcessTree, MARK_VARIABLE } from '../../process-tree.ts';
 import { supervise } from '../../job-process.ts';
 import { launchDirectly, launchThrough, type Port } from '../../supervisor/launches.ts';
@@ -13,7 +18,7 @@ import { breachedBy, MB } from '../../limits.ts';
 import { readProcessTable } from '../../process-table.ts';
 import { Running } from '../../running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from '../../sandbox.ts';
-import { environmentOf, newMark, portsOf } from '../../job-environment.ts';
+import { environmentOf, newMark } from '../../job-environment.ts';
 import { Supervisor, type SupervisorLaunch } from '../../supervisor/supervisor.ts';
 import { withAddresses } from '../../supervisor/supervisor-calls.ts';
 
@@ -21,6 +26,8 @@ export interface Folders {
   workDir: string;
   homeDir: string;
   tempDir: string;
+  /** Absent for a box with none that last. */
+  caches?: CacheFolders;
 }
 
 export interface HostBox extends Folders {
@@ -49,6 +56,8 @@ export interface Confinement {
   /** The folders as a job sees them, if not as the host does. */
   inside?: Folders;
   proxied: boolean;
+  /** The job cannot reach this computer's loopback by itself, so mirrors there are brought to it. */
+  forwardsLoopback: boolean;
   /** How many of the processes at the top of a command's process tree are the sandbox's own. */
   ownProcesses: number;
   plan(command: Command, box: HostBox, mark: string, ports: Port[]): Promise<Launch>;
@@ -86,11 +95,21 @@ function makeFolders(
 }
 
 /** Each command is measured and ended from outside. */
-export function openHostBox(spec: BoxSpec, confinement: Confinement, context: SandboxContext): Box {
+export function openHostBox(
+  spec: BoxSpec,
+  { confinement, caches }: { confinement: Confinement; caches?: CacheLease },
+  context: SandboxContext,
+): Box {
   const { home, clock, log } = context;
-  const box = makeFolders(spec, confinement, context);
+  const authorities = authoritiesForJobs(context);
+  const box = { ...makeFolders(spec, confinement, context), caches };
   const { limits } = box;
-  const { workDir, homeDir, tempDir } = confinement.inside ?? box;
+  const inside = confinement.inside ?? box;
+  const { workDir, homeDir, tempDir } = inside;
+  const places = { homeDir, tempDir, caches: (caches && inside.caches) ?? cachesInHome(homeDir) };
+  const tools = toolSettings(places, context.config().sandbox, authorities);
+  fillHome(box.homeDir, tools.home, caches ?? cachesInHome(box.homeDir));
+  const portsOf = jobPorts(spec, context, confinement);
   const meter = new DiskMeter(
     [box.workDir, box.scratchDir, ...(box.nixDir ? [box.nixDir] : [])],
     limits,
@@ -110,20 +129,22 @@ export function openHostBox(spec: BoxSpec, confinement: Confinement, context: Sa
     return breachedBy(living.flat(), table, counted);
   };
   const watchDisk = async () => ((await meter.isOver(pids)) ? 'disk_mb' : undefined);
-  const running = new Running([watchProcesses, watchDisk]);
+  const watchCaches = async () =>
+    caches && (await caches.isOver(usedOnVolume(caches.shared))) ? 'disk_mb' : undefined;
+  // The caches' growth is counted from here.
+  void watchCaches().catch(() => {});
+  const running = new Running([watchProcesses, watchDisk, watchCaches]);
 
   async function prepare(command: Command) {
     if (command.user === 'git') throw new Error('Only a container has a git worker.');
     const id = newMark(home);
-    const { proxied } = confinement;
-    const ports = portsOf(command, context, proxied);
+    const ports = portsOf(command);
     const launch = await confinement.plan(command, box, id, ports);
     const { argv } = launch;
-    const place = { homeDir, tempDir, path: launch.path, proxied };
-    const env = withAddresses(
-      { ...launch.variables, ...environmentOf(command, context, place) },
-      launch.addresses ?? {},
-    );
+    const proxied = confinement.proxied && command.network === 'policy';
+    const variables = { ...launch.variables, ...tools.variables(proxied) };
+    const place = { homeDir, tempDir, path: launch.path, variables, inherits: true };
+    const env = withAddresses(environmentOf(command, context, place), launch.addresses ?? {});
     const request = {
       id,
       argv,

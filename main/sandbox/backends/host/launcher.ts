@@ -18,6 +18,7 @@ export function unconfined(context: SandboxContext): Confinement {
     // A launcher hides the seat's home.
     scratchRoot: tmpdir(),
     proxied: false,
+    forwardsLoopback: false,
     ownProcesses: 0,
     async plan(command) {
       const tools = await toolsFor(command, context);

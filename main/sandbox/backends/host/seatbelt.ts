@@ -21,6 +21,9 @@ const CLOSED = [
 const DEVICES = ['/dev/null', '/dev/stdout', '/dev/stderr', '/dev/fd', '/dev/dtracehelper'];
 /** The library takes a shell string, so the job's words wait in variables that this expands. */
 const WORD_VARIABLE = 'BOXSEAT_WORD_';
+const JAVA_VARIABLE = `${WORD_VARIABLE}JAVA`;
+/** Seatbelt does not take Java's IPv6 form of 127.0.0.1 for loopback. */
+const KEEP_JAVA_OPTIONS = `export ${JAVA_VARIABLE}="$JAVA_TOOL_OPTIONS -Djava.net.preferIPv4Stack=true"`;
 
 export function seatbeltSettings(
   visible: VisibleFiles,
@@ -28,11 +31,15 @@ export function seatbeltSettings(
   ports: number[],
   context: SandboxContext,
 ): MacOSSandboxParams {
-  const own = [box.workDir, box.scratchDir];
+  const own = [
+    box.workDir,
+    box.scratchDir,
+    ...(box.caches ? [box.caches.shared, box.caches.exclusive] : []),
+  ];
   const words = visible.argv.map((_, index) => `"$${WORD_VARIABLE}${index}"`);
   return {
-    // The library points TMPDIR at a folder that all of its sandboxes share.
-    command: `TMPDIR="$${WORD_VARIABLE}TMPDIR" exec ${words.join(' ')}`,
+    // The library points TMPDIR at a folder that all of its sandboxes share, and replaces the JVM's options.
+    command: `TMPDIR="$${WORD_VARIABLE}TMPDIR" JAVA_TOOL_OPTIONS="$${JAVA_VARIABLE}" exec ${words.join(' ')}`,
     binShell: '/bin/sh',
     setEnvVars: Object.fromEntries(
       [...visible.argv.entries(), ['TMPDIR', box.tempDir]].map(([name, word]) => [
@@ -43,6 +50,9 @@ export function seatbeltSettings(
     needsNetworkRestriction: true,
     allowLocalPorts: ports,
     allowGitConfig: true,
+    allowPty: true,
+    // Go checks certificates through the system's trustd, and has no TLS without it.
+    enableWeakerNetworkIsolation: true,
     readConfig: {
       denyOnly: [],
       literalDenyOnly: [
@@ -63,19 +73,22 @@ export async function seatbelt(context: SandboxContext): Promise<Confinement> {
   return {
     scratchRoot: tmpdir(),
     proxied: true,
+    forwardsLoopback: true,
     ownProcesses: 0,
     async plan(command, box, _mark, ports) {
       const visible = await visibleFiles(command, context);
-      const servers = await Promise.all(ports.map(({ serve }) => listenOnLoopback(serve)));
-      const numbers = servers.map(({ port }) => port);
-      const addresses = ports.flatMap(({ variables }, index) =>
+      // The loopback is this computer's own, so a mirror on it needs only permission.
+      const served = ports.filter(({ at }) => !at);
+      const servers = await Promise.all(served.map(({ serve }) => listenOnLoopback(serve)));
+      const numbers = [...servers, ...ports.flatMap(({ at }) => at ?? [])].map(({ port }) => port);
+      const addresses = served.flatMap(({ variables }, index) =>
         variables.map((name) => [name, `http://127.0.0.1:${numbers[index]}`] as const),
       );
       const wrapped = library.wrapCommandWithSandboxMacOS(
         seatbeltSettings(visible, box, numbers, context),
       );
       return {
-        argv: ['/bin/sh', '-c', `exec ${wrapped}`],
+        argv: ['/bin/sh', '-c', `${KEEP_JAVA_OPTIONS}; exec ${wrapped}`],
         path: `${visible.path}:${box.homeDir}/.local/bin`,
         variables: visible.variables,
         addresses: Object.fromEntries(addresses),
