@@ -19,8 +19,9 @@ const RUNTIME_SIGNS = [
 /** Not `etc`, where package managers keep their tokens. */
 const RUNTIME_PARTS = 'bin lib lib64 libexec include share ssl conf pyvenv.cfg'.split(' ');
 
+/** Whether every job can read it. */
 export const isSystemPath = (path: string) =>
-  SYSTEM_FOLDERS.some((folder) => isWithin(path, folder));
+  SYSTEM_FOLDERS.some((folder) => isWithin(path, folder)) && !isWithin(path, '/usr/local/etc');
 
 export function ancestorsOf(path: string): string[] {
   const parent = dirname(path);

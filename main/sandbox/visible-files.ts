@@ -6,7 +6,7 @@ import { Problem } from '../platform/problem.ts';
 import { runProgram } from '../platform/process.ts';
 import { ancestorsOf, FileCollector, isSystemPath } from './file-collector.ts';
 import { SYSTEM_PATH } from './job-environment.ts';
-import { mayShow, type Owners } from './private-paths.ts';
+import { mayShow, operatorHome, type Owners } from './private-paths.ts';
 import { findOnPath, interpreterOf, isFile, shebangOf } from './programs.ts';
 import type { Command, SandboxContext } from './sandbox.ts';
 import { type JobTools, jobTools } from './toolchains/job-tools.ts';
@@ -88,7 +88,10 @@ class ProgramFiles extends FileCollector {
   }
 
   async showProgram(name: string, depth = 0): Promise<string | undefined> {
-    const path = [...this.#tools.path, this.#owners.env.PATH ?? ''].join(':');
+    const own = (this.#owners.env.PATH ?? '').split(':');
+    // A venv that was active when the seat started is no toolchain, but is what the operator means.
+    const venvs = own.filter((folder) => existsSync(join(folder, '../pyvenv.cfg')));
+    const path = [...venvs, ...this.#tools.path, ...own].join(':');
     const found = name === 'node' ? nodeRuntime() : findOnPath(name, path);
     if (!found || !this.show(found)) return undefined;
     const real = realpathSync(found);
@@ -149,7 +152,7 @@ export async function visibleFiles(
     paths,
     links: new Map([...tools.links, ...files.links].filter(([link]) => !isShown(link))),
     // A file that the operator's command names is meant to be read.
-    hidden: outermost([...secretsIn(installations), ...tools.hidden]).filter(
+    hidden: outermost([...secretsIn(installations, operatorHome(context)), ...tools.hidden]).filter(
       (path) => !files.paths.has(path),
     ),
     argv: [

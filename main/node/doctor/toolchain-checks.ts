@@ -56,7 +56,7 @@ async function checkCapabilities(toolchains: Toolchains): Promise<Finding> {
   const advertised = `The seat advertises ${listed(working) || 'no toolchain'}.`;
   if (lacking.length === 0) return pass(advertised);
   const sentence = `${advertised} Offers that ask for ${lacking.join(' or ')} are skipped.`;
-  const fix = installAdvice(lacking, toolchains.inImage);
+  const fix = installAdvice(lacking);
   const isBroken = trials.some(({ outcome }) => outcome === 'fails');
   return isBroken ? warn({ sentence, fix }) : pass(`${sentence} ${fix}`);
 }

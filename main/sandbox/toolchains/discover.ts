@@ -66,7 +66,11 @@ class Discovery {
     if (existsSync(join(root, 'pyvenv.cfg'))) return;
     const layout = layoutOf(bin, this.#locations, this.#home) ?? this.#runtimeAround(bin);
     if (layout && mayShow(layout.root, this.#owners)) {
-      const toolchain = this.#named(layout.name.toLowerCase(), layout.name, layout.root);
+      const toolchain = this.#named(
+        layout.id ?? layout.name.toLowerCase(),
+        layout.name,
+        layout.root,
+      );
       this.#addFolder(toolchain, bin);
       this.#apply(toolchain, layout);
     } else {

@@ -7,6 +7,8 @@ import type { Locations } from './login-shell.ts';
 
 export interface Layout {
   name: string;
+  /** If it is not the name in lower case. */
+  id?: string;
   /** The folder that it is installed in. */
   root: string;
   /** What a job may read of it. `.` is all but its secrets. */
@@ -81,6 +83,13 @@ const conda: Recogniser = (bin) => {
   return { name: 'conda', root, parts: [...(runtimeParts(root) ?? []), ...own] };
 };
 
+/** `npm start` puts it on PATH. */
+const ownNode: Recogniser = (bin) => {
+  const root = dirname(bin);
+  if (!bin.endsWith('/.runtime/node/bin')) return undefined;
+  return { id: 'boxseat-node', name: 'Boxseat’s own Node', root, parts: runtimeParts(root) ?? [] };
+};
+
 /** Folders where a toolchain's own installer, or its `install` command, puts programs. */
 const installedPrograms: Recogniser = (bin, locations, home) => {
   const is = (folder: string) => realOrSame(folder) === bin;
@@ -110,7 +119,7 @@ const installedPrograms: Recogniser = (bin, locations, home) => {
   return undefined;
 };
 
-const RECOGNISERS = [versionFolder, nixProfile, homebrew, pyenv, conda, installedPrograms];
+const RECOGNISERS = [ownNode, versionFolder, nixProfile, homebrew, pyenv, conda, installedPrograms];
 
 /** The manager that a folder on PATH belongs to, if any. */
 export function layoutOf(bin: string, locations: Locations, home: string): Layout | undefined {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { operatorHome, type Owners } from '../private-paths.ts';
 import { discover } from './discover.ts';
 import { type JobTools, jobTools } from './job-tools.ts';
-import { IN_HOME, secretsIn } from './secrets.ts';
+import { secretsIn } from './secrets.ts';
 
 const NODE = '.nvm/versions/node/v1';
 const MAVEN = '.sdkman/candidates/maven/1';
@@ -45,11 +45,7 @@ export function plantTokens(folder: string, real: JobTools, owners: Owners) {
     paths: [...real.paths, ...planted.paths],
     installations: [...real.installations, ...planted.installations],
   };
-  const paths = [
-    ...TOKENS.map(inFolder),
-    ...IN_HOME.map((name) => join(operatorHome(owners), name)),
-    ...secretsIn(real.installations),
-  ];
+  const paths = [...TOKENS.map(inFolder), ...secretsIn(real.installations, operatorHome(owners))];
   const tokens = paths.flatMap((path): Token[] => {
     const entry = statSync(path, { throwIfNoEntry: false, bigint: true });
     return entry?.isFile() ? [[path, String(entry.ino)]] : [];

@@ -82,6 +82,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
     plant(seat.user, {
       'my sdk/bin/bun': says('added 2.0'),
       'my sdk/.npmrc': TOKEN,
+      'my sdk/dotfiles/pypi': TOKEN,
+      '.pypirc': linkTo('my sdk/dotfiles/pypi'),
       '.ssh/id': TOKEN,
     });
     seat.config.toolchains.folders = ['~/my sdk', '~', '~/.ssh', seat.home.dir, '~/gone', 'here'];
@@ -116,6 +118,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
     });
     writeFileSync(join(seat.user, '.profile'), 'PATH=~/project/.venv/bin:$PATH\n', { flag: 'a' });
     expect(await inJob(seat, 'poetry')).toBe('pipx\n');
+    seat.context.env.PATH = `${seat.user}/project/.venv/bin:${PATH}`;
+    expect(await inJob(seat, ['poetry'], { trusted: true })).toBe('the project\n');
   });
 
   test('the self-test passes with planted tokens, and names one that a job could read', async () => {

@@ -135,6 +135,12 @@ export class Toolchains {
     const tools = TOOLS.filter(({ capability }) => capability);
     const trials = await this.#try(tools, { signal, only: 'build' });
     if (signal?.aborted || proof !== this.#proof) return trials;
+    for (const { tool, outcome, detail } of trials) {
+      if (outcome !== 'fails') continue;
+      this.#context.log.warn(
+        `${tool.label} is not advertised, as it fails in the sandbox: ${detail}`,
+      );
+    }
     const working = trials.filter(({ outcome }) => outcome === 'works');
     const capabilities = working.flatMap(({ tool }) => tool.capability ?? []);
     if (!isDeepStrictEqual(capabilities, this.#capabilities)) {

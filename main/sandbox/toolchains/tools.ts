@@ -93,11 +93,9 @@ const HOW_TO_INSTALL: Record<string, string> = {
 export const CAPABILITIES = Object.keys(HOW_TO_INSTALL);
 
 /** What the operator does so that the seat gains these capabilities. */
-export function installAdvice(capabilities: string[], inImage: boolean): string {
+export function installAdvice(capabilities: string[]): string {
   const names = capabilities.flatMap((capability) => HOW_TO_INSTALL[capability] ?? []);
   if (names.length === 0) return 'Only node, python and rust can be advertised.';
   const what = new Intl.ListFormat('en').format(names);
-  return inImage
-    ? `Add ${what} to the job image, then run the doctor.`
-    : `Install ${what}, or switch it on under Settings, Toolchains. Then run the doctor.`;
+  return `Install ${what} on this computer or in the job image, check that it is on under Settings, Toolchains, and run the doctor.`;
 }
