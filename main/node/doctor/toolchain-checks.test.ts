@@ -18,7 +18,7 @@ test.skipIf(lacks({ bwrap: 'bubblewrap', python3: 'python3' }))(
     const { sandbox, context, user, config } = testSeat();
     plant(user, {
       ...managers(user).rustup.files,
-      '.rustup/toolchains/stable/bin/cargo': `#!/bin/sh\nexec ${user}/elsewhere/cargo\n`,
+      '.rustup/toolchains/stable/bin/cargo': `#!/bin/sh\nexec ${user}/elsewhere/cargo "$@"\n`,
       'elsewhere/cargo': '#!/bin/sh\n[ "$1" = run ] && echo 42 || echo cargo 1.2.3\n',
     });
     context.env.PATH = `${join(user, '.cargo/bin')}:/usr/bin:/bin`;
