@@ -1,17 +1,27 @@
 import { addArchiveCommands } from './cli/archive.ts';
+import { addBridgeCommand } from './cli/bridge.ts';
+import { addBuyerCommands } from './cli/buyers.ts';
+import { addControlCommands } from './cli/control.ts';
 import { addDemoCommand } from './cli/demo.ts';
 import { addDoctorCommand } from './cli/doctor.ts';
 import { addDriftCommand } from './cli/drift.ts';
 import { addKeyCommands } from './cli/key.ts';
 import { addLinkCommand } from './cli/link.ts';
 import { addMissionCommands } from './cli/mission.ts';
+import { addOfferCommands } from './cli/offers.ts';
 import { createProgram, runProgram } from './cli/program.ts';
 import { addSellerCommand } from './cli/seller.ts';
 import { addWalletCommands } from './cli/wallet.ts';
 import { addWhoamiCommand } from './cli/whoami.ts';
 
-const program = createProgram();
+const program = createProgram(async () => ({
+  ...(await import('./node/local-node.ts')),
+  ...(await import('./node/seller.ts')),
+}));
 addSellerCommand(program);
+addControlCommands(program);
+addOfferCommands(program);
+addBuyerCommands(program);
 addDemoCommand(program, () => import('./practice/demo.ts'));
 addDoctorCommand(program);
 addDriftCommand(program);
@@ -21,4 +31,5 @@ addMissionCommands(program);
 addLinkCommand(program);
 addKeyCommands(program);
 addArchiveCommands(program);
+addBridgeCommand(program);
 await runProgram(program);

@@ -10,7 +10,7 @@ const run = process.argv.includes('--smoke-test') ? runSmokeTest : runDesktop;
 void run({
   outDir: join(import.meta.dirname, '..'),
   openLocalSeat: async (options) =>
-    (await import('./node/in-process.ts')).openLocalSeat({
+    (await import('./node/local-node.ts')).openLocalSeat({
       ...options,
       startPractice: async (home) =>
         (await import('./practice/market.ts')).startPracticeMarket(home),

@@ -9,7 +9,7 @@ const hosted = JSON.parse(
 void runDesktop({
   outDir: join(import.meta.dirname, '../../out'),
   openLocalSeat: async (options) =>
-    (await import('../../main/node/in-process.ts')).openLocalSeat({
+    (await import('../../main/node/local-node.ts')).openLocalSeat({
       ...options,
       hosted,
       startPractice: async (home) =>

@@ -19,4 +19,6 @@ export type ApiEvent =
   /** Whatever was read on these topics is out of date. */
   | { type: 'changed'; topics: ChangeTopic[] }
   | { type: 'overview'; overview: Overview }
-  | { type: 'news'; news: News };
+  | { type: 'news'; news: News }
+  /** A line of boxseat.log, with its line feed. */
+  | { type: 'log'; line: string };

@@ -4,17 +4,20 @@ import * as z from 'zod/mini';
 export interface Request<Input, Output> {
   schema: z.ZodMiniType<Input>;
   /** It spends, or gives the key away, so a protected seat wants its passphrase first. */
-  needsPassphrase: boolean;
+  needsPassphrase(input: Input): boolean;
   /** Never set: it only carries the type. */
   output?: Output;
 }
 
 /** An entry of the table: `takes(id).gives<MissionDetail>()`. The output must be plain JSON. */
-export function takes<Input>(schema: z.ZodMiniType<Input>, { needsPassphrase = false } = {}) {
+export function takes<Input>(
+  schema: z.ZodMiniType<Input>,
+  needsPassphrase: (input: Input) => boolean = () => false,
+) {
   return { gives: <Output = void>(): Request<Input, Output> => ({ schema, needsPassphrase }) };
 }
 
-export const WITH_PASSPHRASE = { needsPassphrase: true };
+export const WITH_PASSPHRASE = () => true;
 
 export const nothing = z.void();
 export const text = (longest: number) =>

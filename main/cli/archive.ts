@@ -1,15 +1,19 @@
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
-import { systemClock } from '../platform/clock.ts';
-import { Problem } from '../platform/problem.ts';
+import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
+import type { Client } from '../api/client.ts';
 import type { CommandContext } from './context.ts';
 import { contextOf } from './program.ts';
+import { showProgress } from './terminal.ts';
 
 interface Flags {
   replace?: boolean;
   abort?: boolean;
 }
 
+const MOVE_POLL_MS = 200;
 const ARCHIVE_QUESTION = 'Choose a passphrase for the archive: ';
 
 export function addArchiveCommands(program: Command): void {
@@ -43,64 +47,78 @@ export function addArchiveCommands(program: Command): void {
     });
 }
 
-async function exportTo(context: CommandContext, named: string, { replace }: Flags) {
-  const { home } = context;
-  const { backUp } = await import('../node/move/backup.ts');
-  const keys = await context.keys();
-  (await import('../home/archive/destination.ts')).approveDestination(home, named, replace);
-  const passphrase = await context.newPassphrase(ARCHIVE_QUESTION);
-  const { file, bytes, files, at } = await context.withStore((store) =>
-    backUp({ home, store, clock: systemClock }, keys, { file: named, passphrase, replace }),
-  );
-  const text = `Wrote and verified ${file}: ${count(files, 'file')}, ${count(bytes, 'byte')}.`;
-  context.print({ file, bytes, files, at }, text);
+/** The seat's passphrase and the file are checked before the archive's passphrase is asked for. */
+function exportTo(context: CommandContext, named: string, { replace }: Flags): Promise<void> {
+  return context.withRecords(async (client) => {
+    const target = { file: resolve(named), replace };
+    await client.request('whoami');
+    await context.unlockIfProtected(client);
+    await client.request('checkArchiveFile', target);
+    const passphrase = await context.passphrases.chosen(ARCHIVE_QUESTION);
+    const { file, bytes, files, at } = await client.request('backUp', { ...target, passphrase });
+    const text = `Wrote and verified ${file}: ${count(files, 'file')}, ${count(bytes, 'byte')}.`;
+    context.print({ file, bytes, files, at }, text);
+  });
 }
 
-async function importFrom(context: CommandContext, source: string): Promise<void> {
-  const { importSeat } = await import('../node/move/import.ts');
-  const { totalSats, mints, ...report } = await importSeat(context.home, source, {
-    passphrase: () => context.passphrase("The archive's passphrase: "),
-    onProgress: (line) => context.note(line),
+async function importFrom(context: CommandContext, named: string): Promise<void> {
+  const { totalSats, mints, ...report } = await context.withHome((client) => {
+    const bring = (passphrase?: string) =>
+      showProgress(
+        context,
+        client,
+        'import',
+        client.request('importSeat', { source: resolve(named), passphrase }),
+      );
+    return bring().catch(async (error: unknown) => {
+      if (reasonOf(error).code !== 'locked') throw error;
+      return bring(await context.passphrases.existing("The archive's passphrase: "));
+    });
   });
   const value = {
     ...report,
     total_sats: totalSats,
     mints: mints.map(({ mint, foundSats, error }) => ({ mint, found_sats: foundSats, error })),
   };
-  const summary = `Imported ${report.npub} into ${context.home.dir} with ${count(totalSats, 'sat')}.`;
+  const summary = `Imported ${report.npub} into ${context.homeDir} with ${count(totalSats, 'sat')}.`;
   context.print(value, [summary, ...report.notes].join('\n'));
 }
 
-async function move(context: CommandContext, named: string, { replace }: Flags): Promise<void> {
-  const { moveSeat } = await import('../node/move/move.ts');
-  const { workLeft } = await import('../node/move/move-steps.ts');
-  const keys = await context.keys();
-  await context.withNode(async (node) => {
-    const passphrase = await context.newPassphrase(ARCHIVE_QUESTION);
-    const stopped = new AbortController();
-    const fix = 'Run the same command to go on, or "boxseat move --abort".';
-    const interruption = new Problem('cancelled', 'The move was interrupted.', { fix });
-    void context.interrupted().then(() => stopped.abort(interruption));
-    if (workLeft(node) > 0) {
-      node.seat.setHold('draining', true);
-      await node.start();
-    }
-    const onProgress = (line: string) => context.note(line);
-    const options = { file: named, passphrase, replace, onProgress, signal: stopped.signal };
-    const { file } = await moveSeat(node, keys, options);
+/** Gives the archive's path. */
+async function followMove(context: CommandContext, client: Client): Promise<string> {
+  let interrupted = false;
+  void context.interrupted().then(() => (interrupted = true));
+  for (let told; !interrupted; await sleep(MOVE_POLL_MS)) {
+    const { phase, file, progress, failure } = (await client.request('overview')).seat?.move ?? {};
+    if (failure) throw problemFrom(failure);
+    if (!progress && phase === 'retired' && file) return file;
+    if (!progress) break;
+    if (progress !== told) context.note((told = progress));
+  }
+  if (interrupted && !client.inProcess) {
+    throw new Problem('cancelled', 'The running seat goes on with the move.', {
+      fix: 'To undo it, run "boxseat move --abort".',
+    });
+  }
+  throw new Problem('cancelled', 'The move was interrupted.', {
+    fix: 'Run the same command to go on, or "boxseat move --abort".',
+  });
+}
+
+function move(context: CommandContext, named: string, { replace }: Flags): Promise<void> {
+  return context.withHome(async (connection) => {
+    await context.unlockIfProtected(connection);
+    const client = await context.openSeat(connection);
+    const passphrase = await context.passphrases.chosen(ARCHIVE_QUESTION);
+    await client.request('moveSeat', { file: resolve(named), passphrase, replace });
+    const file = await followMove(context, client);
     const next = 'On the new computer, run "boxseat import" on it.';
     context.print({ file, retired: true }, `This copy is retired. The seat is in ${file}. ${next}`);
   });
 }
 
 async function abort(context: CommandContext): Promise<void> {
-  const { abortMove, moveState } = await import('../node/move/move.ts');
-  await context.withNode(async (node) => {
-    const aborted = moveState(node.store) !== undefined;
-    abortMove(node);
-    const text = aborted
-      ? 'The move is aborted, and the seat stays here.'
-      : 'No move is under way.';
-    context.print({ aborted }, text);
-  });
+  const aborted = await context.withSeat((client) => client.request('abortMove'));
+  const text = aborted ? 'The move is aborted, and the seat stays here.' : 'No move is under way.';
+  context.print({ aborted }, text);
 }

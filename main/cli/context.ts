@@ -1,30 +1,36 @@
-import { existsSync } from 'node:fs';
-import { reasonOf } from '../platform/problem.ts';
-import type { Home } from '../home/home.ts';
-import type { Keys } from '../home/keys.ts';
-import type { NodeOptions, SellerNode } from '../node/node.ts';
-import type { Store } from '../home/store/store.ts';
-import type { Passphrases } from './passphrases.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem, reasonOf } from '../platform/problem.ts';
+import type { Client } from '../api/client.ts';
+import type { LocalNode } from '../api/local-seat.ts';
+import { connectToHome } from '../api/socket.ts';
+import { Passphrases } from './passphrases.ts';
 
 const TRIES_AT_A_TERMINAL = 3;
+const HOME_PATIENCE_MS = 15_000;
+const RETRY_MS = 50;
 
-interface Flags {
+export interface GlobalFlags {
   json?: boolean;
   passphraseFd?: number;
   nonInteractive?: boolean;
 }
 
-/** What every command is given. Heavy parts load only when a command asks for them. */
-export class CommandContext {
-  readonly home: Home;
-  readonly json: boolean;
-  readonly #flags: Flags;
-  #passphrases: Passphrases | undefined;
-  #keys: Promise<Keys> | undefined;
+type Work<T> = (client: Client) => Promise<T>;
 
-  constructor(home: Home, flags: Flags) {
-    this.home = home;
+/** What every command is given: a way to the node, and the terminal. */
+export class CommandContext {
+  readonly homeDir: string;
+  readonly json: boolean;
+  readonly passphrases: Passphrases;
+  /** Loaded only when no node is running. */
+  readonly localNode: () => Promise<LocalNode>;
+  readonly #flags: GlobalFlags;
+
+  constructor(homeDir: string, flags: GlobalFlags, localNode: () => Promise<LocalNode>) {
+    this.homeDir = homeDir;
     this.json = flags.json ?? false;
+    this.passphrases = new Passphrases(flags.passphraseFd);
+    this.localNode = localNode;
     this.#flags = flags;
   }
 
@@ -43,44 +49,66 @@ export class CommandContext {
     process.exitCode = 2;
   }
 
+  /** For requests that need no open seat. With none running, the home stays free for others. */
+  async withRecords<T>(work: Work<T>): Promise<T> {
+    const running = await connectToHome(this.homeDir);
+    return using(running ?? (await this.localNode()).openForReading(this.homeDir), work);
+  }
+
+  /** With no seat running, this process holds the home and serves it until `work` ends. */
+  async withHome<T>(work: Work<T>): Promise<T> {
+    return using(await this.#connectOrHold(), work);
+  }
+
+  /**
+   * The same, with the seat open. It is not started, so it contacts nothing unless `work` does. The
+   * passphrase is asked for when a request needs it.
+   */
+  withSeat<T>(work: Work<T>): Promise<T> {
+    return this.withHome(async (client) => work(await this.openSeat(client)));
+  }
+
+  async openSeat(client: Client): Promise<Client> {
+    const unlocking: Client = {
+      ...client,
+      request: (name, ...input) =>
+        client.request(name, ...input).catch(async (error: unknown) => {
+          if (reasonOf(error).code !== 'locked') throw error;
+          await this.unlock(client);
+          return client.request(name, ...input);
+        }),
+    };
+    for (const warning of (await unlocking.request('openSeat')).warnings) this.note(warning);
+    return unlocking;
+  }
+
   /** Gives a home that has never held a seat a new key. */
-  async ensureSeat(): Promise<void> {
-    const { home } = this;
-    if ((await import('../home/keys.ts')).holdsSeat(home)) return;
-    (await import('../home/key.ts')).createKey(home);
-    this.note(`Created a new seat in ${home.dir}. Back it up with "boxseat export FILE".`);
+  async ensureSeat(client: Client): Promise<void> {
+    if ((await client.request('keyStatus')).hasSeat) return;
+    await client.request('createSeat');
+    this.note(`Created a new seat in ${this.homeDir}. Back it up with "boxseat export FILE".`);
   }
 
-  /** Needs no passphrase. */
-  async pubkey(): Promise<string> {
-    return (await import('../home/keys.ts')).pubkeyOf(this.home);
+  /** Asks for the seat's passphrase if it has one, ahead of a question about another. */
+  async unlockIfProtected(client: Client): Promise<void> {
+    const { passphrase, plainKeyFile } = await client.request('keyStatus');
+    if (passphrase && !plainKeyFile) await this.unlock(client);
   }
 
-  keys(): Promise<Keys> {
-    return (this.#keys ??= this.#unlock());
-  }
-
-  async passphrase(question: string): Promise<string> {
-    return (await this.#passphraseSource()).existing(question);
-  }
-
-  async newPassphrase(question = 'Choose a passphrase: '): Promise<string> {
-    return (await this.#passphraseSource()).chosen(question);
-  }
-
-  async #passphraseSource(): Promise<Passphrases> {
-    const { Passphrases } = await import('./passphrases.ts');
-    return (this.#passphrases ??= new Passphrases(this.#flags.passphraseFd));
-  }
-
-  async #unlock(): Promise<Keys> {
-    const { unlockHome } = await import('../home/keys.ts');
+  async unlock(client: Client): Promise<void> {
     const hasFd = this.#flags.passphraseFd !== undefined;
     const mayAsk = !hasFd && process.stdin.isTTY && !this.#flags.nonInteractive;
-    const ask = () => this.passphrase("The seat's passphrase: ");
+    if (!hasFd && !mayAsk) {
+      throw new Problem('locked', `The seat in ${this.homeDir} is protected by a passphrase.`, {
+        fix: 'Enter it in the app or at a terminal, or pass it with --passphrase-fd.',
+      });
+    }
     for (let tries = 1; ; tries++) {
       try {
-        return await unlockHome(this.home, { passphrase: hasFd || mayAsk ? ask : undefined });
+        return await client.request(
+          'unlock',
+          await this.passphrases.existing("The seat's passphrase: "),
+        );
       } catch (error) {
         const { code, sentence } = reasonOf(error);
         if (code !== 'wrong_passphrase' || !mayAsk || tries === TRIES_AT_A_TERMINAL) throw error;
@@ -89,62 +117,35 @@ export class CommandContext {
     }
   }
 
-  /** For a small write beside a running seat, whose store is then never upgraded under it. */
-  async withStore<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
-    const { Store } = await import('../home/store/store.ts');
-    const { lockHome } = await import('../home/lock.ts');
-    const { storeFile } = this.home;
-    let release: (() => void) | undefined;
-    try {
-      release = lockHome(this.home);
-    } catch (error) {
-      if (reasonOf(error).code !== 'home_in_use') throw error;
-      new Store(storeFile, { readOnly: true }).close();
-    }
-    let store: Store | undefined;
-    try {
-      store = new Store(storeFile);
-      return await work(store);
-    } finally {
-      store?.close();
-      release?.();
-    }
-  }
-
-  /** Works beside a running seat. A home that has recorded nothing reads as an empty store. */
-  async withReadOnlyStore<T>(read: (store: Store) => T | Promise<T>): Promise<T> {
-    const { Store } = await import('../home/store/store.ts');
-    const { storeFile } = this.home;
-    const store = existsSync(storeFile)
-      ? new Store(storeFile, { readOnly: true })
-      : new Store(':memory:');
-    try {
-      return await read(store);
-    } finally {
-      store.close();
-    }
-  }
-
-  /** Holds the home. The node is not started, so it contacts nothing unless `work` does. */
-  async withNode<T>(
-    work: (node: SellerNode) => Promise<T>,
-    options?: Partial<NodeOptions>,
-  ): Promise<T> {
-    const { openNode } = await import('../node/node.ts');
-    const node = await openNode({ home: this.home, keys: await this.keys(), ...options });
-    try {
-      // A node that logs to the terminal gives its warnings there.
-      if (!options?.logTo) for (const warning of node.warnings) this.note(warning);
-      return await work(node);
-    } finally {
-      await node.stop();
-    }
-  }
-
-  /** Resolves on Ctrl-C, a termination signal or the terminal closing. */
+  /**
+   * Resolves on Ctrl-C, a termination signal or the terminal closing. Node forgets that `nohup` had
+   * the last one ignored, so it is told by what `nohup` also does: no output goes to a terminal.
+   */
   interrupted(): Promise<void> {
+    const writesToTerminal = process.stdout.isTTY || process.stderr.isTTY;
     return new Promise((resolve) => {
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
+      for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => resolve());
+      process.on('SIGHUP', () => writesToTerminal && resolve());
     });
+  }
+
+  /** Between another process taking the home and serving it, there is neither to be had. */
+  async #connectOrHold(): Promise<Client> {
+    for (const deadline = Date.now() + HOME_PATIENCE_MS; ; await sleep(RETRY_MS)) {
+      try {
+        const running = await connectToHome(this.homeDir);
+        return running ?? (await (await this.localNode()).openForCommand(this.homeDir));
+      } catch (error) {
+        if (reasonOf(error).code !== 'home_in_use' || Date.now() > deadline) throw error;
+      }
+    }
+  }
+}
+
+async function using<T>(client: Client, work: Work<T>): Promise<T> {
+  try {
+    return await work(client);
+  } finally {
+    await client.close();
   }
 }

@@ -1,6 +1,14 @@
 import type { Command } from 'commander';
-import type { DoctorReport } from '../node/doctor/report.ts';
+import { explain, problemFrom, reasonOf } from '../platform/problem.ts';
+import type { Client } from '../api/client.ts';
+import type { DoctorReport } from '../api/views/doctor.ts';
+import type { CommandContext } from './context.ts';
 import { contextOf } from './program.ts';
+
+interface Flags {
+  canary?: boolean;
+  markdown?: boolean;
+}
 
 export function addDoctorCommand(program: Command): void {
   program
@@ -11,14 +19,29 @@ export function addDoctorCommand(program: Command): void {
       'also push test refs, to see whether the git host enforces token scope and expiry',
     )
     .option('--markdown', 'print the report as Markdown')
-    .action(async (flags: { canary?: boolean; markdown?: boolean }, command: Command) => {
+    .action(async (flags: Flags, command: Command) => {
       const context = contextOf(command);
-      const { runDoctor } = await import('../node/doctor/run.ts');
-      const { reportAsMarkdown } = await import('../node/doctor/markdown.ts');
-      const report = await runDoctor({ home: context.home, unlock: () => context.keys() }, flags);
-      context.print(report, flags.markdown ? reportAsMarkdown(report) : asText(report));
-      if (report.checks.some(({ status }) => status === 'fail')) context.fail();
+      await context.withRecords((client) => examine(context, client, flags));
     });
+}
+
+async function examine(context: CommandContext, client: Client, flags: Flags): Promise<void> {
+  // Without the key the other checks still run, and the key's own check fails.
+  if (client.node.holder === 'command') {
+    await context
+      .unlockIfProtected(client)
+      .catch((error: unknown) => context.note(explain(reasonOf(error))));
+  }
+  const report = await client.request('runDoctor', { canary: flags.canary ?? false });
+  if (!report) {
+    const { failure } = await client.request('doctor');
+    throw problemFrom(failure ?? { code: 'no_report', sentence: 'The checks did not finish.' });
+  }
+  context.print(
+    report,
+    flags.markdown ? await client.request('doctorReport', 'md') : asText(report),
+  );
+  if (report.checks.some(({ status }) => status === 'fail')) context.fail();
 }
 
 function asText({ checks, delivery_path }: DoctorReport): string {

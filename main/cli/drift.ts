@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { driftAsMarkdown, driftReasons, driftSummary } from '../api/drift-text.ts';
 import { contextOf } from './program.ts';
 
 async function drift(flags: { all?: boolean; markdown?: boolean }, command: Command) {
-  const { driftRows: rows } = await import('../node/drift/table.ts');
-  const { driftAsMarkdown, driftReasons, driftSummary } = await import('../node/drift/markdown.ts');
+  const context = contextOf(command);
+  const rows = await context.withRecords((client) => client.request('drift'));
   const lines = rows
     .filter(({ status }) => flags.all || status !== 'conforms')
     .flatMap((row) => [
@@ -11,7 +12,7 @@ async function drift(flags: { all?: boolean; markdown?: boolean }, command: Comm
       ...driftReasons(row).map((reason) => `${' '.repeat(11)}${reason}`),
     ]);
   const text = [...lines, '', driftSummary(rows)].join('\n');
-  contextOf(command).print({ rows }, flags.markdown ? driftAsMarkdown(rows).trimEnd() : text);
+  context.print({ rows }, flags.markdown ? driftAsMarkdown(rows).trimEnd() : text);
 }
 
 export function addDriftCommand(program: Command): void {

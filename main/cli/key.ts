@@ -1,17 +1,22 @@
 import type { Command } from 'commander';
+import { Problem } from '../platform/problem.ts';
+import type { Client } from '../api/client.ts';
 import type { CommandContext } from './context.ts';
 import { contextOf } from './program.ts';
 
-type Vault = typeof import('../home/vault/protection.ts');
+type Change = (context: CommandContext, client: Client) => Promise<void>;
 
 /** Each subcommand ends by saying how the seat is protected now. */
-function action(change?: (context: CommandContext, vault: Vault) => Promise<void>) {
+function action(change?: Change) {
   return async (_flags: unknown, command: Command) => {
     const context = contextOf(command);
-    const vault = await import('../home/vault/protection.ts');
-    await context.pubkey();
-    await change?.(context, vault);
-    const { passphrase, keychain, plainKeyFile } = vault.protectionOf(context.home);
+    const status = await context[change ? 'withHome' : 'withRecords'](async (client) => {
+      // It says what is wrong with a key that is missing or cannot be read.
+      await client.request('whoami');
+      await change?.(context, client);
+      return client.request('keyStatus');
+    });
+    const { passphrase, keychain, plainKeyFile } = status;
     const locks = keychain ? 'the keychain and a recovery passphrase' : 'a passphrase';
     const reminder =
       ' The plain key file still opens them: run "boxseat export FILE", then "boxseat key remove-plain".';
@@ -22,24 +27,31 @@ function action(change?: (context: CommandContext, vault: Vault) => Promise<void
   };
 }
 
-async function protect(context: CommandContext, vault: Vault): Promise<void> {
-  vault.requireUnprotected(context.home);
-  const keys = await context.keys();
-  await vault.protect(context.home, keys, { passphrase: await context.newPassphrase() });
-}
+const protect: Change = async (context, client) => {
+  if ((await client.request('keyStatus')).passphrase) {
+    throw new Problem('already_protected', 'This seat already has a passphrase.', {
+      fix: 'Change it with "boxseat key passphrase".',
+    });
+  }
+  await client.request('protectKey', await context.passphrases.chosen());
+};
 
-async function changePassphrase(context: CommandContext, vault: Vault): Promise<void> {
-  vault.requireVault(context.home);
-  await vault.changePassphrase(context.home, await context.keys(), await context.newPassphrase());
-}
+const changePassphrase: Change = async (context, client) => {
+  if (!(await client.request('keyStatus')).passphrase) {
+    throw new Problem('not_protected', 'This seat has no passphrase.', {
+      fix: 'Give it one with "boxseat key protect".',
+    });
+  }
+  await context.unlockIfProtected(client);
+  await client.request('changePassphrase', await context.passphrases.chosen());
+};
 
-function removePlain(context: CommandContext, vault: Vault): Promise<void> {
-  return context.withStore((store) => vault.removePlainKey({ home: context.home, store }));
-}
+const removePlain: Change = (_context, client) => client.request('removePlainKey');
 
-async function unprotect(context: CommandContext, vault: Vault): Promise<void> {
-  await vault.unprotect(context.home, await context.keys());
-}
+const unprotect: Change = async (context, client) => {
+  await context.unlockIfProtected(client);
+  await client.request('unprotectKey');
+};
 
 export function addKeyCommands(program: Command): void {
   const key = program.command('key').description("protect the seat's key and proofs");

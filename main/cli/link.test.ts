@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startAccountServer } from '../../e2e/support/account-server.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
+import { openForCommand } from '../node/local-node.ts';
 import { addLinkCommand } from './link.ts';
 import { createProgram } from './program.ts';
 
@@ -19,8 +20,10 @@ async function homeOn(relayUrl?) {
   const config = `relay_url = "${relay}"\naccepted_mints = ["https://127.0.0.1:9"]\n`;
   writeFileSync(join(home, 'config.toml'), config);
   async function link(...flags) {
-    const program = createProgram();
-    addLinkCommand(program, server.hosted);
+    const program = createProgram(async () => ({
+      openForCommand: (dir) => openForCommand(dir, server.hosted),
+    }));
+    addLinkCommand(program);
     await program.parseAsync(['link', '--json', '--home', home, ...flags], { from: 'user' });
     return JSON.parse(write.mock.lastCall[0]);
   }

@@ -1,12 +1,11 @@
+import { createInterface } from 'node:readline/promises';
 import { type Command, Option } from 'commander';
-import type { LinkFlags, Terminal } from '../market/account/link-dialogue.ts';
 import { Problem } from '../platform/problem.ts';
-import { HOSTED_MARKET, type HostedMarket, isHostedRelay } from '../home/config/hosted-market.ts';
-import type { SellerNode } from '../node/node.ts';
+import type { Client } from '../api/client.ts';
+import { type Account, type LinkFlags, runLink, type Terminal } from './link-dialogue.ts';
 import { contextOf } from './program.ts';
 
 async function askAtTerminal(question: string): Promise<string> {
-  const { createInterface } = await import('node:readline/promises');
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new AbortController();
   lines.once('close', () => closed.abort());
@@ -19,27 +18,28 @@ async function askAtTerminal(question: string): Promise<string> {
   }
 }
 
-async function link(flags: LinkFlags, command: Command, hosted: HostedMarket): Promise<void> {
+function accountOf(client: Client): Account {
+  return {
+    status: () => client.request('refreshAccount'),
+    terms: () => client.request('accountTerms'),
+    request: (link) => client.request('requestLinkCode', link),
+    confirm: (code, enteredBy) => client.request('enterLinkCode', { code, enteredBy }),
+    awaitMembership: () => client.request('awaitMembership'),
+    setMarketing: (enabled) => client.request('setProductNews', enabled),
+  };
+}
+
+async function link(flags: LinkFlags, command: Command): Promise<void> {
   const context = contextOf(command);
-  const { runLink } = await import('../market/account/link-dialogue.ts');
   const terminal: Terminal = {
     note: (text) => context.note(text),
     print: (value, text) => context.print(value, text),
     ask: process.stdin.isTTY ? askAtTerminal : undefined,
   };
-  const linkSeat = (node: SellerNode) => {
-    const relay = node.config().relay_url;
-    if (!isHostedRelay(relay, hosted)) {
-      const sentence = `Only the hosted market links keys, and this seat uses ${relay}.`;
-      const fix = `To sell there, set relay_url to ${hosted.relayUrl}.`;
-      throw new Problem('not_hosted', sentence, { fix });
-    }
-    return runLink(node.account, flags, terminal);
-  };
-  await context.withNode(linkSeat, { hosted });
+  await context.withSeat((client) => runLink(accountOf(client), flags, terminal));
 }
 
-export function addLinkCommand(program: Command, hosted = HOSTED_MARKET): void {
+export function addLinkCommand(program: Command): void {
   const option = (flag: string, description: string) => new Option(flag, description);
   program
     .command('link')
@@ -66,5 +66,5 @@ export function addLinkCommand(program: Command, hosted = HOSTED_MARKET): void {
         'productNews',
       ]),
     )
-    .action((flags: LinkFlags, command: Command) => link(flags, command, hosted));
+    .action(link);
 }

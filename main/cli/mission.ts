@@ -1,22 +1,22 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { messageOf, Problem } from '../platform/problem.ts';
+import { messageOf, Problem, problemFrom } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
-import type { MissionDetail } from '../missions/views.ts';
-import type { Store } from '../home/store/store.ts';
+import type { Client } from '../api/client.ts';
+import type { GradeRequest, MissionDetail } from '../api/views/missions.ts';
 import type { CommandContext } from './context.ts';
+import * as words from './mission-text.ts';
 import { contextOf, wholeNumber } from './program.ts';
+import { confirm } from './terminal.ts';
 
-const terminalForms = () => import('../missions/terminal-forms.ts');
+const LARGEST_PACKET_BYTES = 1024 * 1024;
 
-async function printMission(context: CommandContext, mission: MissionDetail): Promise<void> {
-  const { missionAsJson, missionAsText } = await terminalForms();
-  context.print(missionAsJson(mission), missionAsText(mission));
+function printMission(context: CommandContext, mission: MissionDetail): void {
+  context.print(words.missionAsJson(mission), words.missionAsText(mission));
 }
 
 async function readPacket(file: string): Promise<string> {
-  const { LARGEST_PACKET_BYTES } = await import('../missions/local-mission.ts');
   try {
     if ((await stat(file)).size > LARGEST_PACKET_BYTES) throw new Error('it is larger than 1 MiB');
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
@@ -25,86 +25,102 @@ async function readPacket(file: string): Promise<string> {
   }
 }
 
-/** What reads a mission's commit, without taking the home from a running seat. */
-async function readingParts({ home }: CommandContext, store: Store) {
-  const { savedRepo } = await import('../git/delivery.ts');
-  return { store, home, delivery: { repo: (id: string) => savedRepo(home, id) } };
+/** Waits for the mission that `begin` starts. Ctrl-C stops it, also in a running seat. */
+async function runToEnd(context: CommandContext, client: Client, begin: () => Promise<string>) {
+  const interrupted = context.interrupted();
+  const id = await begin();
+  context.note(`Running mission ${id}.`);
+  const ended = client.request('missionEnded', id);
+  if (!(await Promise.race([ended, interrupted]))) await client.request('stopMission', id);
+  const mission = await client.request('mission', id);
+  printMission(context, mission);
+  if (mission.phase !== 'merge_wait') context.fail();
 }
 
 async function run(flags: { runner: string; workspace: string; packet: string }, command: Command) {
   const context = contextOf(command);
   const packet = await readPacket(flags.packet);
-  const workspace = resolve(flags.workspace);
-  // Asked first, so that a refused request leaves no new key behind.
-  const { allowedWorkspace, pinnedRunner } = await import('../missions/runners.ts');
-  allowedWorkspace(pinnedRunner(context.home, flags.runner), workspace);
-  await context.ensureSeat();
-  await context.withNode(async (node) => {
-    const { missions } = node;
-    await node.sandbox.reap();
-    await node.proveContainment();
-    missions.start({ runQueued: false });
-    const interrupted = context.interrupted();
-    const id = missions.compose({
-      runnerId: flags.runner,
-      workspace,
-      packet,
+  const where = { runnerId: flags.runner, workspace: resolve(flags.workspace) };
+  await context.withHome(async (connection) => {
+    // Asked first, so that a refused request leaves no new key behind.
+    await connection.request('checkRunner', where);
+    await context.ensureSeat(connection);
+    const client = await context.openSeat(connection);
+    await runToEnd(context, client, () => client.request('compose', { ...where, packet }));
+  });
+}
+
+function retry(id: string, _flags: unknown, command: Command) {
+  const context = contextOf(command);
+  return context.withSeat((client) =>
+    runToEnd(context, client, () => client.request('retryMission', id)),
+  );
+}
+
+function stop(id: string, _flags: unknown, command: Command) {
+  const context = contextOf(command);
+  return context.withSeat(async (client) => {
+    await client.request('stopMission', id);
+    printMission(context, await client.request('mission', id));
+  });
+}
+
+/** Landing is a human act, so no flag and no pipe can answer its question. */
+function land(id: string, _flags: unknown, command: Command) {
+  const context = contextOf(command);
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    throw new Problem('usage', 'A mission is landed by a person who has seen its evidence.', {
+      fix: 'Run this at a terminal, or land it in the window.',
     });
-    context.note(`Running mission ${id}.`);
-    await Promise.race([missions.finished(id), interrupted]);
-    await missions.stopMission(id);
-    const mission = missions.detail(id);
-    await printMission(context, mission);
-    if (mission.phase !== 'merge_wait') context.fail();
+  }
+  return context.withSeat(async (client) => {
+    const preview = await client.request('previewLanding', id);
+    if (preview.refusal) throw problemFrom(preview.refusal);
+    const mission = await client.request('mission', id);
+    context.note(words.landingAsText(mission, preview, await client.request('grade', { id })));
+    if (!(await confirm('Land it?'))) throw new Problem('cancelled', 'Nothing was landed.');
+    const { branch, storeVersion } = await client.request('land', {
+      id,
+      headLetterId: preview.headLetterId,
+    });
+    const text = branch ? `Landed on the branch ${branch}.` : 'Landed.';
+    context.print({ mission_id: id, branch, store_version: storeVersion }, text);
   });
 }
 
 async function list(query: { limit: number; offset: number }, command: Command) {
   const context = contextOf(command);
-  const { listMissions } = await import('../missions/cards.ts');
-  const { pageAsJson, pageAsText } = await terminalForms();
-  const page = await context.withReadOnlyStore((store) =>
-    listMissions({ store, home: context.home }, query),
-  );
-  context.print(pageAsJson(page), pageAsText(page));
+  const page = await context.withRecords((client) => client.request('missions', query));
+  context.print(words.pageAsJson(page), words.pageAsText(page));
 }
 
 async function show(id: string, _flags: unknown, command: Command) {
   const context = contextOf(command);
-  const { missionDetail } = await import('../missions/cards.ts');
-  await printMission(
-    context,
-    await context.withReadOnlyStore((store) => missionDetail({ store, home: context.home }, id)),
-  );
+  printMission(context, await context.withRecords((client) => client.request('mission', id)));
 }
 
-async function grade(id: string, request: { redProof?: boolean; foil?: string }, command: Command) {
+async function grade(id: string, wanted: GradeRequest, command: Command) {
   const context = contextOf(command);
-  const { gradeOf } = await import('../missions/grade.ts');
-  const { gradeAsJson } = await terminalForms();
-  const graded =
-    request.redProof || request.foil
-      ? await context.withNode(({ missions }) => missions.grade(id, request))
-      : await context.withReadOnlyStore(async (store) =>
-          gradeOf(await readingParts(context, store), id),
-        );
-  context.print(gradeAsJson(graded), graded.markdown.trimEnd());
+  const runsGate = wanted.redProof || wanted.foil;
+  const graded = await context[runsGate ? 'withSeat' : 'withRecords']((client) =>
+    client.request('grade', { id, ...wanted }),
+  );
+  context.print(words.gradeAsJson(graded), graded.markdown.trimEnd());
 }
 
 async function exportLetters(file: string, ids: string[], _flags: unknown, command: Command) {
   const context = contextOf(command);
-  const files = await import('../missions/letter-files.ts');
-  const chosen = ids.length > 0 ? ids : undefined;
-  const letters = await context.withReadOnlyStore((store) =>
-    files.exportLetters(store, file, chosen),
-  );
+  const wanted = { file: resolve(file), ids: ids.length > 0 ? ids : undefined };
+  const letters = await context.withRecords((client) => client.request('exportLetters', wanted));
   context.print({ letters }, `Wrote ${count(letters, 'letter')} to ${file}.`);
 }
 
 async function importLetters(file: string, _flags: unknown, command: Command) {
   const context = contextOf(command);
-  await context.ensureSeat();
-  const report = await context.withNode(({ missions }) => missions.importLetters(file));
+  const report = await context.withHome(async (connection) => {
+    await context.ensureSeat(connection);
+    return (await context.openSeat(connection)).request('importLetters', resolve(file));
+  });
   const read = `${count(report.letters, 'letter')} of ${count(report.missions, 'mission')}`;
   context.print(report, `Imported ${read}; ${report.duplicates} already here.`);
 }
@@ -125,6 +141,15 @@ export function addMissionCommands(program: Command): void {
     .option('--offset <number>', 'how many to skip', wholeNumber, 0)
     .action(list);
   mission.command('show <id>').description("show a mission's letters").action(show);
+  mission.command('stop <id>').description('end a mission that is queued or running').action(stop);
+  mission
+    .command('retry <id>')
+    .description("run a local mission's packet again, to the end of its gate")
+    .action(retry);
+  mission
+    .command('land <id>')
+    .description('show the evidence of a green gate, and ask whether to land it')
+    .action(land);
   mission
     .command('grade <id>')
     .description('print the execution grade as Markdown')

@@ -2,7 +2,7 @@ import { readSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { Problem } from '../platform/problem.ts';
-import { requireStrongEnough } from '../home/vault/passphrase.ts';
+import { requireStrongEnough } from '../api/passphrase.ts';
 
 const LONGEST_BYTES = 4096;
 const LINE_FEED = 10;
@@ -20,7 +20,7 @@ export class Passphrases {
     return this.#fd === undefined ? askUnseen(question) : this.#nextLine(this.#fd);
   }
 
-  async chosen(question: string): Promise<string> {
+  async chosen(question = 'Choose a passphrase: '): Promise<string> {
     const passphrase = await this.existing(question);
     requireStrongEnough(passphrase);
     if (this.#fd !== undefined || (await askUnseen('Once more: ')) === passphrase)

@@ -2,12 +2,23 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { explain, reasonOf } from '../platform/problem.ts';
 import { chooseHome } from '../home/home.ts';
-import { CommandContext } from './context.ts';
+import type { LocalNode } from '../api/local-seat.ts';
+import { CommandContext, type GlobalFlags } from './context.ts';
 
 const EXIT = { usage: 1, failure: 2 };
 
-export function createProgram(): Command {
-  return new Command('boxseat')
+class Program extends Command {
+  readonly localNode: () => Promise<LocalNode>;
+
+  constructor(localNode: () => Promise<LocalNode>) {
+    super('boxseat');
+    this.localNode = localNode;
+  }
+}
+
+/** Only the entry knows the node, so it supplies the way to load one. */
+export function createProgram(localNode: () => Promise<LocalNode>): Command {
+  return new Program(localNode)
     .description(manifest.description)
     .version(manifest.version)
     .option('--home <folder>', "the seat's folder (default: $BOXSEAT_HOME, else ~/.boxseat)")
@@ -23,8 +34,10 @@ export function createProgram(): Command {
 }
 
 export function contextOf(command: Command): CommandContext {
-  const flags = command.optsWithGlobals<{ home?: string; json?: boolean; passphraseFd?: number }>();
-  return new CommandContext(chooseHome(flags.home), flags);
+  const flags = command.optsWithGlobals<GlobalFlags & { home?: string }>();
+  let root = command;
+  while (root.parent) root = root.parent;
+  return new CommandContext(chooseHome(flags.home).dir, flags, (root as Program).localNode);
 }
 
 /** Parses a flag's value. */
@@ -35,6 +48,9 @@ export function wholeNumber(typed: string): number {
 
 /** Runs the command and sets the exit code. A Problem with the code `usage` exits with 1. */
 export async function runProgram(program: Command): Promise<void> {
+  // A closed pipe or a full disk must not end a seat, nor a command that another works through.
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', () => (process.exitCode = EXIT.failure));
   try {
     await program.parseAsync();
   } catch (error) {

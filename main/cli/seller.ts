@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
-import type { ConfigPatch } from '../home/config/load.ts';
 import type { CommandContext } from './context.ts';
 import { contextOf, wholeNumber } from './program.ts';
 
@@ -16,6 +13,7 @@ interface SellerFlags {
   jobTimeoutSecs?: number;
   offerBackfillSecs?: number;
   skipDoctor?: boolean;
+  waitForUnlock?: boolean;
   unsafeNoSandbox?: boolean;
 }
 
@@ -52,12 +50,13 @@ export function addSellerCommand(program: Command): void {
       wholeNumber,
     )
     .option('--non-interactive', 'never ask anything')
+    .option('--wait-for-unlock', 'let a protected seat wait for "boxseat unlock"')
     .option('--skip-doctor', 'skip the start-up checks that are not fatal')
     .option('--unsafe-no-sandbox', 'serve strangers although sandbox.mode does not confine jobs')
     .action((flags: SellerFlags, command: Command) => sell(contextOf(command), flags));
 }
 
-function settingsFrom(flags: SellerFlags): ConfigPatch {
+function settingsFrom(flags: SellerFlags) {
   return {
     profile: flags.name === undefined ? undefined : { name: flags.name },
     seller: {
@@ -75,43 +74,20 @@ function settingsFrom(flags: SellerFlags): ConfigPatch {
 
 async function sell(context: CommandContext, flags: SellerFlags): Promise<void> {
   const interrupted = context.interrupted();
-  const overrides = settingsFrom(flags);
-  await prepareHome(context, overrides);
-  const logTo = (line: string) => void process.stderr.write(line);
-  const { unsafeNoSandbox, skipDoctor } = flags;
-  const options = { overrides, logTo, unsafeNoSandbox, skipDoctor };
-  await context.withNode(async (node) => {
-    const { npub, pubkey } = node.seat.status();
-    node.log.info(`Starting the seat ${npub} (${pubkey}).`);
-    await Promise.race([node.start().then(() => interrupted), interrupted]);
-    node.log.info('Stopping. Jobs that are running resume at the next start.');
-    if (context.json) context.print({ pubkey, stopped: true }, '');
-  }, options);
-}
-
-/** Everything is checked before anything is written, so that a mistake changes nothing. */
-async function prepareHome(context: CommandContext, overrides: ConfigPatch): Promise<void> {
-  const { home } = context;
-  const { loadConfig } = await import('../home/config/load.ts');
-  const { whyNoAgentIsSet } = await import('../node/agent-settings.ts');
-  loadConfig(home);
-  let complaint;
-  try {
-    complaint = whyNoAgentIsSet(loadConfig(home, overrides).config);
-  } catch (error) {
-    throw new Problem('usage', asFlagNames(reasonOf(error).sentence));
-  }
-  if (complaint)
-    throw problemFrom(overrides.seller?.agents ? { ...complaint, code: 'usage' } : complaint);
-  await context.ensureSeat();
-  // A first run keeps its flags, so that the doctor and the next run have something to go on.
-  if (!existsSync(home.configFile))
-    (await import('../home/config/save.ts')).saveConfig(home, overrides);
-}
-
-/** Each flag is named after its key. */
-function asFlagNames(sentence: string): string {
-  return sentence
-    .replace('config.toml: ', '')
-    .replace(/\b(?:seller|profile)\.(\w+)/g, (_, key: string) => `--${key.replaceAll('_', '-')}`);
+  const { unsafeNoSandbox, skipDoctor, waitForUnlock } = flags;
+  const { pubkey } = await (
+    await context.localNode()
+  ).runSeller({
+    homeDir: context.homeDir,
+    overrides: settingsFrom(flags),
+    unsafeNoSandbox,
+    skipDoctor,
+    logTo: (line) => void process.stderr.write(line),
+    async onLocked(client) {
+      if (waitForUnlock) context.note('The seat is locked. It starts after "boxseat unlock".');
+      else await context.unlock(client);
+    },
+    interrupted,
+  });
+  if (context.json) context.print({ pubkey, stopped: true }, '');
 }

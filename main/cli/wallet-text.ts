@@ -9,19 +9,9 @@ import type {
   Transfer,
   WithdrawalQuote,
 } from '../api/views/wallet.ts';
+import { table, when } from './terminal.ts';
 
 const sats = (amount: number) => count(amount, 'sat');
-const when = (at: number) => new Date(at).toLocaleString('sv-SE').slice(0, -3);
-
-/** Numbers line up on the right and text on the left. */
-function table(empty: string, head: string[], rows: (string | number)[][]): string {
-  if (rows.length === 0) return empty;
-  const lines = [head, ...rows].map((cells) => cells.map((cell) => oneLine(String(cell), 200)));
-  const widths = head.map((_, at) => Math.max(...lines.map((cells) => cells[at]?.length ?? 0)));
-  const pad = (cell: string, at: number) =>
-    cell[typeof rows[0]?.[at] === 'number' ? 'padStart' : 'padEnd'](widths[at] ?? 0);
-  return lines.map((cells) => cells.map(pad).join('  ').trimEnd()).join('\n');
-}
 
 export function balanceText(balance: Balance): string {
   const asides: [number, string][] = [

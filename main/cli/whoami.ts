@@ -7,10 +7,8 @@ export function addWhoamiCommand(program: Command): void {
     .description("print the seat's public key")
     .action(async (_flags: unknown, command: Command) => {
       const context = contextOf(command);
-      const { npubEncode } = await import('nostr-tools/nip19');
-      const pubkey = await context.pubkey();
-      const npub = npubEncode(pubkey);
-      const home = context.home.dir;
+      const { pubkey, npub } = await context.withRecords((client) => client.request('whoami'));
+      const home = context.homeDir;
       context.print({ pubkey, npub, home }, `npub    ${npub}\npubkey  ${pubkey}\nhome    ${home}`);
     });
 }

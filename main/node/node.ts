@@ -24,8 +24,8 @@ export interface NodeOptions extends Pick<
   keys?: Keys;
   clock?: Clock;
   hosted?: HostedMarket;
-  /** Settings for this run only. */
-  overrides?: ConfigPatch;
+  /** Absent means config.toml as it is now. */
+  settings?: Settings;
   /** Leaves out the start-up checks that are not fatal. */
   skipDoctor?: boolean;
   /** Also gets each line of the log file. */
@@ -39,13 +39,15 @@ export interface SellerNode extends Assembly {
   /** Rejects only for containment, the delivery path, or every agent failing. */
   start(): Promise<void>;
   stop(): Promise<void>;
-  saveSettings(patch: ConfigPatch): { needsRestart: boolean };
+  /** Lets a seat that is not started run the operator's own missions. Queued ones stay queued. */
+  startMissions(): Promise<void>;
+  saveSettings(patch: ConfigPatch): void;
 }
 
 /** Takes the home and puts the seat together. It contacts nothing until it is started. */
 export async function openNode(options: NodeOptions): Promise<SellerNode> {
   const { home } = options;
-  const settings = new Settings(home, options.overrides);
+  const settings = options.settings ?? new Settings(home);
   const keys = options.keys ?? plainKeys(home);
   const unlock = lockHome(home);
   let store: Store | undefined;
@@ -94,12 +96,28 @@ function withLifecycle(
   const stopped = new AbortController();
   let starting: Promise<void> | undefined;
   let stopping: Promise<void> | undefined;
+  let startingMissions: Promise<void> | undefined;
+  let reaping: Promise<void> | undefined;
+  // Only once, since a second time would end this run's own jobs.
+  const reap = () => (reaping ??= parts.sandbox.reap());
+
+  const stopFollowingSettings = settings.onChange(({ agentsChanged }) => {
+    seat.settingsChanged();
+    if (starting) wallet.wake();
+    if (starting && agentsChanged) void agents.start();
+  });
+
+  async function startMissions(): Promise<void> {
+    await reap();
+    await parts.proveContainment();
+    missions.start({ runQueued: false });
+  }
 
   async function start(): Promise<void> {
     for (const warning of settings.warnings) log.warn(warning);
     const { path, reason } = effectiveDeliveryPath(settings.inForce().sandbox, process.getuid?.());
     log.info(`Delivery path: ${path}. ${reason.sentence}`);
-    await parts.sandbox.reap();
+    await reap();
     const [confined, tokens] = await Promise.all([
       parts.proveContainment(),
       parts.delivery.checkTokenPolicy(),
@@ -126,6 +144,7 @@ function withLifecycle(
 
   async function stop(): Promise<void> {
     stopped.abort();
+    stopFollowingSettings();
     // The seat first: once it is stopping, a job that ends is left to resume, and is not failed.
     await Promise.all([seat.stop(), missions.stop()]);
     await Promise.all([seat.idle(), agents.stop(), wallet.stop()]);
@@ -142,13 +161,8 @@ function withLifecycle(
     },
     start: () => (starting ??= start()),
     stop: () => (stopping ??= stop()),
-    saveSettings(patch) {
-      const { needsRestart, agentsChanged } = settings.save(patch);
-      seat.settingsChanged();
-      if (starting) wallet.wake();
-      if (starting && agentsChanged) void agents.start();
-      return { needsRestart };
-    },
+    startMissions: () => starting ?? (startingMissions ??= startMissions()),
+    saveSettings: (patch) => settings.save(patch),
   };
 }
 

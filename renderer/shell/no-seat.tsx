@@ -6,9 +6,9 @@ import { inPlainWords } from '../state/plain-words.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { Empty, Loading } from '../ui/status.tsx';
 
-export function examine(): Promise<void> {
+export async function examine(): Promise<void> {
   go('doctor');
-  return ask('runDoctor', { canary: false });
+  await ask('runDoctor', { canary: false });
 }
 
 export function StartFailure({ failure: { code, sentence, fix } }: { failure: Reason }) {

@@ -17,6 +17,9 @@ const ROWS = [
   ['protocol'],
   ['platform'],
 ];
+const CLIENTS = ['desktop', 'cli'];
+/** `home.ts` only says where a home's files are. */
+const CLIENTS_MAY_IMPORT = /^main\/((api|protocol|platform)\/|home\/home\.ts$)/;
 const RELATIVE_IMPORT = /(?:from|import)\s*\(?['"](\.[^'"]+)['"]/g;
 
 const rowOf = (/** @type {string} */ folder) => ROWS.findIndex((row) => row.includes(folder));
@@ -33,6 +36,9 @@ export function whyNotImport(importer, imported) {
   if (top === 'e2e') return 'the product imports nothing of the tests';
   if (top !== 'main' || from === to) return undefined;
   if (to === 'practice' && rowOf(from) > 0) return 'only the entries import the practice market';
+  if (CLIENTS.includes(from) && !CLIENTS_MAY_IMPORT.test(imported)) {
+    return 'a client reaches the node only through the API';
+  }
   return rowOf(to) > rowOf(from) ? undefined : `${to} is not below ${from}`;
 }
 

@@ -7,6 +7,8 @@ test.each([
   ['main/cli.ts', 'main/practice/demo.ts', undefined],
   ['main/home/key.ts', 'main/node/node.ts', 'node is not below home'],
   ['main/git/push.ts', 'main/agents/pool.ts', 'agents is not below git'],
+  ['main/cli/wallet.ts', 'main/wallet/books.ts', 'a client reaches the node only through the API'],
+  ['main/desktop/app.ts', 'main/home/home.ts', undefined],
   ['main/cli/demo.ts', 'main/practice/demo.ts', 'only the entries import the practice market'],
   ['main/git/push.ts', 'e2e/support/temp.ts', 'the product imports nothing of the tests'],
   ['main/new/file.ts', 'main/git/push.ts', 'main/new is in no row of scripts/lib/layers.js'],

@@ -16,6 +16,12 @@ export const accountRequests = {
   refreshAccount: takes(nothing).gives<AccountStatus>(),
   accountTerms: takes(nothing).gives<Terms>(),
   requestLinkCode: takes(z.strictObject({ email: text(320), label: id, terms })).gives<CodeSent>(),
+  /** A person's code. It also waits until the relay admits the key. */
   confirmLinkCode: takes(id).gives(),
+  /** The same in two steps. */
+  enterLinkCode: takes(
+    z.strictObject({ code: id, enteredBy: z.enum(['human', 'agent']) }),
+  ).gives<AccountStatus>(),
+  awaitMembership: takes(nothing).gives<AccountStatus>(),
   setProductNews: takes(z.boolean()).gives<AccountStatus>(),
 };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { nothing, sats, takes, text } from '../request.ts';
-import type { Overview } from '../views/overview.ts';
+import type { Overview, Status } from '../views/overview.ts';
 
 const practiceTask = z.strictObject({
   task: z.optional(text(100_000)),
@@ -12,6 +12,11 @@ const hold = z.strictObject({ code: z.enum(['draining', 'low_battery']), held: z
 
 export const appRequests = {
   overview: takes(nothing).gives<Overview>(),
+  status: takes(nothing).gives<Status>(),
+  /** Opens the seat without starting it, unless it is open. Rejects with `locked` or the failure. */
+  openSeat: takes(nothing).gives<{ warnings: string[] }>(),
+  /** Answers at once. The connection closes when the seat has stopped. */
+  stop: takes(z.strictObject({ now: z.boolean() })).gives(),
   /** The latest line from each slow task that is running, by name. */
   progress: takes(nothing).gives<Record<string, string>>(),
   restart: takes(nothing).gives(),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { id, nothing, pageSize, path, takes, text, whole } from '../request.ts';
+import { id, nothing, path, takes, text, whole } from '../request.ts';
 import { PHASES } from '../views/letters.ts';
 import type {
   CleanExport,
@@ -18,7 +18,7 @@ import type {
 const query = z.strictObject({
   phases: z.optional(z.array(z.enum(PHASES))),
   offset: z.optional(whole),
-  limit: pageSize,
+  limit: whole,
 });
 const slice = z.strictObject({ id, offset: whole });
 const head = z.strictObject({ id, headLetterId: id });
@@ -42,6 +42,10 @@ export const missionRequests = {
   gateLog: takes(slice).gives<LogSlice>(),
   diff: takes(id).gives<MissionDiff>(),
   grade: takes(grade).gives<Grade>(),
+  /** Refuses a runner or a workspace that `compose` would, before the seat is open. */
+  checkRunner: takes(z.strictObject({ runnerId: id, workspace: path })).gives(),
+  /** Answers once the mission's run has ended. */
+  missionEnded: takes(id).gives<MissionDetail>(),
   /** This and `retryMission` give the new mission's id. */
   compose: takes(localMission).gives<string>(),
   stopMission: takes(id).gives(),

@@ -20,5 +20,7 @@ export const offerRequests = {
   market: takes(nothing).gives<MarketOverview>(),
   claimOffer: takes(id).gives(),
   skipOffer: takes(id).gives(),
+  /** Those who are named or blocked, as hex keys. */
+  buyerLists: takes(nothing).gives<{ named: string[]; blocked: string[] }>(),
   setStanding: takes(standing).gives(),
 };

@@ -1,12 +1,13 @@
 import * as z from 'zod/mini';
 import { id, nothing, takes } from '../request.ts';
-import type { DoctorView } from '../views/doctor.ts';
+import type { DoctorReport, DoctorView } from '../views/doctor.ts';
 import type { DriftRow } from '../views/drift.ts';
 import type { PeerViolation } from '../views/market.ts';
 
 export const reportRequests = {
   doctor: takes(nothing).gives<DoctorView>(),
-  runDoctor: takes(z.strictObject({ canary: z.boolean() })).gives(),
+  /** Gives nothing when the checks could not run; `doctor` then says why. */
+  runDoctor: takes(z.strictObject({ canary: z.boolean() })).gives<DoctorReport | undefined>(),
   /** The latest run's report, as the text of a file. */
   doctorReport: takes(z.enum(['md', 'json'])).gives<string>(),
   restrictPermissions: takes(nothing).gives(),

@@ -1,15 +1,5 @@
 import * as z from 'zod/mini';
-import {
-  id,
-  nothing,
-  pageSize,
-  sats,
-  takes,
-  text,
-  url,
-  whole,
-  WITH_PASSPHRASE,
-} from '../request.ts';
+import { id, nothing, pageSize, takes, text, url, whole, WITH_PASSPHRASE } from '../request.ts';
 import type { BuyerRecord } from '../views/market.ts';
 import type {
   Balance,
@@ -21,7 +11,9 @@ import type {
   WithdrawalQuote,
 } from '../views/wallet.ts';
 
-const page = z.strictObject({ before: z.optional(whole), limit: pageSize });
+const page = z.strictObject({ before: z.optional(whole), limit: whole });
+// The wallet has the better words for an amount of nothing.
+const sats = whole;
 const mint = z.optional(url);
 const withdrawal = z.strictObject({ to: text(20_000), sats: z.optional(sats), mint });
 const token = z.strictObject({ token: text(5_000_000), trustMint: z.boolean() });
@@ -31,11 +23,14 @@ export const walletRequests = {
   ledger: takes(page).gives<LedgerRow[]>(),
   ledgerCsv: takes(nothing).gives<string>(),
   transfers: takes(page).gives<Transfer[]>(),
+  transfer: takes(whole).gives<Transfer>(),
   heldPayments: takes(page).gives<HeldPayment[]>(),
   /** For this many days. */
   earnings: takes(pageSize).gives<DayEarnings[]>(),
   debtors: takes(nothing).gives<BuyerRecord[]>(),
 
+  /** One try at each pending transfer. */
+  settleTransfers: takes(nothing).gives(),
   quoteWithdrawal: takes(withdrawal).gives<WithdrawalQuote>(),
   withdraw: takes(id, WITH_PASSPHRASE).gives<Transfer>(),
   sendToken: takes(z.strictObject({ sats, mint }), WITH_PASSPHRASE).gives<{
@@ -46,5 +41,6 @@ export const walletRequests = {
   takeBack: takes(whole).gives<Transfer>(),
   receiveToken: takes(token).gives<Transfer>(),
   redeemHeld: takes(whole).gives<Transfer>(),
-  restoreWallet: takes(nothing).gives<RestoreResult[]>(),
+  dismissHeld: takes(whole).gives(),
+  restoreWallet: takes(z.optional(z.strictObject({ mint }))).gives<RestoreResult[]>(),
 };

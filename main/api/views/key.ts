@@ -1,4 +1,5 @@
 import type { Reason } from '../../platform/problem.ts';
+import type { RestoreResult } from './wallet.ts';
 
 export interface Protection {
   passphrase: boolean;
@@ -30,4 +31,21 @@ export interface MoveView {
   /** What it is doing. Absent when it has stopped, by a failure or a restart. */
   progress?: string;
   failure?: Reason;
+}
+
+export interface Backup {
+  file: string;
+  bytes: number;
+  files: number;
+  at: number;
+}
+
+export interface ImportedSeat {
+  pubkey: string;
+  npub: string;
+  from: 'backup' | 'move' | 'reference';
+  totalSats: number;
+  /** A mint with an error is asked again at every start, until it answers. */
+  mints: RestoreResult[];
+  notes: string[];
 }

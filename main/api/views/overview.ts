@@ -8,8 +8,11 @@ import type { MoveView } from './key.ts';
 
 export type Market = 'practice' | 'live';
 
-/** In `setup` the live seat may be open, but it has joined no market. */
-export type RunState = 'starting' | 'running' | 'setup' | 'locked' | 'failed';
+/**
+ * In `setup` the live seat may be open, but it has joined no market. In `stopped` the home is held by
+ * a command, which does not start the seat.
+ */
+export type RunState = 'starting' | 'running' | 'setup' | 'locked' | 'failed' | 'stopped';
 
 export interface SeatOverview {
   status: SeatStatus;
@@ -26,6 +29,8 @@ export interface SeatOverview {
   missionCounts: Record<Phase, number>;
   /** Market jobs and local missions that a restart would interrupt. */
   busy: number;
+  /** Those, and open claims: what a stop waits for. */
+  unfinished: number;
   backedUpAt?: number;
   move?: MoveView;
   warnings: string[];
@@ -41,4 +46,14 @@ export interface Overview {
   restartPending: boolean;
   /** Absent until the home has opened, and when it cannot. */
   seat?: SeatOverview;
+}
+
+/** The short answer, which needs no running seat and no key. */
+export interface Status {
+  running: boolean;
+  earning: Reason;
+  paused: boolean;
+  slots: { total: number; free: number };
+  balanceSats: number;
+  warnings: string[];
 }

@@ -4,7 +4,7 @@ import { buffer as collect } from 'node:stream/consumers';
 import { ReadableStream as WebStream } from 'node:stream/web';
 import { Decrypter } from 'age-encryption';
 import { messageOf, Problem } from '../../platform/problem.ts';
-import { asTypedAnywhere } from '../vault/passphrase.ts';
+import { asTypedAnywhere } from '../../api/passphrase.ts';
 import { damaged, LIMITS, tooLarge } from './manifest.ts';
 
 const CHUNK = 256 * 1024;

@@ -7,7 +7,8 @@ import { Encrypter } from 'age-encryption';
 import { Header, type HeaderData } from 'tar';
 import { Problem } from '../../platform/problem.ts';
 import type { Home } from '../home.ts';
-import { asTypedAnywhere, WORK_FACTOR } from '../vault/passphrase.ts';
+import { asTypedAnywhere } from '../../api/passphrase.ts';
+import { WORK_FACTOR } from '../vault/passphrase.ts';
 import { streamOf } from './decrypt.ts';
 import * as archive from './manifest.ts';
 

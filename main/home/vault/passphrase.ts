@@ -1,8 +1,8 @@
 import { randomBytes, scrypt } from 'node:crypto';
 import { Problem } from '../../platform/problem.ts';
+import { asTypedAnywhere } from '../../api/passphrase.ts';
 import { decrypt, encrypt } from './data-key.ts';
 
-export const MIN_PASSPHRASE_LENGTH = 8;
 /** scrypt's N is 2 to this power, which takes 128 MiB. */
 export const WORK_FACTOR = 17;
 
@@ -10,17 +10,6 @@ export interface PassphraseWrap {
   salt: string;
   work_factor: number;
   wrapped: string;
-}
-
-/** Keyboards differ in how they spell an accent. */
-export function asTypedAnywhere(passphrase: string): string {
-  return passphrase.normalize('NFC');
-}
-
-export function requireStrongEnough(passphrase: string): void {
-  if (Array.from(asTypedAnywhere(passphrase).trim()).length >= MIN_PASSPHRASE_LENGTH) return;
-  const sentence = `A passphrase needs at least ${MIN_PASSPHRASE_LENGTH} characters.`;
-  throw new Problem('weak_passphrase', sentence, { fix: 'Use four or more unrelated words.' });
 }
 
 function stretch(passphrase: string, salt: string, workFactor: number): Promise<Buffer> {

@@ -5,7 +5,7 @@ import { tempDir } from '../../../e2e/support/temp.ts';
 import { addDriftCommand } from '../../cli/drift.ts';
 import { createProgram } from '../../cli/program.ts';
 import { CATALOGUE } from './catalogue/catalogue.ts';
-import { driftAsMarkdown } from './markdown.ts';
+import { driftAsMarkdown } from '../../api/drift-text.ts';
 import { driftRows } from './table.ts';
 
 const documents = join(import.meta.dirname, '../../../../shared/protocol');

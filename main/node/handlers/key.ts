@@ -1,10 +1,14 @@
 import { homedir } from 'node:os';
+import { npubEncode } from 'nostr-tools/nip19';
+import { systemClock } from '../../platform/clock.ts';
 import { Problem } from '../../platform/problem.ts';
 import { createKey } from '../../home/key.ts';
 import { approveDestination } from '../../home/archive/destination.ts';
 import { referenceHome } from '../../home/archive/reference-home.ts';
-import { holdsSeat } from '../../home/keys.ts';
-import { requireStrongEnough } from '../../home/vault/passphrase.ts';
+import { moveState } from '../../home/archive/move-record.ts';
+import { workLeft } from '../move/work-left.ts';
+import { holdsSeat, pubkeyOf } from '../../home/keys.ts';
+import { requireStrongEnough } from '../../api/passphrase.ts';
 import * as vault from '../../home/vault/protection.ts';
 import { bringBack, earlierSeats, npubOf, setAside } from '../operator/earlier-seats.ts';
 import type { Operator } from '../operator/operator.ts';
@@ -42,9 +46,13 @@ export const keyHandlers: Handlers<typeof keyRequests> = {
     npub: npubOf(home),
     hasKeychain: keychain?.isPresent() ?? false,
   }),
+  whoami({ home }) {
+    const pubkey = pubkeyOf(home);
+    return { pubkey, npub: npubEncode(pubkey), home: home.dir };
+  },
   unlock: change(async (operator, typed) => {
-    await operator.keyHolder.keys(typed);
-    await operator.restart();
+    await operator.keyHolder.unlock(typed);
+    if (operator.state === 'locked') await operator.open();
   }),
   protectKey: change(async (operator, passphrase) => {
     const { home, keychain, keyHolder } = operator;
@@ -55,23 +63,39 @@ export const keyHandlers: Handlers<typeof keyRequests> = {
   changePassphrase: change(async ({ home, keyHolder }, chosen) =>
     vault.changePassphrase(home, await keyHolder.keys(), chosen),
   ),
-  removePlainKey: change(({ node }) => vault.removePlainKey(node)),
+  removePlainKey: change((operator) => operator.write(vault.removePlainKey)),
   unprotectKey: change(async ({ home, keyHolder }) =>
     vault.unprotect(home, await keyHolder.keys()),
   ),
 
+  checkArchiveFile: ({ home }, { file, replace }) => void approveDestination(home, file, replace),
   backUp: change(async (operator, archive) => {
     requireStrongEnough(archive.passphrase);
     const { backUp } = await import('../move/backup.ts');
     const keys = await operator.keyHolder.keys();
-    return operator.whileOpen((node) => backUp(node, keys, archive));
+    return operator.whileOpen(() =>
+      operator.write(({ home, store }) =>
+        backUp({ home, store, clock: systemClock }, keys, archive),
+      ),
+    );
   }),
   moveSeat: change(async (operator, archive) => {
+    const { node, move, holder } = operator;
     requireStrongEnough(archive.passphrase);
-    approveDestination(operator.home, archive.file, archive.replace);
-    operator.move.start(await operator.keyHolder.keys(), archive);
+    const isRetired = moveState(node.store)?.phase === 'retired';
+    if (!isRetired) approveDestination(node.home, archive.file, archive.replace);
+    // A command starts the seat only to finish its claims and jobs.
+    if (holder === 'command' && workLeft(node) > 0) {
+      node.seat.setHold('draining', true);
+      await node.start();
+    }
+    move.start(await operator.keyHolder.keys(), archive);
   }),
-  abortMove: change((operator) => operator.abortMove()),
+  abortMove: change(async (operator) => {
+    const wasMoving = moveState(operator.node.store) !== undefined;
+    await operator.abortMove();
+    return wasMoving;
+  }),
 
   seatSources: ({ home }) => ({ maxplayerHome: referenceHome(), earlier: earlierSeats(home) }),
   createSeat: change((operator) => operator.whileClosed(() => void createKey(operator.home))),
@@ -81,10 +105,12 @@ export const keyHandlers: Handlers<typeof keyRequests> = {
     const bring = async (onProgress: (line: string) => void) => {
       const passphrase = typed === undefined ? undefined : async () => typed;
       const options = { keychain, passphrase, onProgress };
-      const { npub, totalSats, notes } = await importSeat(home, asPath(source), options);
-      await keyHolder.keys(typed);
-      return { npub, totalSats, notes };
+      const imported = await importSeat(home, asPath(source), options);
+      if (operator.holder !== 'command') await keyHolder.keys(typed);
+      return imported;
     };
+    // That is refused, and a seat that is there need not close for it.
+    if (holdsSeat(home)) return bring(() => {});
     return operator.whileClosed(() => operator.withProgress('import', bring));
   }),
   setSeatAside: change((operator) =>

@@ -1,3 +1,8 @@
+import { savedRepo } from '../../git/delivery.ts';
+import { listMissions, missionDetail } from '../../missions/cards.ts';
+import { gradeOf } from '../../missions/grade.ts';
+import { exportLetters } from '../../missions/letter-files.ts';
+import { allowedWorkspace, pinnedRunner } from '../../missions/runners.ts';
 import { createLanding } from '../../missions/landing.ts';
 import type { SellerNode } from '../node.ts';
 import type { Operator } from '../operator/operator.ts';
@@ -8,8 +13,8 @@ import type { Handlers } from './types.ts';
 const landing = (node: SellerNode) => createLanding(node);
 
 /** A seat that never started has not shown yet that its sandbox holds. */
-async function confined({ node }: Operator) {
-  await node.proveContainment();
+async function confined({ node, holder }: Operator) {
+  await (holder === 'command' ? node.startMissions() : node.proveContainment());
   return node.missions;
 }
 
@@ -30,12 +35,28 @@ function announceEnd(operator: Operator, missionId: string): string {
 }
 
 export const missionHandlers: Handlers<typeof missionRequests> = {
-  missions: ({ node }, query) => node.missions.list(query),
-  mission: ({ node }, id) => node.missions.detail(id),
+  missions: (operator, query) =>
+    operator.openNode?.missions.list(query) ??
+    operator.read((records) => listMissions(records, query)),
+  mission: (operator, id) =>
+    operator.openNode?.missions.detail(id) ??
+    operator.read((records) => missionDetail(records, id)),
   transcript: ({ node }, { id, offset }) => node.missions.transcript(id, offset),
   gateLog: ({ node }, { id, offset }) => node.missions.gateLog(id, offset),
   diff: ({ node }, id) => node.missions.diff(id),
-  grade: ({ node }, { id, ...wanted }) => node.missions.grade(id, wanted),
+  grade(operator, { id, ...wanted }) {
+    if (operator.openNode || wanted.redProof || wanted.foil)
+      return operator.node.missions.grade(id, wanted);
+    return operator.read(({ store, home }) =>
+      gradeOf({ store, home, delivery: { repo: (missionId) => savedRepo(home, missionId) } }, id),
+    );
+  },
+  checkRunner: ({ home }, { runnerId, workspace }) =>
+    void allowedWorkspace(pinnedRunner(home, runnerId), workspace),
+  async missionEnded({ node: { missions } }, id) {
+    await missions.finished(id);
+    return missions.detail(id);
+  },
   compose: async (operator, mission) =>
     announceEnd(operator, (await confined(operator)).compose(mission)),
   stopMission: ({ node }, id) => node.missions.stopMission(id),
@@ -53,6 +74,7 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
     node.missions.saveRunners(runners);
     node.store.changed('missions');
   },
-  exportLetters: ({ node }, { file, ids }) => node.missions.exportLetters(file, ids),
+  exportLetters: (operator, { file, ids }) =>
+    operator.read(({ store }) => exportLetters(store, file, ids)),
   importLetters: ({ node }, file) => node.missions.importLetters(file),
 };

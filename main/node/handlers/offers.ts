@@ -1,5 +1,16 @@
+import { Problem } from '../../platform/problem.ts';
+import { loadConfig } from '../../home/config/load.ts';
+import { pubkeyFromText } from '../../home/config/schema.ts';
+import type { Home } from '../../home/home.ts';
 import type { offerRequests } from '../../api/requests/offers.ts';
 import type { Handlers } from './types.ts';
+
+/** From the file, which may have been edited a moment ago. */
+function buyerLists(home: Home) {
+  const { accept_offers_only_from: named, blocked_buyers: blocked } =
+    loadConfig(home).config.seller;
+  return { named, blocked };
+}
 
 export const offerHandlers: Handlers<typeof offerRequests> = {
   offers: ({ node }, query) =>
@@ -8,9 +19,11 @@ export const offerHandlers: Handlers<typeof offerRequests> = {
   market: ({ node }) => node.seat.market(),
   claimOffer: ({ node }, offerId) => node.seat.approve(offerId),
   skipOffer: ({ node }, offerId) => node.seat.skip(offerId),
-  setStanding(operator, { buyer, standing }) {
-    const { accept_offers_only_from: named, blocked_buyers: blocked } =
-      operator.node.config().seller;
+  buyerLists: ({ home }) => buyerLists(home),
+  setStanding(operator, { buyer: typed, standing }) {
+    const buyer = pubkeyFromText(typed);
+    if (!buyer) throw new Problem('bad_key', 'A buyer is named by an npub, or by 64 hex digits.');
+    const { named, blocked } = buyerLists(operator.home);
     const listed = (list: string[], belongs: boolean) => [
       ...list.filter((other) => other !== buyer),
       ...(belongs ? [buyer] : []),

@@ -1,6 +1,6 @@
 import { Problem } from '../../platform/problem.ts';
 import { reportAsMarkdown } from '../doctor/markdown.ts';
-import { driftAsMarkdown } from '../drift/markdown.ts';
+import { driftAsMarkdown } from '../../api/drift-text.ts';
 import type { Operator } from '../operator/operator.ts';
 import type { reportRequests } from '../../api/requests/reports.ts';
 import type { Handlers } from './types.ts';

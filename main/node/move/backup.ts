@@ -11,7 +11,7 @@ import type { Keys } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
 import { RETIRED } from '../../market/timers.ts';
 import { Store } from '../../home/store/store.ts';
-import { requireStrongEnough } from '../../home/vault/passphrase.ts';
+import { requireStrongEnough } from '../../api/passphrase.ts';
 import { protectionOf, requireOwner } from '../../home/vault/protection.ts';
 import * as place from '../../home/archive/destination.ts';
 import { keyFileText, snapshotsDir } from '../../home/archive/layout.ts';
@@ -19,6 +19,7 @@ import type { Manifest } from '../../home/archive/manifest.ts';
 import { MOVE } from '../../home/archive/move-record.ts';
 import { readArchive } from '../../home/archive/read-archive.ts';
 import { tarOf, writeEncrypted } from '../../home/archive/write-archive.ts';
+import type { Backup } from '../../api/views/key.ts';
 
 const ABANDONED_AFTER_MS = 86_400_000;
 
@@ -34,13 +35,6 @@ export interface ExportOptions {
   replace?: boolean;
   /** scrypt's, for tests that export many times. */
   workFactor?: number;
-}
-
-export interface Backup {
-  file: string;
-  bytes: number;
-  files: number;
-  at: number;
 }
 
 /** Works beside a running seat. */

@@ -16,7 +16,7 @@ import { isWithin, realOrSame } from '../../platform/paths.ts';
 import { Store } from '../../home/store/store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';
-import type { RestoreResult } from '../../api/views/wallet.ts';
+import type { ImportedSeat } from '../../api/views/key.ts';
 import { createWallet } from '../../wallet/wallet.ts';
 import { activateDraft, finishImport } from '../../home/archive/activate.ts';
 import { draftFromArchive } from './from-archive.ts';
@@ -28,24 +28,14 @@ export interface ImportOptions extends Openers {
   onProgress?: (line: string) => void;
 }
 
-export interface ImportReport {
-  pubkey: string;
-  npub: string;
-  from: 'backup' | 'move' | 'reference';
-  totalSats: number;
-  /** A mint with an error is asked again at every start, until it answers. */
-  mints: RestoreResult[];
-  notes: string[];
-}
-
-type Drafted = Pick<ImportReport, 'from' | 'notes'> & { secretKey: Uint8Array };
+type Drafted = Pick<ImportedSeat, 'from' | 'notes'> & { secretKey: Uint8Array };
 
 /** Brings a seat from an archive or from the reference's home into a home that holds none. */
 export async function importSeat(
   home: Home,
   named: string,
   options: ImportOptions = {},
-): Promise<ImportReport> {
+): Promise<ImportedSeat> {
   const source = resolve(named);
   if (!existsSync(source)) throw new Problem('source_unreadable', `There is no ${source}.`);
   if (statSync(source).isDirectory()) {
@@ -102,7 +92,7 @@ async function bring(
   home: Home,
   options: ImportOptions,
   fill: (draft: Home) => Promise<Drafted>,
-): Promise<ImportReport> {
+): Promise<ImportedSeat> {
   finishImport(home);
   requireVacant(home);
   const release = lockHome(home);

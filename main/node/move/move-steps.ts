@@ -16,6 +16,7 @@ import {
   requireAsApproved,
 } from '../../home/archive/destination.ts';
 import { MOVE, type MoveRecord } from '../../home/archive/move-record.ts';
+import { workLeft } from './work-left.ts';
 
 export type MovingNode = Pick<Assembly, 'home' | 'store' | 'clock' | 'seat' | 'wallet' | 'slots'>;
 
@@ -54,16 +55,6 @@ export function beginMove(node: MovingNode, destination: ArchiveTarget): string 
   save(node, { ...begun, destination, phase, digests: undefined });
   node.seat.setHold('draining', true);
   return begun.id;
-}
-
-/**
- * Claims that may yet be awarded, jobs that are not delivered, and local missions. A sealed seat
- * starts no job, so an award that comes that late travels in the archive.
- */
-export function workLeft({ store, slots }: Pick<MovingNode, 'store' | 'slots'>): number {
-  if (store.fact(RETIRED)) return 0;
-  const sql = "SELECT count(*) AS open FROM trades WHERE state IN ('claimed', 'awarded')";
-  return Math.max(store.get<{ open: number }>(sql)?.open ?? 0, slots.total - slots.free);
 }
 
 export function sealMove(node: MovingNode, id: string): void {

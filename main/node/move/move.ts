@@ -3,11 +3,12 @@ import { sleep } from '../../platform/clock.ts';
 import { reasonOf } from '../../platform/problem.ts';
 import { count } from '../../platform/text.ts';
 import type { Keys } from '../../home/keys.ts';
-import { requireStrongEnough } from '../../home/vault/passphrase.ts';
+import { requireStrongEnough } from '../../api/passphrase.ts';
 import type { ExportOptions } from './backup.ts';
 import { approveDestination, draftOf } from '../../home/archive/destination.ts';
 import { MOVE, type MoveRecord } from '../../home/archive/move-record.ts';
 import * as steps from './move-steps.ts';
+import { workLeft } from './work-left.ts';
 
 export { moveState } from '../../home/archive/move-record.ts';
 export { abortMove } from './move-steps.ts';
@@ -37,7 +38,7 @@ export async function moveSeat(
   const destination = approveDestination(node.home, options.file, options.replace);
   const id = steps.beginMove(node, destination);
   // A job may begin between the end of a wait and the line after it.
-  while (steps.workLeft(node) > 0) await drain(node, id, options);
+  while (workLeft(node) > 0) await drain(node, id, options);
   steps.sealMove(node, id);
   options.onProgress?.('The seat is sealed. Writing the archive and reading it back.');
   for (let exports = 1; ; exports++) {
@@ -52,7 +53,7 @@ export async function moveSeat(
 }
 
 async function drain(node: steps.MovingNode, id: string, { signal, onProgress }: MoveOptions) {
-  for (let told = 0, left = steps.workLeft(node); left > 0; left = steps.workLeft(node)) {
+  for (let told = 0, left = workLeft(node); left > 0; left = workLeft(node)) {
     if (left !== told) onProgress?.(`Waiting for ${count(left, 'job')} to end.`);
     told = left;
     await sleep(node.clock, DRAIN_POLL_MS, signal);

@@ -2,19 +2,30 @@ import { reasonOf } from '../../platform/problem.ts';
 import type { DoctorReport, DoctorView } from '../../api/views/doctor.ts';
 import type { DoctorOptions } from '../doctor/report.ts';
 
+type Examine = (options: DoctorOptions) => Promise<DoctorReport>;
+
 /** The latest examination. It lives here, so that it outlasts the window that asked for it. */
 export class DoctorRun {
   view: DoctorView = { running: false, planned: [], results: [] };
   report: DoctorReport | undefined;
   readonly #changed: () => void;
+  #run: { canary: boolean; report: Promise<DoctorReport | undefined> } | undefined;
 
   constructor(changed: () => void) {
     this.#changed = changed;
   }
 
-  /** Asking again while it runs changes nothing. */
-  async start(examine: (options: DoctorOptions) => Promise<DoctorReport>): Promise<void> {
-    if (this.view.running) return;
+  /** Whoever asks while it runs gets that run's report, unless they want the canary and it has none. */
+  async start(canary: boolean, examine: Examine): Promise<DoctorReport | undefined> {
+    while (this.#run && canary && !this.#run.canary) await this.#run.report;
+    this.#run ??= {
+      canary,
+      report: this.#examine(examine).finally(() => (this.#run = undefined)),
+    };
+    return this.#run.report;
+  }
+
+  async #examine(examine: Examine): Promise<DoctorReport | undefined> {
     this.report = undefined;
     this.view = { running: true, planned: [], results: [] };
     this.#changed();
@@ -29,6 +40,7 @@ export class DoctorRun {
       this.#show({ failure: reasonOf(error), planned: [] });
     }
     this.#show({ running: false, finishedAt: Date.now() });
+    return this.report;
   }
 
   #show(changes: Partial<DoctorView>): void {

@@ -27,7 +27,7 @@ test('a protected seat asks once in each run, and the window is told no secret',
 
   const second = await operatorOn(home);
   expect(second.state()).toBe('locked');
-  expect(await second.refusal('balance')).toBe('locked');
+  expect(await second.refusal('sendToken', { sats: 1 })).toBe('locked');
   expect(await second.refusal('unprotectKey')).toBe('locked');
   expect(await second.refusal('unlock', PASSPHRASE)).toBe('wrong_passphrase');
   await second.ask('unlock', 'another long passphrase');

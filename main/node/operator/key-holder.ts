@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Home } from '../../home/home.ts';
 import { type Keys, pubkeyOf, unlockHome } from '../../home/keys.ts';
+import { vaultFileOf } from '../../home/vault/vault-file.ts';
 import { createSigner } from '../../protocol/events.ts';
 import type { Keychain } from '../../platform/keychain.ts';
 
@@ -22,6 +23,18 @@ export class KeyHolder {
       keychain: this.#keychain,
       passphrase: passphrase === undefined ? undefined : async () => passphrase,
     }));
+  }
+
+  /** Nothing but the passphrase, or the keychain, opens the home. */
+  isProtected(): boolean {
+    return !existsSync(this.#home.keyFile) && existsSync(vaultFileOf(this.#home));
+  }
+
+  /** Checks the passphrase even when the keys are known, or the keychain would give them. */
+  async unlock(passphrase: string): Promise<void> {
+    const keys = await unlockHome(this.#home, { passphrase: async () => passphrase });
+    // This also leaves them with a keychain that did not have them.
+    this.#known = this.#keychain ? await this.keys(passphrase) : keys;
   }
 
   forget(): void {

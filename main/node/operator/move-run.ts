@@ -27,12 +27,12 @@ export class MoveRun {
   }
 
   /** Asking again while it runs changes nothing. */
-  start(keys: Keys, archive: ExportOptions): void {
+  start(keys: Keys, archive: ExportOptions, expected?: 'already_moved'): void {
     if (this.#run) return;
     const stopper = new AbortController();
     const ended = this.#move(keys, archive, stopper.signal).then((failure) => {
       this.#run = undefined;
-      this.#tell({ failure });
+      this.#tell({ failure: failure?.code === expected ? undefined : failure });
     });
     this.#run = { stopper, ended };
     this.#tell({ progress: 'Beginning the move.' });
@@ -41,7 +41,8 @@ export class MoveRun {
   /** A crash just after the seat retired leaves its archive under a draft name. */
   nameArchive(keys: Keys): void {
     const state = moveState(this.#node.store);
-    if (state?.phase === 'retired') this.start(keys, { file: state.file, passphrase: '' });
+    if (state?.phase === 'retired')
+      this.start(keys, { file: state.file, passphrase: '' }, 'already_moved');
   }
 
   /** Keeps the seat on this computer. */
@@ -63,8 +64,7 @@ export class MoveRun {
       const { moveSeat } = await import('../move/move.ts');
       if (!signal.aborted) await moveSeat(this.#node, keys, { ...archive, signal, onProgress });
     } catch (error) {
-      const reason = reasonOf(error);
-      if (!signal.aborted && reason.code !== 'already_moved') return reason;
+      if (!signal.aborted) return reasonOf(error);
     }
     return undefined;
   }

@@ -3,8 +3,8 @@ import { explain } from '../../platform/problem.ts';
 import { type Home, homeAt } from '../../home/home.ts';
 import { type HostedMarket, isHostedRelay } from '../../home/config/hosted-market.ts';
 import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
-import type { Keys } from '../../home/keys.ts';
-import { openNode, type SellerNode } from '../node.ts';
+import type { NodeOptions, SellerNode } from '../node.ts';
+import { workLeft } from '../move/work-left.ts';
 import type { Lane } from '../../protocol/job.ts';
 import { MoveRun } from './move-run.ts';
 import type { Market, SeatOverview } from '../../api/views/overview.ts';
@@ -24,7 +24,8 @@ export interface Practice {
 }
 
 export interface Markets {
-  startPractice: (home: Home) => Promise<Practice>;
+  /** Only the window has a practice market. */
+  startPractice?: (home: Home) => Promise<Practice>;
   hosted?: HostedMarket;
 }
 
@@ -39,16 +40,28 @@ export function homeOf(market: Market, liveHome: Home): Home {
   return market === 'live' ? liveHome : homeAt(join(liveHome.dir, 'practice'));
 }
 
-/** `changed` hears of what the store does not record. */
+interface Opening {
+  market: Market;
+  home: Home;
+  /** Asked for once the practice market has written its config.toml. */
+  nodeOptions: () => NodeOptions;
+  /** Hears of what the store does not record. */
+  changed: () => void;
+}
+
 export async function openSeat(
-  { market, home, keys, changed }: { market: Market; home: Home; keys?: Keys; changed: () => void },
+  { market, home, nodeOptions, changed }: Opening,
   markets: Markets,
 ): Promise<OpenSeat> {
-  const practice = market === 'practice' ? await markets.startPractice(home) : undefined;
+  const { openNode } = await import('../node.ts');
+  const practice = market === 'practice' ? await markets.startPractice?.(home) : undefined;
   try {
-    const node = await openNode({ home, keys, hosted: markets.hosted, ...practice?.nodeOptions });
+    const node = await openNode({
+      ...nodeOptions(),
+      hosted: markets.hosted,
+      ...practice?.nodeOptions,
+    });
     const move = new MoveRun(node, changed);
-    if (keys) move.nameArchive(keys);
     return { node, move, practice };
   } catch (error) {
     await practice?.close();
@@ -65,7 +78,7 @@ export async function closeSeat({ node, move, practice }: OpenSeat): Promise<voi
   }
 }
 
-export function describeSeat({ node, move, practice }: OpenSeat): SeatOverview {
+export function describeSeat({ node, move, practice }: OpenSeat, warnings: string[]): SeatOverview {
   const { seller, relay_url } = node.config();
   const status = node.seat.status();
   const balance = node.wallet.balance();
@@ -84,11 +97,9 @@ export function describeSeat({ node, move, practice }: OpenSeat): SeatOverview {
     hosted: isHostedRelay(relay_url, node.hosted),
     missionCounts,
     busy: status.runningJobs + local.total,
+    unfinished: workLeft(node),
     backedUpAt: node.store.fact<number>(BACKED_UP_AT),
     move: move.view,
-    warnings: [
-      ...node.warnings,
-      ...(node.practiceFallback ? [explain(node.practiceFallback)] : []),
-    ],
+    warnings: [...warnings, ...(node.practiceFallback ? [explain(node.practiceFallback)] : [])],
   };
 }

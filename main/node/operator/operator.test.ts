@@ -49,7 +49,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a live seat', () => {
     expect(await app.refusal('switchMarket', 'practice')).toBe('busy');
     expect(await app.refusal('protectKey', PASSPHRASE)).toBe('busy');
     expect(await app.refusal('setSeatAside')).toBe('busy');
-    await app.ask('saveSettings', { sandbox: { limits: { processes: 300 } } });
+    await app.ask('saveSettings', { sandbox: { image: 'localhost/another' } });
     expect(app.operator.overview()).toMatchObject({ restartPending: true, joined: true });
     expect(app.operator.node).toBe(node);
 

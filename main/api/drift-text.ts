@@ -1,5 +1,5 @@
-import { count } from '../../platform/text.ts';
-import type { DriftRow } from '../../api/views/drift.ts';
+import { count } from '../platform/text.ts';
+import type { DriftRow } from './views/drift.ts';
 
 const BASIS = {
   vectors: "Rests on upstream's test vectors.",

@@ -1,8 +1,7 @@
 // The steps of `boxseat link`, for a person at a terminal or for a script.
-import { explain, Problem, reasonOf } from '../../platform/problem.ts';
-import { count } from '../../platform/text.ts';
-import type { AccountStatus, Terms } from '../../api/views/account.ts';
-import type { Account } from './account.ts';
+import { explain, Problem, reasonOf } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
+import type { AccountStatus, CodeSent, Terms } from '../api/views/account.ts';
 
 const DEFAULT_LABEL = 'Boxseat';
 const WORTH_ANOTHER_TRY = ['wrong_code', 'malformed_code'];
@@ -14,6 +13,15 @@ export interface LinkFlags {
   enteredBy?: 'human' | 'agent';
   productNews?: 'on' | 'off';
   status?: boolean;
+}
+
+export interface Account {
+  status(): Promise<AccountStatus>;
+  terms(): Promise<Terms>;
+  request(link: { email: string; label: string; terms: Terms }): Promise<CodeSent>;
+  confirm(code: string, enteredBy: 'human' | 'agent'): Promise<AccountStatus>;
+  awaitMembership(): Promise<AccountStatus>;
+  setMarketing(enabled: boolean): Promise<AccountStatus>;
 }
 
 export interface Terminal {

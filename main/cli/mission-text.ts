@@ -1,8 +1,14 @@
 // What the CLI prints. The JSON is a promise to scripts, so it does not follow the window's views.
 import { explain } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
-import type { Letter } from './letter.ts';
-import type { Grade, MissionCard, MissionDetail, MissionPage } from './views.ts';
+import type { Letter } from '../api/views/letters.ts';
+import type {
+  Grade,
+  LandingPreview,
+  MissionCard,
+  MissionDetail,
+  MissionPage,
+} from '../api/views/missions.ts';
 
 function cardAsJson({ id, kind, phase, title, confidential }: MissionCard) {
   return { mission_id: id, kind, phase, title: confidential ? '(a private job)' : title };
@@ -52,9 +58,31 @@ export function missionAsText(mission: MissionDetail): string {
     resultCommit && `Result: ${resultCommit}`,
     !confidential && reason?.fix && oneLine(reason.fix),
     damage && oneLine(explain(damage)),
-    phase === 'merge_wait' && kind === 'local' && 'The gate is green. Land it in the window.',
+    phase === 'merge_wait' &&
+      kind === 'local' &&
+      `The gate is green. Land it in the window, or with "boxseat mission land ${mission.id}".`,
   ];
   return lines.filter(Boolean).join('\n');
+}
+
+/** File names and the gate's command may be an agent's, so every line is cleaned. */
+export function landingAsText(
+  mission: MissionDetail,
+  preview: LandingPreview,
+  grade: Grade,
+): string {
+  const { command, exit_status, ended_at, artifact_hash } = preview.candidate?.evidence ?? {};
+  const lines = [
+    `${mission.id}  ${cardAsJson(mission).title}`,
+    `Gate: ${command}, exit ${exit_status}, at ${ended_at}`,
+    `Hash of its log: ${artifact_hash}`,
+    `Result: ${mission.resultCommit}, +${grade.linesAdded} -${grade.linesRemoved}`,
+    ...grade.files.map(({ status, path }) => `- ${status} ${path}`),
+    ...grade.flags.map((flag) => `Look: ${explain(flag)}`),
+    'Landing will:',
+    ...preview.effects.map((effect) => `- ${effect}`),
+  ];
+  return lines.map((line) => oneLine(line, 600)).join('\n');
 }
 
 export function gradeAsJson(grade: Grade): unknown {

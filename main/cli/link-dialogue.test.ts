@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { EMAIL, openAccount } from '../../../e2e/fixtures/account.fixture.ts';
+import { EMAIL, openAccount } from '../../e2e/fixtures/account.fixture.ts';
 import { runLink } from './link-dialogue.ts';
 
 /** Runs the command's steps. With `answers`, a person is at the terminal. */
