@@ -6,7 +6,7 @@ import type { SellerConfig } from '../home/config/config.ts';
 import type { FeedbackCode, Job, Offer } from '../protocol/job.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { unmetWant } from '../protocol/wants.ts';
-import { type BuyerRecord, whyNoFurtherClaim, whyOverCap } from './buyer-limits.ts';
+import { type BuyerHistory, whyNoFurtherClaim, whyOverCap } from './buyer-limits.ts';
 import type { OperatorChoice } from './offers.ts';
 import { byProfit, explainShortfall, meetsMargin, type ProfitTerms } from './pricing/outlook.ts';
 
@@ -19,7 +19,7 @@ export interface BuyerPolicy {
 }
 
 /** Everything that a decision depends on. The functions are asked only when their rule is reached. */
-export interface Situation extends BuyerPolicy, BuyerRecord {
+export interface Situation extends BuyerPolicy, BuyerHistory {
   /** Unix seconds. */
   now: number;
   choice?: OperatorChoice;

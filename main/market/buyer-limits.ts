@@ -8,7 +8,7 @@ const STRANGERS_CAP_FACTOR = 3;
 const MOST_LAPSED_CLAIMS = 3;
 
 /** A buyer's record with this seat. Each part is asked for only when its rule is reached. */
-export interface BuyerRecord {
+export interface BuyerHistory {
   /** Sats of claimed, running and unpaid work. */
   exposure: () => number;
   /** The same for all strangers together, since a new key costs nothing. */
@@ -25,16 +25,16 @@ export function isNamed(buyer: string, terms: SellerConfig): boolean {
 export function whyOverCap(
   { buyer, amount }: Pick<Offer, 'buyer' | 'amount'>,
   terms: SellerConfig,
-  record: BuyerRecord,
+  history: BuyerHistory,
 ): Reason | undefined {
   const named = isNamed(buyer, terms);
   const cap = named ? terms.max_unpaid_sats_named : terms.max_unpaid_sats;
-  if (cap > 0 && record.exposure() + amount > cap) {
+  if (cap > 0 && history.exposure() + amount > cap) {
     const sentence = `With it, this buyer's unpaid work would pass your cap of ${count(cap, 'sat')}.`;
     return { code: 'unpaid_cap', sentence };
   }
   const total = terms.max_unpaid_sats_strangers ?? STRANGERS_CAP_FACTOR * terms.max_unpaid_sats;
-  if (named || total === 0 || record.strangersExposure() + amount <= total) return undefined;
+  if (named || total === 0 || history.strangersExposure() + amount <= total) return undefined;
   const sentence = `With it, the unpaid work of all strangers would pass your cap of ${count(total, 'sat')}.`;
   return { code: 'strangers_cap', sentence };
 }
@@ -43,10 +43,10 @@ export function whyOverCap(
 export function whyNoFurtherClaim(
   buyer: string,
   terms: SellerConfig,
-  record: BuyerRecord,
+  history: BuyerHistory,
 ): Reason | undefined {
-  const lapsed = isNamed(buyer, terms) ? 0 : record.lapsedClaims();
-  if (lapsed === 0 || (lapsed < MOST_LAPSED_CLAIMS && record.openClaims() === 0)) return undefined;
+  const lapsed = isNamed(buyer, terms) ? 0 : history.lapsedClaims();
+  if (lapsed === 0 || (lapsed < MOST_LAPSED_CLAIMS && history.openClaims() === 0)) return undefined;
   const outcome = lapsed < MOST_LAPSED_CLAIMS ? 'one claim at a time' : 'none for up to an hour';
   const sentence = `This buyer let ${count(lapsed, 'claim')} lapse, so they get ${outcome}.`;
   return { code: 'lapsed_claims', sentence };

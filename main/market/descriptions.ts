@@ -21,3 +21,13 @@ export function describeJob(store: Store, offerId: string): JobDescription | und
   const job = store.get<{ buyer: string; title: string; cost: number | null }>(sql, offerId);
   return job && { buyer: job.buyer, title: job.title, modelCostUsd: job.cost ?? undefined };
 }
+
+/** Undefined until the job is delivered, since nothing is owed before. */
+export function debtTermsOf(
+  store: Store,
+  offerId: string,
+): { buyer: string; priceSats: number } | undefined {
+  const sql = `SELECT buyer, amount AS priceSats FROM trades
+    WHERE offer_id = ? AND delivered_at NOT NULL AND amount > 0`;
+  return store.get(sql, offerId);
+}

@@ -78,7 +78,11 @@ export function createFeeds(context: FeedParts, intake: Intake, onCaughtUp: () =
 
   function fetchPaymentsLeft(): void {
     const since = context.wallet.takeDateToReadAgain();
-    if (since === undefined) return;
+    if (since !== undefined) readPaymentsAgain(since);
+  }
+
+  /** Call inside a transaction, with a date in Unix seconds. */
+  function readPaymentsAgain(since: number): void {
     context.store.run('DELETE FROM opened_wraps WHERE created_at >= ?', since);
     wraps.rewind(since);
   }
@@ -100,6 +104,8 @@ export function createFeeds(context: FeedParts, intake: Intake, onCaughtUp: () =
       decisions.caughtUp && (offer.target !== undefined || poolDecisions.caughtUp),
     follow: () => all.forEach((each) => each.follow()),
     poll,
+    /** Those that were judged before their job was known to be delivered. */
+    judgePaymentsAgain: (offerDate: number) => readPaymentsAgain(offerDate - WRAP_OVERLAP_SECS),
     stop: () => all.forEach((each) => each.stop()),
   };
 }

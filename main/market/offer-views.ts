@@ -5,9 +5,11 @@ import type { Lane, Offer } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
 import type { Peers } from './peers.ts';
 import { outlooksFor, type SeatPricingParts } from './pricing/seat-pricing.ts';
-import { OWED } from './trades.ts';
+import { OWED, UNPAID_SATS } from './trades.ts';
 import type {
   BuyerRecord,
+  Debt,
+  Debtor,
   MarketOverview,
   OfferDetail,
   OfferQuery,
@@ -49,8 +51,8 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
   function buyerRecord(pubkey: string): BuyerRecord {
     const { accept_offers_only_from: named, blocked_buyers: blocked } = context.config().seller;
     const totals = store.get<Pick<BuyerRecord, 'paidJobs' | 'unpaidJobs' | 'unpaidSats'>>(
-      `SELECT total(state = 'paid') AS paidJobs, total(state IN ${OWED}) AS unpaidJobs,
-         total(iif(state IN ${OWED}, amount, 0)) AS unpaidSats
+      `SELECT total(state = 'paid') AS paidJobs, total(state IN ${OWED} AND written_off_at IS NULL) AS unpaidJobs,
+         total(iif(state IN ${OWED}, ${UNPAID_SATS}, 0)) AS unpaidSats
        FROM trades WHERE buyer = ? AND amount > 0`,
       pubkey,
     );
@@ -163,10 +165,17 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       return { goingRate: prices.length > 0 ? goingRate : undefined, seats: peers.liveSeats() };
     },
 
-    debtors(): BuyerRecord[] {
-      const sql = `SELECT buyer FROM trades WHERE state IN ${OWED} AND amount > 0
-        GROUP BY buyer ORDER BY total(amount) DESC LIMIT ${LONGEST_PAGE}`;
-      return store.all<{ buyer: string }>(sql).map(({ buyer }) => buyerRecord(buyer));
+    debtors(): Debtor[] {
+      const sql = `SELECT buyer FROM trades WHERE state IN ${OWED} AND ${UNPAID_SATS} > 0
+        GROUP BY buyer ORDER BY total(${UNPAID_SATS}) DESC LIMIT ${LONGEST_PAGE}`;
+      const jobs = `SELECT offer_id AS offerId, title, ${UNPAID_SATS} AS unpaidSats, delivered_at AS deliveredAt
+        FROM trades JOIN offers ON id = offer_id
+        WHERE trades.buyer = ? AND state IN ${OWED} AND unpaidSats > 0
+        ORDER BY delivered_at LIMIT ${LONGEST_PAGE}`;
+      return store.all<{ buyer: string }>(sql).map(({ buyer }) => ({
+        ...buyerRecord(buyer),
+        jobs: store.all<Debt>(jobs, buyer).map((job) => ({ ...job })),
+      }));
     },
   };
 }

@@ -47,7 +47,11 @@ export function createSeat(parts: SeatParts): Seat {
     context.delivery.checkRemote(deliveryRemote(context.config(), context.signer.pubkey)),
   );
   const mintWatch = new ServiceWatch(context, 'mint_down', () => context.wallet.checkMints());
-  const work = new Work(context, () => remoteWatch.checkNow());
+  const work = new Work(context, {
+    onDeliveryFailed: () => remoteWatch.checkNow(),
+    onDeliveredEarlier: ({ event }) =>
+      context.record(() => feeds.judgePaymentsAgain(event.created_at)),
+  });
   const intake = new Intake(context, claims, new BuyerEvents(context, claims, work));
   const recheck = createRecheck(context, claims);
   const feeds = createFeeds(context, intake, () => recheck.waitingOffers());
@@ -58,6 +62,7 @@ export function createSeat(parts: SeatParts): Seat {
   let started = false;
 
   holds.set('paused', store.fact(PAUSED) === true);
+  for (const credit of trades.creditedButUnpaid()) context.record(() => markPaid(context, credit));
   // Also while the seat is not started: a wallet command may finish a redemption.
   context.wallet.onCredit((credit) => {
     markPaid(context, credit);
@@ -146,6 +151,10 @@ export function createSeat(parts: SeatParts): Seat {
     violations: (clause) => newestViolations(store, clause),
     approve: (offerId) => choose(offerId, 'approved'),
     skip: (offerId) => choose(offerId, 'skipped'),
+    writeOff(offerId) {
+      store.transaction(() => trades.writeOff(offerId));
+      availabilityChanged();
+    },
     onNotice: context.notices.add,
     idle: () => work.idle(),
     wake,

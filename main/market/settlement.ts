@@ -56,7 +56,10 @@ export function receivePayment(
 }
 
 /** Runs inside the wallet's transaction, so the proofs and the paid trade are one commit. */
-export function markPaid(context: SettlementParts, { offerId, faceSats }: Credit): void {
+export function markPaid(
+  context: SettlementParts,
+  { offerId, faceSats }: Pick<Credit, 'offerId' | 'faceSats'>,
+): void {
   const reason = { code: 'paid', sentence: `Paid ${count(faceSats, 'sat')}.` };
   const offer = context.offers.find(offerId);
   if (!offer || !context.trades.move(offerId, 'paid', reason)) return;

@@ -6,7 +6,7 @@ import { destinationOf } from '../protocol/destination.ts';
 import { isPrivate, type Offer, type Parsed } from '../protocol/job.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
-import { buyerRecordOf } from './buyer-record.ts';
+import { buyerHistoryOf } from './buyer-history.ts';
 import type { SeatContext } from './context.ts';
 import { profitTermsOf } from './pricing/seat-pricing.ts';
 
@@ -55,7 +55,7 @@ export function situationOf(
       claimableMints(offer, config().accepted_mints).length > 0 &&
       !wallet.cannotCoverMintFee(offer.amount),
     obstacle: () => obstacleTo(context, offer),
-    ...buyerRecordOf(context, offer.buyer),
+    ...buyerHistoryOf(context, offer.buyer),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Clock } from '../platform/clock.ts';
-import type { Reason } from '../platform/problem.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
 import type { Destination } from '../git/workspace.ts';
 import type { Store } from '../home/store/store.ts';
 import { canMove } from './trade-states.ts';
@@ -52,6 +52,10 @@ interface TradeRow {
 /** SQL for the states in which delivered work waits for its payment. */
 export const OWED = `('delivered', 'held_in_review', 'accepted', 'rejected')`;
 
+/** SQL for what a buyer has yet to pay for a row of `trades`. */
+export const UNPAID_SATS = `iif(written_off_at IS NULL, max(0, trades.amount - coalesce(
+  (SELECT price_sats FROM wallet_credits WHERE wallet_credits.offer_id = trades.offer_id), 0)), 0)`;
+
 export class Trades {
   readonly #store: Store;
   readonly #clock: Clock;
@@ -84,7 +88,7 @@ export class Trades {
   /** What we stand to lose to this buyer: open claims, running jobs and unpaid deliveries. */
   exposureTo(buyer: string): number {
     return this.#number(
-      `SELECT total(amount) AS n FROM trades
+      `SELECT total(${UNPAID_SATS}) AS n FROM trades
        WHERE buyer = ? AND (state IN ('claimed', 'awarded') OR state IN ${OWED})`,
       buyer,
     );
@@ -145,6 +149,23 @@ export class Trades {
   recordAward(offerId: string, awardId: string, missionId: string): void {
     const sql = 'UPDATE trades SET award_id = ?, mission_id = ? WHERE offer_id = ?';
     this.#store.run(sql, awardId, missionId, offerId);
+  }
+
+  writeOff(offerId: string): void {
+    const sql = `UPDATE trades SET written_off_at = ?
+      WHERE offer_id = ? AND state IN ${OWED} AND written_off_at IS NULL`;
+    if (this.#store.run(sql, this.#clock.now(), offerId) === 0) {
+      throw new Problem('not_owed', 'Nothing is owed for this job.');
+    }
+    this.note(offerId, 'You wrote off its debt.');
+  }
+
+  /** Delivered trades whose price is in the ledger, whichever process redeemed it. */
+  creditedButUnpaid(): { offerId: string; faceSats: number }[] {
+    return this.#store.all(
+      `SELECT offer_id AS offerId, price_sats AS faceSats FROM trades JOIN wallet_credits USING (offer_id)
+       WHERE state IN ${OWED} AND price_sats >= amount`,
+    );
   }
 
   redateClaim(offerId: string): void {

@@ -1,6 +1,6 @@
 import type { Cancel } from '../platform/clock.ts';
 import type {
-  BuyerRecord,
+  Debtor,
   MarketOverview,
   Notice,
   OfferDetail,
@@ -22,7 +22,8 @@ export interface SeatControls {
   offer(id: string): OfferDetail | undefined;
   market(): MarketOverview;
   /** Buyers who owe for delivered work, largest debt first. */
-  debtors(): BuyerRecord[];
+  debtors(): Debtor[];
+  writeOff(offerId: string): void;
   violationCounts(): Record<string, number>;
   violations(clause: string): PeerViolation[];
   /** Claims an offer that waits for approval, or that only the operator's own terms refused. */

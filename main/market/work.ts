@@ -12,8 +12,9 @@ import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import { whyOverCap } from './buyer-limits.ts';
-import { buyerRecordOf } from './buyer-record.ts';
+import { buyerHistoryOf } from './buyer-history.ts';
 import type { SeatContext } from './context.ts';
+import { adoptEarlierEnding, type EarlierCopyParts } from './earlier-copy.ts';
 import { sendFeedback, type FeedbackParts } from './feedback.ts';
 import { deadlineMs } from './offers.ts';
 import { required } from './situation.ts';
@@ -39,11 +40,18 @@ type WorkParts = Pick<
   | 'record'
   | 'tell'
   | 'notify'
+  | 'wallet'
 > &
+  EarlierCopyParts &
   FeedbackParts;
 
 // A delivery stays payable for this long.
 const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
+
+interface WorkListeners {
+  onDeliveryFailed(): void;
+  onDeliveredEarlier(job: Job): void;
+}
 
 export interface Hiring {
   claim: NostrEvent;
@@ -55,12 +63,12 @@ type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
 /** From the award to the result: each awarded trade owns one mission. */
 export class Work {
   readonly #context: WorkParts;
-  readonly #onDeliveryFailed: () => void;
+  readonly #listeners: WorkListeners;
   readonly #running = new Map<string, Promise<void>>();
 
-  constructor(context: WorkParts, onDeliveryFailed: () => void) {
+  constructor(context: WorkParts, listeners: WorkListeners) {
     this.#context = context;
-    this.#onDeliveryFailed = onDeliveryFailed;
+    this.#listeners = listeners;
   }
 
   /** §11.1: the only way to an agent's turn. Call inside the transaction that records the award. */
@@ -117,7 +125,7 @@ export class Work {
       return { code: 'buyer_blocked', sentence: 'It was awarded after you blocked its buyer.' };
     }
     if (state === 'claimed' || offers.choiceFor(job.id) === 'approved') return undefined;
-    const overCap = whyOverCap(job, terms, buyerRecordOf(this.#context, job.buyer));
+    const overCap = whyOverCap(job, terms, buyerHistoryOf(this.#context, job.buyer));
     const late = 'It was awarded after the claim had been released.';
     return overCap && { ...overCap, sentence: `${late} ${overCap.sentence}` };
   }
@@ -161,6 +169,10 @@ export class Work {
     const job = context.offers.find(offerId);
     if (!job || !hasBrief(job) || !missionId)
       throw new Problem('bug', 'An awarded trade has no job.');
+    const earlier =
+      context.wallet.isNewlyImported() && (await adoptEarlierEnding(context, job, missionId));
+    if (earlier === 'delivered') this.#listeners.onDeliveredEarlier(job);
+    if (earlier) return;
     await context.slots.take(offerId, context.stopping.signal);
     const outcome =
       (await this.#provision(job, trade, missionId)) ??
@@ -170,7 +182,8 @@ export class Work {
       if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
       else this.#deliver(job, trade, outcome);
     });
-    if (outcome.kind === 'failed' && outcome.code === 'delivery_failed') this.#onDeliveryFailed();
+    if (outcome.kind === 'failed' && outcome.code === 'delivery_failed')
+      this.#listeners.onDeliveryFailed();
   }
 
   /** V2.15: the award is what lets us write to a private job's repository. */

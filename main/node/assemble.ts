@@ -18,7 +18,7 @@ import { createMissions } from '../missions/missions.ts';
 import { createSigner } from '../protocol/events.ts';
 import { RelayConnection } from '../market/relay/connection.ts';
 import { createSandbox } from '../sandbox/create-sandbox.ts';
-import { describeJob, describeTrade } from '../market/descriptions.ts';
+import { debtTermsOf, describeJob, describeTrade } from '../market/descriptions.ts';
 import { createPricing } from '../market/pricing/pricing.ts';
 import { createProfitViews } from '../market/pricing/profit-views.ts';
 import { createSeat } from '../market/seat.ts';
@@ -83,6 +83,10 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     feeEndpoint: hosted.feeEndpoint,
     maySpend: () => store.fact<Reason>(RETIRED),
     describeJob: (offerId) => describeJob(store, offerId),
+    jobTerms(offerId) {
+      const terms = debtTermsOf(store, offerId);
+      return terms && { ...terms, owesPlatformFee: owesPlatformFee() };
+    },
   });
 
   let confined = sandbox.mode !== 'none';

@@ -2,6 +2,7 @@
 import { explain, problemFrom, type Reason, reasonOf } from '../platform/problem.ts';
 import { dropAttempt, Final, requireActive } from './attempts.ts';
 import type { Context } from './context.ts';
+import { bookIfRedeemedEarlier } from './earlier-copy.ts';
 import { KnownMint } from './keysets.ts';
 import { Melt } from './melt.ts';
 import { catchUp } from './restore.ts';
@@ -41,6 +42,7 @@ async function recordTrouble(context: Context, transfer: TransferRecord, error: 
     if (reason.sentence !== transfer.reason?.sentence) transfers.update(id, { reason });
     return;
   }
+  if (reason.code === 'proofs_spent' && bookIfRedeemedEarlier(context, transfer)) return;
   giveUp(context, transfer, reason);
   if (reason.code === 'proofs_spent' && !sealed) {
     await catchUp(context, new KnownMint(context, transfer.mint));

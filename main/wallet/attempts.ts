@@ -1,4 +1,5 @@
-// What swaps and melts share: leave to act, outputs recorded first, and reading a refusal.
+// The steps that swaps and melts share: checking that the wallet may spend, recording outputs before
+// they are sent, and finding out why a mint refused.
 import { Problem, problemFrom, type Reason } from '../platform/problem.ts';
 import type { Context } from './context.ts';
 import type { Keyset, KnownMint } from './keysets.ts';
@@ -46,10 +47,10 @@ export function requireActive({ maySpend, signal }: Context): void {
   if (reason) throw problemFrom(reason);
 }
 
-export function requireSoundBooks(context: Context): void {
+export function requireSoundBooks(context: Context, mint: string): void {
   requireActive(context);
   context.proofStore.audit();
-  const reason = haltReason(context.store);
+  const reason = haltReason(context.store, mint);
   if (reason) throw problemFrom(reason);
 }
 

@@ -1,12 +1,12 @@
 import { type Cancel, every } from '../platform/clock.ts';
-import { explain, reasonOf } from '../platform/problem.ts';
+import { explain, type Reason, reasonOf } from '../platform/problem.ts';
 import { backoffMs } from '../platform/retry.ts';
 import { TROUBLE } from './books.ts';
 import { BackgroundTasks } from './background-tasks.ts';
 import type { Context } from './context.ts';
 import type { WalletCore } from './core.ts';
 import { mintsToSettle } from './imported.ts';
-import { mintsInUse } from './known-mints.ts';
+import { configuredMints, mintsInUse } from './known-mints.ts';
 
 const MINUTE_MS = 60_000;
 const LONGEST_WAIT_MS = 30 * MINUTE_MS;
@@ -22,6 +22,11 @@ export class Background {
   readonly #core: () => Promise<WalletCore>;
   readonly #tasks: BackgroundTasks;
   readonly #timers: Cancel[];
+  /** Why each kind of payout last failed, by mint. */
+  readonly #troubles = {
+    fee: new Map<string | undefined, Reason>(),
+    sweep: new Map<string | undefined, Reason>(),
+  };
 
   constructor(context: Context, core: () => Promise<WalletCore>) {
     this.#context = context;
@@ -47,6 +52,7 @@ export class Background {
   settleImport(mint: string): void {
     this.#ask(`settling the import with ${mint}`, slowly, async (core) => {
       await core.settleImport(mint);
+      this.#payOut();
     });
   }
 
@@ -72,18 +78,31 @@ export class Background {
   }
 
   #payOut(): void {
-    for (const order of ['fee', 'sweep'] as const) {
-      this.#ask(`paying the ${order}`, asFeesRetry, async (core) => {
-        try {
-          await core[order]();
-          this.#show(TROUBLE[order], undefined);
-          return this.#context.transfers.pending().every(({ kind }) => kind !== order);
-        } catch (error) {
-          this.#show(TROUBLE[order], reasonOf(error));
-          throw error;
-        }
-      });
+    this.#askToPay('fee', undefined, (core) => core.fee());
+    for (const mint of configuredMints(this.#context.config())) {
+      this.#askToPay('sweep', mint, (core) => core.sweep(mint));
     }
+  }
+
+  #askToPay(
+    kind: 'fee' | 'sweep',
+    mint: string | undefined,
+    pay: (core: WalletCore) => Promise<void>,
+  ): void {
+    const troubles = this.#troubles[kind];
+    this.#ask(`paying the ${kind}${mint ? ` from ${mint}` : ''}`, asFeesRetry, async (core) => {
+      try {
+        await pay(core);
+        troubles.delete(mint);
+        const pending = this.#context.transfers.pending();
+        return !pending.some((one) => one.kind === kind && one.mint === (mint ?? one.mint));
+      } catch (error) {
+        troubles.set(mint, reasonOf(error));
+        throw error;
+      } finally {
+        this.#show(TROUBLE[kind], [...troubles.values()][0]);
+      }
+    });
   }
 
   #show(name: string, trouble: unknown): void {

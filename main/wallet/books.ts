@@ -5,8 +5,9 @@ import { oneLine } from '../platform/text.ts';
 import type { Config } from '../home/config/config.ts';
 import type { Store } from '../home/store/store.ts';
 import { ledgerAsCsv } from './csv.ts';
+import { feeInDoubt } from './imported.ts';
 import { configuredMints, mintsInUse } from './known-mints.ts';
-import { haltReason } from './proof-store.ts';
+import { expiredSats, haltReason } from './proof-store.ts';
 import { Transfers, viewOf } from './transfers.ts';
 import type {
   Balance,
@@ -49,15 +50,26 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
     store
       .all<LedgerRow>(`${CREDITS} ${clause}`, ...values)
       .map((row) => ({ ...describeJob?.(row.offerId), ...row }));
+  const withJob = <Row extends { offerId?: string }>(row: Row) => {
+    const job = row.offerId === undefined ? undefined : describeJob?.(row.offerId);
+    return job ? { ...row, job } : row;
+  };
 
   return {
     balance(): Balance {
       const configured = configuredMints(config());
-      const mints = mintsInUse(store, config()).map((url) => ({
-        url,
-        sats: sum('wallet_proofs WHERE mint = ? AND reserved_by IS NULL', url),
-        configured: configured.includes(url),
-      }));
+      const mints = mintsInUse(store, config()).map((url) => {
+        const expired = expiredSats(store, clock, url);
+        const halted = haltReason(store, url);
+        return {
+          url,
+          sats: sum('wallet_proofs WHERE mint = ? AND reserved_by IS NULL', url) - expired,
+          configured: configured.includes(url),
+          ...(expired > 0 && { expiredSats: expired }),
+          ...(halted && { halted }),
+        };
+      });
+      const inDoubt = feeInDoubt(store);
       return {
         totalSats: mints.reduce((total, { sats }) => total + sats, 0),
         mints,
@@ -67,6 +79,7 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
         ),
         heldSats: sum("wallet_transfers WHERE state = 'held' AND terms ->> 'unit' = 'sat'"),
         feeOwedSats: feeOwed(store),
+        ...(inDoubt > 0 && { feeInDoubtSats: inDoubt }),
         halted: haltReason(store),
         feeTrouble: store.fact<Reason>(TROUBLE.fee),
         sweepTrouble: store.fact<Reason>(TROUBLE.sweep),
@@ -76,7 +89,16 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
     transfer: (id: number) => viewOf(transfers.get(id)),
 
     transfers(page: Page = {}): Transfer[] {
-      return transfers.where(`state != 'held' AND ${NEWEST_FIRST}`, ...bounds(page)).map(viewOf);
+      return transfers
+        .where(`state != 'held' AND ${NEWEST_FIRST}`, ...bounds(page))
+        .map(viewOf)
+        .map(withJob);
+    },
+
+    /** All that has arrived for a job, whatever became of it. Oldest first. */
+    paymentsFor(offerId: string): Transfer[] {
+      const condition = `kind = 'payment' AND offer_id = ? AND terms ->> 'payer' = ? ORDER BY id`;
+      return transfers.where(condition, offerId, describeJob?.(offerId)?.buyer ?? '').map(viewOf);
     },
 
     heldPayments(page: Page = {}): HeldPayment[] {
@@ -93,7 +115,8 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
           offerId,
           at,
           reason: reason as Reason,
-        }));
+        }))
+        .map(withJob);
     },
 
     ledger: (page: Page = {}) => credits(`WHERE ${NEWEST_FIRST}`, ...bounds(page)),

@@ -1,8 +1,9 @@
-import { systemClock } from '../platform/clock.ts';
+import { systemClock, unixNow } from '../platform/clock.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Reach } from '../platform/request-json.ts';
 import { oneLine } from '../platform/text.ts';
 import type { MintReport } from '../api/views/wallet.ts';
+import { isUsableKeyset } from './known-mints.ts';
 
 const NEEDED_NUTS = {
   7: 'say whether ecash is spent',
@@ -10,17 +11,32 @@ const NEEDED_NUTS = {
   11: "honour the lock on a buyer's payment",
 };
 
+const USED_PATHS = ['swap', 'checkstate', 'restore', 'melt/bolt11', 'melt/quote/bolt11'].map(
+  (path) => `/v1/${path}`,
+);
+
+interface NutInfo {
+  supported?: unknown;
+  protected_endpoints?: { path: unknown }[];
+}
+
+/** NUT-21 gives a path or a prefix with `*`. Older mints give a pattern, of which this reads the start. */
+function covers(rule: unknown, path: string): boolean {
+  const [, start = '', rest] = /^\^?([\w/-]*)(.*)$/s.exec(String(rule)) ?? [];
+  return rest && rest !== '$' ? path.startsWith(start) : path === start;
+}
+
 /** Asks a configured mint afresh whether a seat can be paid there. It changes nothing. */
 export async function checkMint(
   url: string,
   reach: Reach = { clock: systemClock },
 ): Promise<MintReport> {
-  const { MintApi } = await import('./mint-api.ts');
+  const { MintApi, signInNeeded } = await import('./mint-api.ts');
   const api = new MintApi(url, reach);
   const [info, { keysets }] = await api.ask((client) =>
     Promise.all([client.getInfo(), client.getKeySets()]),
   );
-  const nuts = { ...info.nuts } as Record<string, { supported?: unknown } | undefined>;
+  const nuts = { ...info.nuts } as Record<string, NutInfo | undefined>;
   const unfit = (lack: string) =>
     new Problem('mint_unfit', `The mint at ${api.host} cannot ${lack}.`, {
       fix: 'Choose another mint in accepted_mints.',
@@ -28,8 +44,17 @@ export async function checkMint(
   for (const [nut, ability] of Object.entries(NEEDED_NUTS)) {
     if (!nuts[nut]?.supported) throw unfit(`${ability} (NUT-${nut.padStart(2, '0')})`);
   }
-  const active = keysets.filter((keyset) => keyset.active && keyset.unit === 'sat');
-  if (active.length === 0) throw unfit('issue sats');
+  const guarded = [21, 22].flatMap((nut) => nuts[nut]?.protected_endpoints ?? []);
+  if (guarded.some(({ path }) => USED_PATHS.some((used) => covers(path, used)))) {
+    throw signInNeeded(api.host);
+  }
+  const active = keysets.filter(
+    (keyset) =>
+      keyset.active &&
+      isUsableKeyset(keyset) &&
+      (keyset.final_expiry || Infinity) > unixNow(reach.clock),
+  );
+  if (active.length === 0) throw unfit('issue sats with a keyset that Boxseat can use');
   const melts = info.nuts[5]?.methods?.some((one) => one.method === 'bolt11' && one.unit === 'sat');
   return {
     url,

@@ -2,7 +2,7 @@
 import { advance } from './advance.ts';
 import type { Context } from './context.ts';
 import { settleImport } from './settle-import.ts';
-import { payPlatformFee, sweep } from './automatic-payouts.ts';
+import { checkSweepAddress, payPlatformFee, sweep } from './automatic-payouts.ts';
 import { redeemHeld, receive, send, sentToken, takeBack } from './tokens.ts';
 import { restore, surveyMint, tidyMint } from './mint-maintenance.ts';
 import type { RestoreRequest, SendRequest } from '../api/views/wallet.ts';
@@ -25,8 +25,8 @@ export function createWalletCore(context: Context) {
       settleImport(context, mint, onProgress),
     survey: (mint: string) => surveyMint(context, mint),
     tidy: (mint: string) => tidyMint(context, mint),
-    // One at a time, or each would count on proofs that the other is about to take.
-    fee: () => turns.run('standing orders', () => payPlatformFee(context)),
-    sweep: () => turns.run('standing orders', () => sweep(context)),
+    fee: () => payPlatformFee(context),
+    sweep: (mint: string) => sweep(context, mint),
+    checkSweepAddress: (typed: string) => checkSweepAddress(context, typed),
   };
 }

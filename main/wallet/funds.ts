@@ -5,7 +5,7 @@ import { feeOwed } from './books.ts';
 import type { Context } from './context.ts';
 import { inputFee, selectProofs, totalOf } from './ecash.ts';
 import { mintsInUse } from './known-mints.ts';
-import type { Coin } from './proof-store.ts';
+import { type Coin, haltReason } from './proof-store.ts';
 
 export function requireWholeSats(sats: number): void {
   if (Number.isSafeInteger(sats) && sats > 0) return;
@@ -20,10 +20,12 @@ export function namedMint({ store, config }: Context, pasted: string): string {
   });
 }
 
-/** The mint that the operator named, else the one that holds the most. */
+/** The mint that the operator named, else the one that can spend the most. */
 export function chooseMint(context: Context, named?: string): string {
   if (named) return namedMint(context, named);
-  const satsAt = (url: string) => totalOf(context.proofStore.free(url));
+  // A stopped mint still comes before an empty one, so that the answer names the stop.
+  const satsAt = (url: string) =>
+    haltReason(context.store, url) ? 0.5 : totalOf(context.proofStore.free(url));
   const mints = mintsInUse(context.store, context.config());
   return mints.reduce((best, url) => (satsAt(url) > satsAt(best) ? url : best));
 }
@@ -48,7 +50,14 @@ export function everythingAt(context: Context, mint: string): number {
   const { store, config, proofStore } = context;
   const owed = feeUnsent(context);
   const coveredElsewhere = mintsInUse(store, config()).some(
-    (url) => url !== mint && totalOf(proofStore.spendable(url)) >= owed,
+    (url) => url !== mint && !haltReason(store, url) && totalOf(proofStore.spendable(url)) >= owed,
   );
   return totalOf(proofStore.spendable(mint)) - (coveredElsewhere ? 0 : owed);
+}
+
+/** Says so if spending `sats` there would leave too little for the platform fee that is owed. */
+export function feeNotice(context: Context, mint: string, sats: number): string | undefined {
+  const held = totalOf(context.proofStore.spendable(mint));
+  if (sats > held || sats <= everythingAt(context, mint)) return undefined;
+  return `This would spend part of the ${count(feeUnsent(context), 'sat')} of platform fee that you owe.`;
 }

@@ -5,6 +5,7 @@ import type { Store } from '../home/store/store.ts';
 import { configuredMints, rememberMint } from './known-mints.ts';
 
 const IMPORTED = 'wallet.estate';
+const FEE_IN_DOUBT = 'wallet.fee_in_doubt';
 /** A delivery stays payable for seven days. */
 const CLAIMS_PERIOD_MS = 8 * 86_400_000;
 
@@ -40,6 +41,11 @@ export function isInImportPeriod(store: Store, now: number): boolean {
   return now < importPeriodEnd(store);
 }
 
+/** Whether the earlier copy could still have been running at that time. */
+export function isBeforeImport(store: Store, at: number): boolean {
+  return at < importPeriodEnd(store) - CLAIMS_PERIOD_MS;
+}
+
 export function importPeriodEnd(store: Store): number {
   const imported = store.fact<Imported>(IMPORTED);
   return imported ? (imported.until ?? Number.MAX_SAFE_INTEGER) : 0;
@@ -69,4 +75,22 @@ export function mintsToSettle(store: Store): string[] {
     importPeriodEnd(store),
   );
   return [...new Set([...uncountedMints(store), ...owed.map(({ mint }) => mint)])];
+}
+
+/** The earlier copy went on after a backup, and may have paid the fee that the backup owes. */
+export function doubtFee(store: Store, sats: number): void {
+  const last = store.get<{ id: number | null }>('SELECT max(id) AS id FROM wallet_transfers');
+  store.setFact(FEE_IN_DOUBT, sats > 0 ? { sats, afterTransfer: last?.id ?? 0 } : undefined);
+}
+
+export function feeInDoubt(store: Store): number {
+  return store.fact<{ sats: number }>(FEE_IN_DOUBT)?.sats ?? 0;
+}
+
+/** If every mint has been recounted and nothing was spent since the backup, the fee is still owed. */
+export function clearDoubtIfUnspent(store: Store): void {
+  const doubt = store.fact<{ afterTransfer: number }>(FEE_IN_DOUBT);
+  if (!doubt || uncountedMints(store).length > 0) return;
+  const sql = `SELECT 1 FROM wallet_transfers WHERE id > ? AND kind IN ('spent_elsewhere', 'restore')`;
+  if (!store.get(sql, doubt.afterTransfer)) doubtFee(store, 0);
 }

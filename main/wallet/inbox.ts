@@ -1,17 +1,15 @@
 import type { Clock } from '../platform/clock.ts';
-import { Listeners } from '../platform/listeners.ts';
 import type { Log } from '../platform/log.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
-import { count, oneLine } from '../platform/text.ts';
+import { oneLine } from '../platform/text.ts';
 import { normalizeMintUrl } from '../protocol/mints.ts';
 import type { Cipher } from '../home/store/cipher.ts';
 import type { Store } from '../home/store/store.ts';
-import { FEE_OWED, feeOwed } from './books.ts';
+import type { Credits } from './credits.ts';
 import { fingerprintOf, totalOf } from './ecash.ts';
 import { isInImportPeriod } from './imported.ts';
 import { rememberMint } from './known-mints.ts';
-import type { Credit, IncomingPayment } from './payment-inbox.ts';
-import { platformFeeOn } from './platform-fee.ts';
+import type { IncomingPayment } from './payment-inbox.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
 
 /** Anyone can send a payment that matches nothing, so they must not fill the disk. */
@@ -19,7 +17,7 @@ export const MOST_HELD = 2000;
 /** An imported seat first reads every payment that it was ever sent. */
 const MOST_HELD_AFTER_IMPORT = 50_000;
 /** However many strangers send, a job's own buyer has this much room for it. */
-const MOST_HELD_PER_JOB = 10;
+const MOST_PER_JOB = 10;
 const LEFT_ON_RELAY_SINCE = 'wallet.left_on_relay_since';
 const ALL_SATS_THERE_ARE = 21e14;
 
@@ -35,13 +33,12 @@ interface Parts {
   clock: Clock;
   log: Log;
   transfers: Transfers;
+  credits: Credits;
 }
 
-/** Records buyers' payments, and credits each job once. */
+/** Records buyers' payments, each once. */
 export class Inbox {
   readonly #parts: Parts;
-  readonly #credits = new Listeners<Credit>();
-  readonly onCredit = this.#credits.add;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -49,12 +46,12 @@ export class Inbox {
 
   /** Returns nothing when there is nothing new to do. */
   record(incoming: IncomingPayment): TransferRecord | undefined {
-    const { store, cipher, transfers } = this.#parts;
-    const { payer, payload, verdict } = incoming;
+    const { store, cipher, transfers, credits } = this.#parts;
+    const { payer, payload, verdict, sentAt } = incoming;
     const mint = normalizeMintUrl(payload.mint);
     const fingerprint = `payment ${fingerprintOf(mint, payload.proofs)}`;
     const [earlier] = transfers.where('fingerprint = ?', fingerprint);
-    const terms = { payer, unit: oneLine(payload.unit, 20) };
+    const terms = { payer, sentAt, unit: oneLine(payload.unit, 20) };
     const payment = {
       kind: 'payment' as const,
       mint,
@@ -73,7 +70,9 @@ export class Inbox {
     rememberMint(store, mint, true);
     if (!earlier) {
       const matched = { ...payment, offerId, terms: { ...terms, job: { owesPlatformFee } } };
-      if (!this.isCredited(offerId)) return transfers.add(matched);
+      if (!credits.isPaidInFull(offerId)) {
+        return this.#admitsMatched(incoming, offerId) ? transfers.add(matched) : undefined;
+      }
       if (!this.#admits(incoming, true)) return undefined;
       return transfers.add({ ...matched, state: 'held', reason: ALREADY_PAID });
     }
@@ -83,10 +82,10 @@ export class Inbox {
     if (earlier.terms.job || earlier.sats !== payment.sats || paidAnother) return undefined;
     const matched = transfers.update(earlier.id, {
       offerId,
-      terms: { ...terms, job: { owesPlatformFee } },
+      terms: { ...terms, job: { owesPlatformFee }, credited: earlier.terms.credited },
       ...(isWaiting && { state: 'pending', reason: undefined }),
     });
-    if (matched.state === 'done') this.credit(matched);
+    if (matched.state === 'done') credits.add(matched);
     return matched;
   }
 
@@ -111,35 +110,42 @@ export class Inbox {
     this.#parts.transfers.update(this.held(id).id, { state: 'failed', reason });
   }
 
-  isCredited(offerId: string): boolean {
-    const sql = 'SELECT 1 FROM wallet_credits WHERE offer_id = ?';
-    return this.#parts.store.get(sql, offerId) !== undefined;
-  }
-
-  /** Part of the transaction that stores the payment's new proofs. */
-  credit({ id, offerId, mint, sats, feeSats, terms }: TransferRecord): void {
-    const { store, clock, log } = this.#parts;
-    if (!terms.job || !offerId || this.isCredited(offerId)) return;
-    const platformFee = terms.job.owesPlatformFee ? platformFeeOn(sats) : 0;
-    const sql = 'INSERT INTO wallet_credits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
-    store.run(sql, offerId, id, clock.now(), mint, sats, feeSats, platformFee);
-    store.setFact(FEE_OWED, feeOwed(store) + platformFee);
-    this.#credits.emit({ offerId, mint, faceSats: sats, mintFeeSats: feeSats });
-    store.afterCommit(() => log.info(`Redeemed ${count(sats, 'sat')} for ${offerId.slice(0, 8)}.`));
+  /**
+   * A buyer can send any number of payments that look right. Few of them may wait for the mint at
+   * once, and only the newest of those that it refused are kept.
+   */
+  #admitsMatched({ sentAt }: IncomingPayment, offerId: string): boolean {
+    const { store, transfers } = this.#parts;
+    store.run(
+      `DELETE FROM wallet_transfers WHERE id IN (SELECT id FROM wallet_transfers
+         WHERE offer_id = ? AND state = 'failed' AND terms ->> 'job' NOT NULL
+           AND reason ->> 'code' IN ('proofs_invalid', 'proofs_spent')
+         ORDER BY id DESC LIMIT -1 OFFSET ?)`,
+      offerId,
+      MOST_PER_JOB,
+    );
+    const open = `offer_id = ? AND state IN ('pending', 'held') AND terms ->> 'job' NOT NULL`;
+    if (transfers.where(open, offerId).length < MOST_PER_JOB) return true;
+    this.#leaveOnRelay(sentAt);
+    return false;
   }
 
   /** Whether there is room to hold it. If not, it stays on the relay until there is. */
   #admits({ payer, payload, sentAt }: IncomingPayment, fromJobsBuyer = false): boolean {
-    const { store, log } = this.#parts;
     const forJob = () =>
       this.#countHeld("offer_id = ? AND terms ->> 'payer' = ?", payload.id ?? '', payer);
-    if (!this.#isFull() || (fromJobsBuyer && forJob() < MOST_HELD_PER_JOB)) return true;
+    if (!this.#isFull() || (fromJobsBuyer && forJob() < MOST_PER_JOB)) return true;
+    this.#leaveOnRelay(sentAt);
+    return false;
+  }
+
+  #leaveOnRelay(sentAt: number): void {
+    const { store, log } = this.#parts;
     const since = store.fact<number>(LEFT_ON_RELAY_SINCE);
     store.setFact(LEFT_ON_RELAY_SINCE, Math.min(since ?? sentAt, sentAt));
     if (since === undefined) {
-      log.warn('Further payments stay on the relay until held ones are redeemed or dismissed.');
+      log.warn('Further payments stay on the relay until earlier ones are settled or dismissed.');
     }
-    return false;
   }
 
   #isFull(): boolean {

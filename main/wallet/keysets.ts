@@ -1,13 +1,13 @@
 import { getKeysetIdInt, type HasKeysetKeys, Keyset as CashuKeyset } from '@cashu/cashu-ts';
+import { unixNow } from '../platform/clock.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Context } from './context.ts';
-import { isTrustedMint, rememberMint } from './known-mints.ts';
+import { isTrustedMint, isUsableKeyset, rememberMint } from './known-mints.ts';
 import { MintApi } from './mint-api.ts';
 
-/** Versions 00 and 01, and the base64 ids from before them: those that NUT-13 covers. */
-const DERIVABLE_ID = /^(00[0-9a-f]{14}|01[0-9a-f]{64}|[\w+/-]{12})$/;
 const MOST_KEYSETS = 200;
 const SHORT_ID_LENGTH = 16;
+const EXPIRES_SOON_SECS = 30 * 86_400;
 
 export interface Keyset {
   id: string;
@@ -46,7 +46,7 @@ export class KnownMint {
   async refresh(): Promise<void> {
     const { store } = this.#context;
     const { keysets } = await this.api.ask((client) => client.getKeySets());
-    const usable = keysets.filter(({ id, unit }) => unit === 'sat' && DERIVABLE_ID.test(id));
+    const usable = keysets.filter(isUsableKeyset);
     if (usable.length > MOST_KEYSETS) throw this.#unfit(`lists over ${MOST_KEYSETS} keysets`);
     store.transaction(() => {
       rememberMint(store, this.url, this.#trusted);
@@ -69,11 +69,22 @@ export class KnownMint {
     });
   }
 
-  /** The cheapest keyset that signs. */
+  unexpiredKeysets(): Keyset[] {
+    const now = unixNow(this.#context.clock);
+    return this.keysets().filter(({ expiry }) => expiry === null || expiry > now);
+  }
+
+  /** The cheapest keyset that signs, and is not about to expire if another will do. */
+  signing(): Keyset | undefined {
+    const soon = unixNow(this.#context.clock) + EXPIRES_SOON_SECS;
+    const active = this.unexpiredKeysets().filter((keyset) => keyset.active);
+    return active.find(({ expiry }) => expiry === null || expiry > soon) ?? active[0];
+  }
+
   async active(): Promise<Keyset> {
-    if (!this.keysets()[0]?.active) await this.refresh();
-    const [keyset] = this.keysets();
-    if (!keyset?.active) throw this.#unfit('has no active keyset for sats');
+    if (!this.signing()) await this.refresh();
+    const keyset = this.signing();
+    if (!keyset) throw this.#unfit('has no active keyset for sats');
     return keyset;
   }
 

@@ -36,3 +36,10 @@ export function cannotCoverMintFee(store: Store, config: Config, sats: number): 
     return ppk !== null && sats > 0 && sats <= Math.ceil(ppk / 1000);
   });
 }
+
+/** Versions 00 and 01, and the base64 ids from before them: those that NUT-13 covers. */
+const DERIVABLE_ID = /^(00[0-9a-f]{14}|01[0-9a-f]{64}|[\w+/-]{12})$/;
+
+export function isUsableKeyset({ id, unit }: { id: string; unit: string }): boolean {
+  return unit === 'sat' && DERIVABLE_ID.test(id);
+}

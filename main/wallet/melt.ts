@@ -69,7 +69,7 @@ export class Melt {
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const attempt = this.#transfer.attempt ?? (await this.#planChange(inputs));
       const outputs = messagesOf(await deriveOutputs(context, attempt));
-      requireSoundBooks(context);
+      requireSoundBooks(context, mint.url);
       try {
         const request = { quote: this.#terms.quote, inputs: inputs.proofs, outputs };
         const quote = await mint.api.ask((client) => client.meltBolt11(request));

@@ -1,12 +1,17 @@
 import { JSONInt, Mint, type RequestFn } from '@cashu/cashu-ts';
 import * as z from 'zod/mini';
+import { sleep } from '../platform/clock.ts';
+import { backoffMs } from '../platform/retry.ts';
 import { messageOf, Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { mintHost } from '../protocol/mints.ts';
-import { type Reach, requestJson } from '../platform/request-json.ts';
+import { type JsonRequest, type Reach, requestJson } from '../platform/request-json.ts';
 
 const LARGEST_ANSWER_BYTES = 4 * 1024 * 1024;
 const STATES_PER_REQUEST = 100;
+const TRIES_WHEN_BUSY = 4;
+/** NUT-21 and NUT-22. */
+const SIGN_IN_CODES = [30001, 31001];
 
 const refusalSchema = z.object({
   code: z._default(z.number(), 0),
@@ -26,6 +31,23 @@ export class Refusal extends Problem {
   }
 }
 
+export function signInNeeded(host: string): Problem {
+  return new Problem('mint_unfit', `The mint at ${host} needs a sign-in, which Boxseat lacks.`, {
+    fix: 'Choose another mint.',
+  });
+}
+
+/** Waits out a passing refusal. After a 503, only what changes nothing is safe to ask again. */
+async function patientRequest(url: URL, request: JsonRequest) {
+  const changesNothing = !request.body || /\/(checkstate|restore)$/.test(url.pathname);
+  for (let tries = 1; ; tries++) {
+    const answer = await requestJson(url, request);
+    const mayPass = answer.status === 429 || (answer.status === 503 && changesNothing);
+    if (!mayPass || tries === TRIES_WHEN_BUSY) return answer;
+    await sleep(request.clock, backoffMs(tries), request.signal);
+  }
+}
+
 /** cashu-ts's client for one mint, over our bounded transport, with errors that explain. */
 export class MintApi {
   readonly host: string;
@@ -40,12 +62,14 @@ export class MintApi {
     const customRequest = (async ({ endpoint, requestBody }) => {
       const body = requestBody && JSONInt.stringify(requestBody);
       const options = { ...reach, body, largestBytes: LARGEST_ANSWER_BYTES };
-      const { status, json } = await requestJson(new URL(endpoint), options);
+      const { status, json } = await patientRequest(new URL(endpoint), options);
       if (status === 200) return json;
       if (status === 429)
         throw new Problem('mint_busy', `The mint at ${this.host} asks us to slow down.`);
+      if (status === 401) throw signInNeeded(this.host);
       const { data } = refusalSchema.safeParse(json);
       const refused = status >= 400 && status < 500 && status !== 408;
+      if (refused && SIGN_IN_CODES.includes(data?.code ?? 0)) throw signInNeeded(this.host);
       if (refused && (data?.code || data?.detail)) throw new Refusal(this.host, data);
       throw new Error(`it answered with HTTP ${status}`);
     }) as RequestFn;

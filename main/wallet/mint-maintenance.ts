@@ -4,6 +4,7 @@ import { requireActive } from './attempts.ts';
 import type { Context } from './context.ts';
 import { inputFee, totalOf } from './ecash.ts';
 import { namedMint } from './funds.ts';
+import { checkHeldPayments } from './held-payments.ts';
 import { KnownMint } from './keysets.ts';
 import { mintsInUse } from './known-mints.ts';
 import { haltReason } from './proof-store.ts';
@@ -24,7 +25,7 @@ export async function surveyMint(context: Context, url: string): Promise<void> {
       return task();
     });
   await inTurn(() => mint.refresh());
-  for (const { id } of mint.keysets()) {
+  for (const { id } of mint.unexpiredKeysets()) {
     await inTurn(async () => {
       const keyset = await mint.get(id);
       if (!keyset.restored) await scanKeyset(context, mint, keyset);
@@ -36,12 +37,14 @@ export function tidyMint(context: Context, url: string): Promise<void> {
   const { store, proofStore, transfers } = context;
   return context.turns.run(url, async () => {
     requireActive(context);
-    await checkSentTokens(context, new KnownMint(context, url));
+    const mint = new KnownMint(context, url);
+    await checkSentTokens(context, mint);
+    await checkHeldPayments(context, mint);
     const free = proofStore.free(url);
-    const coins = (free.length > MOST_PROOFS ? free : proofStore.expiring(url)).slice(
-      -MERGED_AT_ONCE,
-    );
-    if (totalOf(coins) <= inputFee(coins) || haltReason(store)) return;
+    const signing = mint.signing();
+    const expiring = signing ? proofStore.expiring(url, signing) : [];
+    const coins = (free.length > MOST_PROOFS ? free : expiring).slice(-MERGED_AT_ONCE);
+    if (totalOf(coins) <= inputFee(coins) || haltReason(store, url)) return;
     const { id } = store.transaction(() => {
       const merge = transfers.add({ kind: 'merge', mint: url, sats: totalOf(coins) });
       proofStore.reserve(coins, merge.id);

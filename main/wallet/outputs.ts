@@ -83,7 +83,8 @@ export function unblind(mint: KnownMint, signed: SignedOutput[]): Promise<NewPro
     try {
       const { id, amount, secret, C, dleq } = data.toProof(signature, keys);
       const proof = { id, amount: amount.toNumber(), secret, C, dleq };
-      return { y: pointOf(secret), counter, proof };
+      // Change may be signed with a newer keyset. The counter is not one of that keyset's then.
+      return { y: pointOf(secret), counter: id === data.blindedMessage.id ? counter : -1, proof };
     } catch (cause) {
       const sentence = `The mint at ${mint.api.host} gave a signature that does not verify.`;
       const fix = 'The wallet keeps asking for a good one. If this lasts, stop using the mint.';

@@ -60,17 +60,24 @@ export function readInvoice(text: string): Invoice {
   }
 }
 
+function webAddress(hostAndPath: string): URL | null {
+  const url = URL.parse(`https://${hostAndPath}`);
+  if (url && isLoopbackUrl(url)) url.protocol = 'http:';
+  return url;
+}
+
 export function readDestination(pasted: string): Payee {
+  // LUD-17. Its path is a URL's, so its case counts.
+  const [, link] = /^(?:lightning:)?lnurlp:\/\/(.+)$/i.exec(bare(pasted, LONGEST_INVOICE)) ?? [];
+  const linked = link && webAddress(link);
+  if (linked) return { endpoint: linked, label: linked.host };
   const text = bare(pasted, LONGEST_INVOICE)
     .toLowerCase()
     .replace(/^(?:lightning:(?:\/\/)?|bitcoin:.*[?&]lightning=|⚡\uFE0F?)/u, '')
     .replace(/&.*/, '');
   const [, name, host] = /^([\w.+-]+)@([^@/?#\\]+)$/.exec(text) ?? [];
-  const address = name && URL.parse(`https://${host}/.well-known/lnurlp/${name}`);
-  if (address) {
-    if (isLoopbackUrl(address)) address.protocol = 'http:';
-    return { endpoint: address, label: text };
-  }
+  const address = name && webAddress(`${host}/.well-known/lnurlp/${name}`);
+  if (address) return { endpoint: address, label: text };
   if (/^ln(bc|tb)/.test(text)) return { invoice: readInvoice(text) };
   const words = text.startsWith('lnurl1') && bech32.decodeUnsafe(text, false)?.words;
   const bytes = words && bech32.fromWordsUnsafe(words);

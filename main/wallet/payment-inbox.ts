@@ -13,6 +13,14 @@ export interface IncomingPayment {
     { offerId: string; owesPlatformFee: boolean } | { held: Reason; fromJobsBuyer?: boolean };
 }
 
+/** A delivered job, as far as its payment is concerned. */
+export interface JobTerms {
+  buyer: string;
+  priceSats: number;
+  owesPlatformFee: boolean;
+}
+
+/** A job that is now paid in full. */
 export interface Credit {
   offerId: string;
   mint: string;
@@ -31,6 +39,8 @@ export interface PaymentInbox {
    * It is given once: the caller records, in the same transaction, that it will read from there.
    */
   takeDateToReadAgain(): number | undefined;
+  /** Whether this store came from another copy so lately that the copy may have done its jobs. */
+  isNewlyImported(): boolean;
   /** Called inside the transaction that stores the new proofs. */
   onCredit(listener: (credit: Credit) => void): Cancel;
 }

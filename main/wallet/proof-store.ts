@@ -1,3 +1,4 @@
+import { type Clock, unixNow } from '../platform/clock.ts';
 import type { Log } from '../platform/log.ts';
 import type { Reason } from '../platform/problem.ts';
 import { mintHost } from '../protocol/mints.ts';
@@ -23,15 +24,25 @@ export interface NewProof {
 
 const COINS = `SELECT y, sats AS amount, fee_ppk AS feePpk FROM wallet_proofs proof
   JOIN wallet_keysets keyset ON keyset.mint = proof.mint AND keyset.id = proof.keyset
-  WHERE proof.mint = ? AND reserved_by IS NULL`;
+  WHERE proof.mint = ? AND reserved_by IS NULL AND coalesce(expiry > ?, TRUE)`;
 
-export function haltReason(store: Store): Reason | undefined {
+/** What a mint no longer honours, since its keyset has expired (NUT-02). */
+export function expiredSats(store: Store, clock: Clock, mint: string): number {
+  const sql = `SELECT total(sats) AS sats FROM wallet_proofs proof
+    JOIN wallet_keysets keyset ON keyset.mint = proof.mint AND keyset.id = proof.keyset
+    WHERE proof.mint = ? AND reserved_by IS NULL AND expiry <= ?`;
+  return store.get<{ sats: number }>(sql, mint, unixNow(clock))?.sats ?? 0;
+}
+
+/** A stop concerns one mint alone. With no `mint`, this gives the first that has stopped. */
+export function haltReason(store: Store, mint?: string): Reason | undefined {
   const row = store.get<{ halted: string }>(
-    'SELECT halted FROM wallet_mints WHERE halted NOT NULL',
+    'SELECT halted FROM wallet_mints WHERE halted NOT NULL AND url = coalesce(?, url)',
+    mint ?? null,
   );
   if (!row) return undefined;
   const fix = 'Run "boxseat wallet restore", or Restore in the app, to recount at the mint.';
-  return { code: 'wallet_halted', sentence: `Spending has stopped: ${row.halted}.`, fix };
+  return { code: 'wallet_halted', sentence: `Spending has stopped ${row.halted}.`, fix };
 }
 
 /** The proofs that we own, and the check that they add up to what the transfers say. */
@@ -39,16 +50,18 @@ export class ProofStore {
   readonly #store: Store;
   readonly #cipher: Cipher;
   readonly #log: Log;
+  readonly #clock: Clock;
 
-  constructor(store: Store, cipher: Cipher, log: Log) {
+  constructor(store: Store, cipher: Cipher, log: Log, clock: Clock) {
     this.#store = store;
     this.#cipher = cipher;
     this.#log = log;
+    this.#clock = clock;
   }
 
   /** Largest first. */
   free(mint: string): Coin[] {
-    return this.#store.all(`${COINS} ORDER BY sats DESC`, mint);
+    return this.#store.all(`${COINS} ORDER BY sats DESC`, mint, unixNow(this.#clock));
   }
 
   /** As much as one request can spend. */
@@ -58,9 +71,10 @@ export class ProofStore {
       .slice(0, MOST_INPUTS);
   }
 
-  /** On a retired keyset that the mint will stop honouring. */
-  expiring(mint: string): Coin[] {
-    return this.#store.all(`${COINS} AND NOT active AND expiry NOT NULL`, mint);
+  /** On a keyset that the mint will stop honouring before `lasting`, the one that signs now. */
+  expiring(mint: string, lasting: { expiry: number | null }): Coin[] {
+    const until = lasting.expiry ?? Number.MAX_SAFE_INTEGER;
+    return this.#store.all(`${COINS} AND expiry < ?`, mint, unixNow(this.#clock), until);
   }
 
   find(y: string): { mint: string; sats: number; reservedBy: number | null } | undefined {
@@ -138,7 +152,7 @@ export class ProofStore {
     const sentence = `at ${mintHost(mint)}, ${cause}`;
     this.#store.run('UPDATE wallet_mints SET halted = ? WHERE url = ?', sentence, mint);
     this.#store.changed('wallet');
-    this.#log.warn(`The wallet has stopped spending: ${sentence}.`);
+    this.#log.warn(`The wallet has stopped spending ${sentence}.`);
   }
 
   /** After the mint has confirmed every proof, they are the truth. */

@@ -12,7 +12,7 @@ import type { NewProof } from './proof-store.ts';
 const BATCH = 100;
 /** NUT-13: three empty batches in a row mean the end. */
 const GAP = 3 * BATCH;
-/** About two minutes of waiting, which outlasts a limit per minute. */
+/** Over a minute of waiting, which outlasts a limit per minute. */
 const TRIES_WHEN_BUSY = 9;
 
 interface ScanOptions {
@@ -20,6 +20,8 @@ interface ScanOptions {
   /** Searches the whole gap even of a keyset that shows no sign of use. */
   thorough?: boolean;
   onBatch?: (secrets: number) => void;
+  /** Hears of each output that was signed with another keyset than the one that it named. */
+  onOtherKeyset?: (id: string, counter: number) => void;
 }
 
 /**
@@ -30,7 +32,7 @@ export async function scanKeyset(
   context: Context,
   mint: KnownMint,
   keyset: Keyset,
-  { from = 0, thorough = false, onBatch }: ScanOptions = {},
+  { from = 0, thorough = false, onBatch, onOtherKeyset }: ScanOptions = {},
 ): Promise<number> {
   const { store, proofStore } = context;
   let pendingSats = 0;
@@ -44,6 +46,9 @@ export async function scanKeyset(
     if (!last) continue;
     end = Math.max(end, last.counter + 1 + GAP);
 
+    for (const { signature, counter: used } of signed) {
+      if (signature.id !== keyset.id) onOtherKeyset?.(signature.id, used);
+    }
     const isAwaited = awaitedCounters(context, keyset);
     const others = signed.filter((output) => !isAwaited(output.counter));
     const ys = await mapInSlices(others, ({ data }) => pointOf(data.secret));
@@ -138,8 +143,17 @@ export async function restoreMint(
   await mint.refresh();
   const failures: unknown[] = [];
   let pendingSats = 0;
-  for (const keyset of mint.keysets()) {
-    await scanKeyset(context, mint, keyset, { thorough: true, onBatch }).then(
+  const scans = mint.unexpiredKeysets().map((keyset) => ({ keyset, from: 0 }));
+  // Format 1 went on from such an output's counter in the other keyset, which left a gap there.
+  const onOtherKeyset = (id: string, counter: number) => {
+    const keyset = mint.unexpiredKeysets().find((one) => one.id === id);
+    const isCovered = scans.some(
+      (scan) => scan.keyset.id === id && scan.from <= counter && counter < scan.from + BATCH,
+    );
+    if (keyset && !isCovered) scans.push({ keyset, from: counter });
+  };
+  for (const { keyset, from } of scans) {
+    await scanKeyset(context, mint, keyset, { from, thorough: true, onBatch, onOtherKeyset }).then(
       (sats) => (pendingSats += sats),
       (error: unknown) => failures.push(error),
     );

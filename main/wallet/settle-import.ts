@@ -4,7 +4,13 @@ import { advance } from './advance.ts';
 import { requireActive } from './attempts.ts';
 import type { Context } from './context.ts';
 import { type Ecash, totalOf } from './ecash.ts';
-import { INHERITED, importPeriodEnd, markCounted, uncountedMints } from './imported.ts';
+import {
+  clearDoubtIfUnspent,
+  INHERITED,
+  importPeriodEnd,
+  markCounted,
+  uncountedMints,
+} from './imported.ts';
 import { KnownMint } from './keysets.ts';
 import { mapInSlices, pointOf } from './outputs.ts';
 import type { TransferRecord } from './transfers.ts';
@@ -30,6 +36,7 @@ export async function settleImport(
     if (result.error) throw problemFrom(result.error);
     foundSats = result.foundSats;
     markCounted(store, url);
+    clearDoubtIfUnspent(store);
   }
   const nextBatch = () =>
     transfers.where(

@@ -51,7 +51,7 @@ export async function advanceSwap(context: Context, mint: KnownMint, id: number)
     const attempt = earlier ?? (await planOutputs(context, mint, id, inputs));
     const outputs = await deriveOutputs(context, attempt);
     if (transfer.sealed) requireActive(context);
-    else requireSoundBooks(context);
+    else requireSoundBooks(context, mint.url);
     try {
       const request = { inputs: inputs.proofs, outputs: messagesOf(outputs) };
       const { signatures } = await mint.api.ask((client) => client.swap(request));
@@ -125,10 +125,10 @@ function holdUnspentPart(
 }
 
 /** A job's second payment waits for the first one's outcome, and is held if that was good. */
-function requireOnlyPayment({ inbox, transfers }: Context, transfer: TransferRecord): void {
+function requireOnlyPayment({ credits, transfers }: Context, transfer: TransferRecord): void {
   const { id, offerId, terms } = transfer;
   if (!offerId || !terms.job || terms.byHand) return;
-  if (inbox.isCredited(offerId)) throw new Final(ALREADY_PAID);
+  if (credits.isPaidInFull(offerId)) throw new Final(ALREADY_PAID);
   const isRival = (other: TransferRecord) =>
     other.id !== id && other.offerId === offerId && other.terms.job && other.attempt;
   if (transfers.pending().some(isRival)) {
@@ -167,7 +167,7 @@ async function settle(
   inputs: Inputs,
   signed: SignedOutput[],
 ): Promise<void> {
-  const { store, proofStore, transfers, inbox } = context;
+  const { store, proofStore, transfers, credits } = context;
   const proofs = await unblind(mint, signed);
   const { kind, sats, sealed, attempt } = transfers.get(id);
   const plannedSats = attempt?.amounts.reduce((sum, amount) => sum + amount, 0) ?? 0;
@@ -188,7 +188,7 @@ async function settle(
     proofStore.book(mint.url, (sealed ? sats : 0) - ownSats - feeSats);
     const state = kind === 'send' ? 'unclaimed' : 'done';
     const cleared = { sealed: undefined, attempt: undefined, reason: undefined };
-    inbox.credit(transfers.update(id, { state, feeSats, ...cleared }));
+    credits.add(transfers.update(id, { state, feeSats, ...cleared }));
   });
 }
 

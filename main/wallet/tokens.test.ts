@@ -120,7 +120,7 @@ test('over 300 proofs are merged, smallest first, also when the reply is lost', 
   const mint = await testMint({ inputFeePpk: 20 });
   const { wallet, store, earn } = testWallet([mint]);
   await earn(65);
-  const proofStore = new ProofStore(store, testCipher(), silentLog);
+  const proofStore = new ProofStore(store, testCipher(), silentLog, { now: Date.now });
   const dust = Array.from({ length: 300 }, () => issueProofs(mint.mint, 1)[0]);
   const coins = dust.map((proof) => ({ y: pointOf(proof.secret), counter: 0, proof }));
   store.transaction(() => {

@@ -12,7 +12,7 @@ import { carryOut } from './advance.ts';
 import { requireActive, requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';
 import { type Ecash, fingerprintOf, totalOf } from './ecash.ts';
-import { chooseMint, coinsFor, requireWholeSats } from './funds.ts';
+import { chooseMint, coinsFor, feeNotice, requireWholeSats } from './funds.ts';
 import { witnessText } from './inputs.ts';
 import { KnownMint } from './keysets.ts';
 import { configuredMints, isTrustedMint } from './known-mints.ts';
@@ -24,11 +24,15 @@ import type { SendRequest, Transfer } from '../api/views/wallet.ts';
 /** There is no token while the transfer is pending; `sentToken` gives it later. */
 export async function send(
   context: Context,
-  { sats, mint: named }: SendRequest,
+  { sats, mint: named, spendOwedFee }: SendRequest,
 ): Promise<{ transfer: Transfer; token?: string }> {
   requireWholeSats(sats);
-  requireSoundBooks(context);
   const mint = chooseMint(context, named);
+  requireSoundBooks(context, mint);
+  const notice = !spendOwedFee && feeNotice(context, mint, sats);
+  if (notice) {
+    throw new Problem('fee_owed', notice, { fix: 'Send less, or choose to spend the fee too.' });
+  }
   const transfer = await carryOut(context, mint, () => {
     const coins = coinsFor(context, mint, sats);
     const { id } = context.transfers.add({ kind: 'send', mint, sats });

@@ -10,6 +10,12 @@ export interface TransferTerms {
   /** Set when the seat found that the payment matches its job. */
   job?: { owesPlatformFee: boolean };
   byHand?: boolean;
+  /** It is part of its job's row in the ledger. */
+  credited?: boolean;
+  /** A held payment that the mint has been asked about. */
+  checked?: boolean;
+  /** The date of its gift wrap, in Unix seconds. */
+  sentAt?: number;
   destination?: string;
   melt?: { quote: string; maxFeeSats: number; invoiceExpiresAt: number };
   /** How much of the platform fee owed this pays off. */

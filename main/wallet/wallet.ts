@@ -1,11 +1,18 @@
 import { KeyedQueue } from '../platform/keyed-queue.ts';
 import { Problem, reasonOf } from '../platform/problem.ts';
 import { Background } from './background.ts';
-import { openBooks } from './books.ts';
+import { FEE_OWED, feeOwed, openBooks } from './books.ts';
 import { checkAnyMint } from './check-mint.ts';
 import type { Context, WalletOptions } from './context.ts';
 import type { WalletCore } from './core.ts';
-import { isInImportPeriod, mintsToSettle, startImportPeriod } from './imported.ts';
+import { Credits } from './credits.ts';
+import {
+  doubtFee,
+  feeInDoubt,
+  isInImportPeriod,
+  mintsToSettle,
+  startImportPeriod,
+} from './imported.ts';
 import { Inbox } from './inbox.ts';
 import { cannotCoverMintFee, isTrustedMint } from './known-mints.ts';
 import type { IncomingPayment } from './payment-inbox.ts';
@@ -24,14 +31,16 @@ export type Wallet = ReturnType<typeof createWallet>;
 export function createWallet(options: WalletOptions) {
   const { store, cipher, clock, log, config } = options;
   const transfers = new Transfers(store, clock);
-  const inbox = new Inbox({ store, cipher, clock, log, transfers });
+  const credits = new Credits({ ...options, transfers });
+  const inbox = new Inbox({ store, cipher, clock, log, transfers, credits });
   let stopping = new AbortController();
   let background: Background | undefined;
   const context: Context = {
     ...options,
     transfers,
     inbox,
-    proofStore: new ProofStore(store, cipher, log),
+    credits,
+    proofStore: new ProofStore(store, cipher, log, clock),
     turns: new KeyedQueue(),
     get signal() {
       return stopping.signal;
@@ -43,7 +52,8 @@ export function createWallet(options: WalletOptions) {
 
   return {
     ...openBooks(options),
-    onCredit: inbox.onCredit,
+    onCredit: credits.onPaidInFull,
+    isNewlyImported: () => isInImportPeriod(store, clock.now()),
 
     acceptPayment(payment: IncomingPayment): void {
       store.transaction(() => {
@@ -65,6 +75,7 @@ export function createWallet(options: WalletOptions) {
     start(): void {
       background ??= new Background(context, core);
       context.proofStore.audit();
+      credits.addMissing();
       startImportPeriod(store, clock.now());
       background.wake();
     },
@@ -108,6 +119,16 @@ export function createWallet(options: WalletOptions) {
     receive: async (token: string, { trustMint = false } = {}) =>
       (await core()).receive(token, trustMint),
     redeemHeld: async (id: number) => (await core()).redeemHeld(id),
+    /** The operator's answer about a fee that came with a backup. */
+    settleFeeInDoubt(wasPaid: boolean): void {
+      store.transaction(() => {
+        if (wasPaid) store.setFact(FEE_OWED, Math.max(0, feeOwed(store) - feeInDoubt(store)));
+        doubtFee(store, 0);
+        store.changed('wallet');
+      });
+      background?.wake();
+    },
+    checkSweepAddress: async (typed: string) => (await core()).checkSweepAddress(typed),
     dismissHeld: (id: number) => inbox.dismiss(id),
     restore: async (request: RestoreRequest = {}) => (await core()).restore(request),
   };

@@ -3,7 +3,7 @@ import { Problem } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import { requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';
-import { chooseMint, coinsFor, everythingAt, requireWholeSats } from './funds.ts';
+import { chooseMint, coinsFor, everythingAt, feeNotice, requireWholeSats } from './funds.ts';
 import { findPayee, type Payee } from './lnurl.ts';
 import { type Invoice, readDestination } from './pasted.ts';
 import { pay, type Payout, quoteInvoice, quoteWithin } from './payouts.ts';
@@ -24,12 +24,13 @@ export class Withdrawals {
     const context = this.#context;
     const target = readDestination(request.to);
     if (request.sats !== undefined) requireWholeSats(request.sats);
-    requireSoundBooks(context);
     const url = chooseMint(context, request.mint);
+    requireSoundBooks(context, url);
     const payout = await ('invoice' in target
       ? this.#toInvoice(url, target.invoice, request.sats)
       : this.#toPayee(url, await findPayee(target.endpoint, context, false), request.sats));
     coinsFor(context, url, payout.sats + payout.reserveSats);
+    const notice = payout.limit ?? feeNotice(context, url, payout.sats + payout.maxFeeSats);
 
     const id = randomUUID();
     const destination = 'invoice' in target ? target.invoice.text : target.label;
@@ -37,7 +38,7 @@ export class Withdrawals {
     for (const old of [...this.#quotes.keys()].slice(0, -MOST_OPEN_QUOTES))
       this.#quotes.delete(old);
     const { mint, sats, maxFeeSats, expiresAt } = payout;
-    return { id, mint, destination, sats, maxFeeSats, expiresAt };
+    return { id, mint, destination, sats, maxFeeSats, expiresAt, ...(notice && { notice }) };
   }
 
   pay(quoteId: string): Promise<Transfer> {

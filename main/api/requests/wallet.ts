@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { id, nothing, pageSize, takes, text, url, whole, WITH_PASSPHRASE } from '../request.ts';
-import type { BuyerRecord } from '../views/market.ts';
+import type { Debtor } from '../views/market.ts';
 import type {
   Balance,
   DayEarnings,
@@ -27,13 +27,21 @@ export const walletRequests = {
   heldPayments: takes(page).gives<HeldPayment[]>(),
   /** For this many days. */
   earnings: takes(pageSize).gives<DayEarnings[]>(),
-  debtors: takes(nothing).gives<BuyerRecord[]>(),
+  debtors: takes(nothing).gives<Debtor[]>(),
+  /** All that has arrived for this offer's job. */
+  jobPayments: takes(id).gives<Transfer[]>(),
+  writeOff: takes(id).gives(),
+  /** True if the fee that came with a backup has been paid since. */
+  settleFeeInDoubt: takes(z.boolean(), WITH_PASSPHRASE).gives(),
 
   /** One try at each pending transfer. */
   settleTransfers: takes(nothing).gives(),
   quoteWithdrawal: takes(withdrawal).gives<WithdrawalQuote>(),
   withdraw: takes(id, WITH_PASSPHRASE).gives<Transfer>(),
-  sendToken: takes(z.strictObject({ sats, mint }), WITH_PASSPHRASE).gives<{
+  sendToken: takes(
+    z.strictObject({ sats, mint, spendOwedFee: z.optional(z.boolean()) }),
+    WITH_PASSPHRASE,
+  ).gives<{
     transfer: Transfer;
     token?: string;
   }>(),

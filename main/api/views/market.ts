@@ -74,6 +74,18 @@ export interface BuyerRecord {
   unpaidSats: number;
 }
 
+export interface Debt {
+  offerId: string;
+  /** A stranger's text. */
+  title: string;
+  unpaidSats: number;
+  deliveredAt: number;
+}
+
+export interface Debtor extends BuyerRecord {
+  jobs: Debt[];
+}
+
 export interface OfferRow {
   id: string;
   /** Rises with each offer that arrives; pages are cut by it. */

@@ -6,6 +6,10 @@ export interface MintBalance {
   sats: number;
   /** False for a mint that holds money but is not in config.toml. */
   configured: boolean;
+  /** On keysets that have expired. The mint no longer honours it, so it is not part of `sats`. */
+  expiredSats?: number;
+  /** Why nothing is spent at this mint. */
+  halted?: Reason;
 }
 
 export interface Balance {
@@ -20,7 +24,9 @@ export interface Balance {
   heldSats: number;
   /** Platform fee that is booked and not yet paid. It is still part of the total. */
   feeOwedSats: number;
-  /** Set when the books did not add up. Nothing is spent until a restore succeeds. */
+  /** The part of it that came with a backup, and may have been paid since. It waits for the operator. */
+  feeInDoubtSats?: number;
+  /** Set when a mint's books did not add up. Nothing is spent there until a restore succeeds. */
   halted?: Reason;
   /** Why the last try to pay the platform fee, or to sweep, failed. Both are retried. */
   feeTrouble?: Reason;
@@ -53,6 +59,7 @@ export interface Transfer {
   feeSats: number;
   at: number;
   offerId?: string;
+  job?: JobDescription;
   /** The Lightning address or invoice that was paid. */
   destination?: string;
   /** Why it failed, or why it is still pending. */
@@ -70,6 +77,7 @@ export interface HeldPayment {
   sats: number;
   unit: string;
   offerId?: string;
+  job?: JobDescription;
   at: number;
   reason: Reason;
 }
@@ -112,6 +120,8 @@ export interface WithdrawalQuote {
   /** The most that Lightning and the mint can take on top. What they do not use comes back. */
   maxFeeSats: number;
   expiresAt: number;
+  /** What the operator should know first: a limit that cut the amount, or a fee that is owed. */
+  notice?: string;
 }
 
 export interface RestoreProgress {
@@ -145,9 +155,11 @@ export interface SendRequest {
   sats: number;
   /** Absent means the mint that holds the most. */
   mint?: string;
+  /** Without it, a send that would leave too little for the platform fee is refused. */
+  spendOwedFee?: boolean;
 }
 
-export interface WithdrawalRequest extends Partial<SendRequest> {
+export interface WithdrawalRequest extends Partial<Pick<SendRequest, 'sats' | 'mint'>> {
   /** An invoice, a Lightning address or an LNURL. An address with no `sats` gets everything. */
   to: string;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { npubEncode } from 'nostr-tools/nip19';
-import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
+import { BACKED_UP_AT, mintsMissingFromBackup } from '../../home/archive/last-backup.ts';
 import type { Assembly } from '../assemble.ts';
 import { vaultFileOf } from '../../home/vault/vault-file.ts';
 import { type Check, type Finding, pass, warn } from './check.ts';
@@ -23,9 +23,16 @@ function checkKey({ home, signer, isPractice }: Assembly): Finding {
   });
 }
 
-function checkBackup({ store, isPractice }: Assembly): Finding {
+function checkBackup({ store, config, isPractice }: Assembly): Finding {
   if (isPractice) return pass('Play money needs no backup.');
   const at = store.fact<number>(BACKED_UP_AT);
+  const missing = mintsMissingFromBackup(store, config());
+  if (missing.length > 0) {
+    return warn({
+      sentence: `The last backup does not know ${missing.join(' or ')}, so restoring it would miss the money there.`,
+      fix: 'Make a new backup in Settings, or run "boxseat export FILE".',
+    });
+  }
   if (at) return pass(`Last backed up on ${new Date(at).toISOString().slice(0, 10)}.`);
   return warn({
     sentence: 'The seat has no backup. If this disk is lost, so is its balance.',

@@ -28,6 +28,9 @@ export const walletHandlers: Handlers<typeof walletRequests> = {
   heldPayments: (operator, page) => read(operator, (books) => books.heldPayments(page)),
   earnings: (operator, days) => read(operator, (books) => books.earningsByDay(days)),
   debtors: ({ node }) => node.seat.debtors(),
+  jobPayments: ({ node }, offerId) => node.wallet.paymentsFor(offerId),
+  writeOff: ({ node }, offerId) => node.seat.writeOff(offerId),
+  settleFeeInDoubt: ({ node }, wasPaid) => node.wallet.settleFeeInDoubt(wasPaid),
 
   settleTransfers: ({ node }) => node.wallet.reconcile(),
   quoteWithdrawal: ({ node }, wanted) => node.wallet.quoteWithdrawal(wanted),

@@ -6,7 +6,7 @@ import type { Clock } from '../../platform/clock.ts';
 import { explainDiskError } from '../../platform/files.ts';
 import type { Home } from '../../home/home.ts';
 import { loadConfig } from '../../home/config/load.ts';
-import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
+import { recordBackup } from '../../home/archive/last-backup.ts';
 import type { Keys } from '../../home/keys.ts';
 import { createSigner } from '../../protocol/events.ts';
 import { RETIRED } from '../../market/timers.ts';
@@ -54,7 +54,7 @@ export async function backUp(source: Source, keys: Keys, options: ExportOptions)
   } finally {
     rmSync(draft, { force: true });
   }
-  store.setFact(BACKED_UP_AT, manifest.created_at);
+  recordBackup(store, loadConfig(home).config, manifest.created_at);
   store.changed('seat');
   const { file } = destination;
   return {
@@ -117,7 +117,7 @@ function takeSnapshot({ home, store }: Source, scratch: string, at: number): str
   try {
     // These are about this copy of the seat, and not about the seat.
     for (const name of [RETIRED, MOVE]) copy.setFact(name, undefined);
-    copy.setFact(BACKED_UP_AT, at);
+    recordBackup(copy, loadConfig(home).config, at);
   } finally {
     copy.close();
   }

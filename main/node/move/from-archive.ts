@@ -8,9 +8,10 @@ import { newVault } from '../../home/vault/protection.ts';
 import { sealHeldStore } from '../../home/vault/seal-store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { writeVault } from '../../home/vault/vault-file.ts';
-import { recordImport } from '../../wallet/imported.ts';
+import { feeOwed } from '../../wallet/books.ts';
+import { doubtFee, recordImport } from '../../wallet/imported.ts';
 import { keyFileText } from '../../home/archive/layout.ts';
-import { damaged, tooNew } from '../../home/archive/manifest.ts';
+import { damaged, type Manifest, tooNew } from '../../home/archive/manifest.ts';
 import { type Opened, readArchive } from '../../home/archive/read-archive.ts';
 
 /** Unpacks and verifies an archive into `draft`. */
@@ -25,7 +26,7 @@ export async function draftFromArchive(
   if ((await quickCheck(draft.storeFile).catch(() => '')) !== 'ok') {
     throw damaged('its store is not intact');
   }
-  prepareStore(draft, manifest.pubkey);
+  prepareStore(draft, manifest);
 
   const notes: string[] = [];
   if (manifest.protected) {
@@ -41,7 +42,7 @@ export async function draftFromArchive(
   return { ...opened, notes };
 }
 
-function prepareStore(draft: Home, pubkey: string): void {
+function prepareStore(draft: Home, { pubkey, purpose }: Manifest): void {
   const { config } = loadConfig(draft);
   let store: Store | undefined;
   try {
@@ -49,6 +50,7 @@ function prepareStore(draft: Home, pubkey: string): void {
     const owner = store.fact<string>('pubkey') ?? pubkey;
     if (owner !== pubkey) throw damaged('its store belongs to another key');
     recordImport(store, config);
+    if (purpose === 'backup') doubtFee(store, feeOwed(store));
   } catch (error) {
     throw reasonOf(error).code === 'store_too_new' ? tooNew() : error;
   } finally {

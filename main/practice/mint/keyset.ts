@@ -15,6 +15,8 @@ const DENOMINATIONS = Array.from({ length: 24 }, (_, power) => 2 ** power);
 export interface KeysetRecipe {
   seed: string;
   inputFeePpk: number;
+  /** Unix seconds. */
+  finalExpiry?: number;
 }
 
 export interface Output {
@@ -30,11 +32,13 @@ export class Keyset {
   readonly id: string;
   readonly keys: Record<string, string>;
   readonly inputFeePpk: number;
+  readonly finalExpiry?: number;
   readonly #seed: string;
 
-  constructor({ seed, inputFeePpk }: KeysetRecipe) {
+  constructor({ seed, inputFeePpk, finalExpiry }: KeysetRecipe) {
     this.#seed = seed;
     this.inputFeePpk = inputFeePpk;
+    this.finalExpiry = finalExpiry;
     this.keys = Object.fromEntries(
       DENOMINATIONS.map((sats) => [sats, bytesToHex(getPubKeyFromPrivKey(this.#keyFor(sats)))]),
     );
@@ -42,6 +46,7 @@ export class Keyset {
       versionByte: 1,
       unit: 'sat',
       input_fee_ppk: inputFeePpk,
+      expiry: finalExpiry,
     });
   }
 

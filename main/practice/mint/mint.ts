@@ -34,6 +34,8 @@ const pointOf = ({ secret }: Input) => hashToCurve(Buffer.from(secret)).toHex(tr
 export class Mint {
   readonly records: Records;
   readonly keysets: Keyset[];
+  /** Entries of its NUT-06 answer that differ from the usual ones, such as limits. */
+  statedNuts: Record<number, object> = {};
   #active: Keyset;
 
   constructor({ dir, inputFeePpk = 0 }: MintOptions = {}) {
@@ -47,8 +49,11 @@ export class Mint {
   }
 
   /** Older keysets can still be spent, but sign nothing new. */
-  rotate({ inputFeePpk = this.#active.inputFeePpk } = {}): Keyset {
-    const recipe = { seed: randomBytes(32).toString('hex'), inputFeePpk };
+  rotate({
+    inputFeePpk = this.#active.inputFeePpk,
+    finalExpiry,
+  }: Partial<KeysetRecipe> = {}): Keyset {
+    const recipe = { seed: randomBytes(32).toString('hex'), inputFeePpk, finalExpiry };
     this.records.set('keysets', [...this.#recipes(), recipe]);
     this.#active = new Keyset(recipe);
     this.keysets.push(this.#active);

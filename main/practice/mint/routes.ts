@@ -35,11 +35,12 @@ export function mintRoutes(mint: Mint, lightning = new PlayLightning(mint)): Req
     unit: 'sat',
     active: keyset === mint.active,
     input_fee_ppk: keyset.inputFeePpk,
+    final_expiry: keyset.finalExpiry,
   });
   const withKeys = (keyset: Keyset) => ({ keysets: [{ ...describe(keyset), keys: keyset.keys }] });
 
   const gets: Record<string, (id: string) => unknown> = {
-    info: () => INFO,
+    info: () => ({ ...INFO, nuts: { ...INFO.nuts, ...mint.statedNuts } }),
     keysets: () => ({ keysets: mint.keysets.map(describe) }),
     keys: (id) => withKeys(id ? mint.keyset(id) : mint.active),
     'mint/quote/bolt11': (id) => lightning.quote('mint', id),

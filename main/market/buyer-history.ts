@@ -1,24 +1,24 @@
-import type { BuyerRecord } from './buyer-limits.ts';
+import type { BuyerHistory } from './buyer-limits.ts';
 import type { SeatContext } from './context.ts';
-import { OWED } from './trades.ts';
+import { OWED, UNPAID_SATS } from './trades.ts';
 
-export type BuyerRecordParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'trades'>;
+export type BuyerHistoryParts = Pick<SeatContext, 'store' | 'clock' | 'config' | 'trades'>;
 
 const HOUR_MS = 60 * 60_000;
 // A delivery stays payable for this long. An older debt counts only against its own buyer.
 const PAYABLE_MS = 7 * 24 * HOUR_MS;
 
-export function buyerRecordOf(
-  { store, clock, config, trades }: BuyerRecordParts,
+export function buyerHistoryOf(
+  { store, clock, config, trades }: BuyerHistoryParts,
   buyer: string,
-): BuyerRecord {
+): BuyerHistory {
   const number = (sql: string, values: Record<string, string | number>) =>
     store.get<{ n: number }>(sql, values)?.n ?? 0;
   return {
     exposure: () => trades.exposureTo(buyer),
     strangersExposure: () =>
       number(
-        `SELECT total(amount) AS n FROM trades
+        `SELECT total(${UNPAID_SATS}) AS n FROM trades
          WHERE (state IN ('claimed', 'awarded') OR (state IN ${OWED} AND delivered_at > :since))
            AND buyer NOT IN (SELECT value FROM json_each(:named))`,
         {
