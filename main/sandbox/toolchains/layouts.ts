@@ -131,8 +131,14 @@ export function rustupHome(locations: Locations, home: string): Layout | undefin
   const { RUSTUP_HOME = join(home, '.rustup'), RUSTUP_TOOLCHAIN } = locations;
   if (!has(RUSTUP_HOME, 'toolchains')) return undefined;
   const root = realOrSame(RUSTUP_HOME);
-  const variables = { RUSTUP_HOME: root, RUSTUP_TOOLCHAIN };
-  return { name: 'rustup', root, parts: ['toolchains', 'settings.toml'], variables };
+  // Otherwise rustup prepares to install before every command, and fails in a read-only folder.
+  const variables = { RUSTUP_HOME: root, RUSTUP_TOOLCHAIN, RUSTUP_AUTO_INSTALL: '0' };
+  return {
+    name: 'rustup',
+    root,
+    parts: ['toolchains', 'settings.toml', 'update-hashes'],
+    variables,
+  };
 }
 
 /** uv finds these on PATH. Naming their folder to it would stop it from downloading another. */

@@ -14,17 +14,16 @@ import { type JobTools, jobTools } from './job-tools.ts';
 import { askLoginShell, locationsIn } from './login-shell.ts';
 import { searchPath } from './search-path.ts';
 import { type Tool, TOOLS, toolsAmong } from './tools.ts';
-import {
-  STAY_OFFLINE,
-  type Trial,
-  type TrialOptions,
-  tryTools,
-  versionArgs,
-  versionIn,
-} from './trials.ts';
+import { type Trial, type TrialOptions, tryTools, versionArgs, versionIn } from './trials.ts';
 
 const VERSION_TIMEOUT_MS = 30_000;
 const IMAGE_ID = 'image';
+/** Keeps version commands from downloading a toolchain. */
+const STAY_OFFLINE = {
+  COREPACK_ENABLE_NETWORK: '0',
+  RUSTUP_AUTO_INSTALL: '0',
+  GOTOOLCHAIN: 'local',
+};
 
 /** It downloads its package manager when first used, so it cannot be tried offline. */
 const isCorepackShim = (program = '') => realOrSame(program).includes('/corepack/');

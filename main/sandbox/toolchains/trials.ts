@@ -25,13 +25,6 @@ export interface TrialOptions {
   only?: 'version' | 'build';
 }
 
-/** Keeps version commands from downloading a toolchain. */
-export const STAY_OFFLINE = {
-  COREPACK_ENABLE_NETWORK: '0',
-  RUSTUP_AUTO_INSTALL: '0',
-  GOTOOLCHAIN: 'local',
-};
-
 export const versionArgs = (tool: Tool) => tool.versionArgs ?? ['--version'];
 
 export function versionIn(output: string): string {
@@ -49,7 +42,7 @@ function scriptFor(tool: Tool, marker: string, only: TrialOptions['only']): stri
     else echo "${marker} ${NOT_FOUND}"; fi`;
 }
 
-/** Builds and runs a tiny program with each tool, in one box with no network. */
+/** Builds and runs a tiny program with each tool, in one box with no network and a job's own variables. */
 export async function tryTools(
   tools: Tool[],
   sandbox: Pick<Sandbox, 'mode' | 'open'>,
@@ -66,7 +59,6 @@ export async function tryTools(
     try {
       const job = await box.spawn({
         argv: ['sh', '-c', tools.map((tool) => scriptFor(tool, marker, only)).join('\n')],
-        env: STAY_OFFLINE,
         tools: jobTools,
         network: 'none',
         timeoutMs: TIME_LIMIT_MS,
