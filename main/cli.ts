@@ -11,6 +11,7 @@ import { addMissionCommands } from './cli/mission.ts';
 import { addOfferCommands } from './cli/offers.ts';
 import { createProgram, runProgram } from './cli/program.ts';
 import { addSellerCommand } from './cli/seller.ts';
+import { addServiceCommands } from './cli/service.ts';
 import { addWalletCommands } from './cli/wallet.ts';
 import { addWhoamiCommand } from './cli/whoami.ts';
 
@@ -31,5 +32,6 @@ addMissionCommands(program);
 addLinkCommand(program);
 addKeyCommands(program);
 addArchiveCommands(program);
+addServiceCommands(program);
 addBridgeCommand(program);
 await runProgram(program);
