@@ -8,10 +8,10 @@ const NOW = 1_800_000_000;
 const CLAUDE = { id: 'claude', name: 'claude', family: 'claude-code', state: 'healthy' };
 const CODEX = { id: 'codex', name: 'codex', family: 'codex', state: 'healthy' };
 
-function decision({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
+function decideOn({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
   const brief = { task: 'Task', inputs: [], wants: { capabilities: [], ...wants } };
   const defaults = { buyer: NAMED, target: SELF, amount: 100, deadline: NOW + 60, brief };
-  const decided = decide(
+  return decide(
     { ...defaults, event: { created_at: NOW }, ...offer },
     {
       self: SELF,
@@ -29,6 +29,10 @@ function decision({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
       ...situation,
     },
   );
+}
+
+function decision(circumstances = {}) {
+  const decided = decideOn(circumstances);
   return [decided.verdict, decided.agent?.id ?? decided.reason.code, decided.refusal]
     .join(' ')
     .trim();
@@ -85,6 +89,13 @@ test('[V2.17 agent-choice accepts] the requested agent runs, though another is p
 test('[V2.17 agent-choice refuses] an agent or a tool that we lack is declined', () => {
   expect(decision({ wants: { agent: 'cursor' } })).toMatch(/^skipped/);
   expect(decision({ wants: { capabilities: ['rust'] } })).toMatch(/^skipped/);
+});
+
+test('an offer skipped for a toolchain names the fix, without telling what a private one asks', () => {
+  const fixFor = (lane) =>
+    decideOn({ offer: { lane }, wants: { capabilities: ['node', 'rust'] } }).reason.fix;
+  expect(fixFor('v1')).toMatch(/^Install Rust \(with rustup\) on .*Settings, Toolchains/);
+  expect(fixFor('v2-private-open')).toMatch(/^Install Python 3 and Rust/);
 });
 
 test('[V2.19 free-opt-in refuses] a free job is declined unless the operator takes them', () => {

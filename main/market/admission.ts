@@ -3,9 +3,10 @@ import type { Outlook } from '../api/views/profit.ts';
 import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import type { SellerConfig } from '../home/config/config.ts';
-import type { FeedbackCode, Job, Offer } from '../protocol/job.ts';
+import { type FeedbackCode, isPrivate, type Job, type Offer } from '../protocol/job.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { unmetWant } from '../protocol/wants.ts';
+import { CAPABILITIES, installAdvice } from '../sandbox/toolchains/tools.ts';
 import { type BuyerHistory, whyNoFurtherClaim, whyOverCap } from './buyer-limits.ts';
 import type { OperatorChoice } from './offers.ts';
 import { byProfit, explainShortfall, meetsMargin, type ProfitTerms } from './pricing/outlook.ts';
@@ -192,8 +193,17 @@ function chooseAgent(job: Job, { agents, capabilities, profit }: Situation): Age
       agent.state !== 'healthy' && !unmetWant({ agent: name, family, capabilities: [] }, agent, []),
   );
   const [mismatch] = agents.map(unmet);
-  if (mismatch && !mightServe) return { verdict: 'skipped', reason: mismatch };
+  if (mismatch && !mightServe) {
+    const fix = mismatch.code === 'capability_missing' && toolchainFix(job, capabilities);
+    return { verdict: 'skipped', reason: fix ? { ...mismatch, fix } : mismatch };
+  }
   return wait('agent_unavailable', 'No agent that could do it is working just now.');
+}
+
+/** What a private offer asks for is confidential, so its fix names all that the seat lacks. */
+function toolchainFix(job: Job, capabilities: string[]): string {
+  const wanted = isPrivate(job.lane) ? CAPABILITIES : job.brief.wants.capabilities;
+  return installAdvice(wanted.filter((capability) => !capabilities.includes(capability)));
 }
 
 function deferral(offer: Offer, situation: Situation, approved: boolean): NoClaim | undefined {

@@ -103,6 +103,7 @@ function withLifecycle(
 
   const stopFollowingSettings = settings.onChange(({ agentsChanged }) => {
     seat.settingsChanged();
+    parts.sandbox.toolchains.settingsChanged();
     if (starting) wallet.wake();
     if (starting && agentsChanged) void agents.start();
   });
