@@ -1,14 +1,17 @@
-import { createWriteStream, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Problem } from '../platform/problem.ts';
 import type { Box } from '../sandbox/sandbox.ts';
+import { commitsOf, readCheckoutPlan, submoduleDir } from './checkout-plan.ts';
 import { buildDelivery } from './commit.ts';
 import { type DeliveryContext, MIB } from './context.ts';
 import type { WorkerTask } from './git-worker-messages.ts';
 import { GitWorker } from './git-worker.ts';
 import { Gateway } from './gateway.ts';
+import { readTags } from './git-dir.ts';
 import { gitStream, gitText } from './git.ts';
+import { hasLfsObject, lfsDirOf, lfsFile, type LfsPointer, listLfsObjects, newLfsFiles, storeLfsObject } from './lfs-store.ts';
 import type { PushAttempt } from './push.ts';
 import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
 import { capped } from '../platform/streams.ts';
@@ -18,6 +21,9 @@ import type { CommitPlan, Snapshot } from './workspace.ts';
 
 /** Room in a bundle for trees and headers, beyond the files themselves. */
 const BUNDLE_OVERHEAD_BYTES = 64 * MIB;
+
+const tooLarge = () =>
+  new Problem('work_too_large', 'The container gave more than the work of one job may hold.');
 
 /** Clone, agent, commit and push in one container that mounts nothing and never holds the key. */
 class ContainerFolder implements WorkFolder {
@@ -46,29 +52,52 @@ class ContainerFolder implements WorkFolder {
     const { start, base } = prepared;
     // Git takes a bundle only if a ref reaches the commit that it builds on.
     if (base) writeFileSync(join(gitDir, 'refs', 'heads', 'base'), `${base}\n`);
+    const plan = readCheckoutPlan(gitDir);
+    if (start) await this.#sendHistory(gitDir, [start, request.carriedTree ?? start]);
+    for (const commit of commitsOf(plan.submodules))
+      await this.#sendHistory(submoduleDir(gitDir, commit), [commit], commit);
+    for (const pointer of listLfsObjects(lfsDirOf(gitDir))) {
+      const send = createReadStream(lfsFile(lfsDirOf(gitDir), pointer));
+      await this.#gitWorker.run({ step: 'take-lfs', pointer }, { send, signal });
+    }
+    const checkout = { workDir: this.box.workDir, start, roomBytes: request.maxBytes };
+    await this.#gitWorker.run({ step: 'checkout', plan, ...checkout }, { signal });
+  }
+
+  async #sendHistory(gitDir: string, revs: string[], submodule?: string): Promise<void> {
+    const { signal } = this.#folder;
     const shallowFile = join(gitDir, 'shallow');
     const shallow = existsSync(shallowFile) ? readFileSync(shallowFile, 'utf8') : undefined;
+    const tags = readTags(gitDir);
+    const input = `${[...revs, ...(tags.match(/^\w+/gm) ?? [])].join('\n')}\n`;
     const packing = ['pack-objects', '--revs', '--stdout', '--quiet', '--delta-base-offset'];
-    const send = start
-      ? gitStream(packing, { gitDir, input: `${start}\n${request.carriedTree ?? start}\n`, signal })
-      : undefined;
-    await this.#gitWorker.run(
-      { step: 'clone', workDir: this.box.workDir, start, shallow, roomBytes: request.maxBytes },
-      { send, signal },
-    );
+    const send = gitStream(packing, { gitDir, input, signal });
+    await this.#gitWorker.run({ step: 'fetch', submodule, shallow, tags }, { send, signal });
   }
 
   async snapshot(): Promise<Snapshot> {
     const { gitDir, request } = this.#folder;
     await this.box.endJobProcesses();
-    const task: WorkerTask = {
-      step: 'snapshot',
-      workDir: this.box.workDir,
-      request,
-    };
-    const { value } = await this.#takeBundle<Snapshot>(task);
-    await listTree(gitDir, value.tree);
-    return value;
+    const task: WorkerTask = { step: 'snapshot', workDir: this.box.workDir, request };
+    const { value } = await this.#takeBundle<{ snapshot: Snapshot; lfs: LfsPointer[] }>(task);
+    await listTree(gitDir, value.snapshot.tree);
+    if (value.lfs.length > 0) await this.#takeLfsObjects(value.snapshot.tree, value.lfs);
+    return value.snapshot;
+  }
+
+  /** Only those that the tree points to, and each is checked against its pointer. */
+  async #takeLfsObjects(tree: string, offered: LfsPointer[]): Promise<void> {
+    const { gitDir, request } = this.#folder;
+    const lfsDir = lfsDirOf(gitDir);
+    const oids = new Set(offered.map(({ oid }) => oid));
+    let bytes = 0;
+    for (const pointer of (await newLfsFiles(gitDir, request.base, tree)).values()) {
+      if (!oids.has(pointer.oid) || hasLfsObject(lfsDir, pointer)) continue;
+      bytes += pointer.size;
+      if (bytes > request.maxBytes) throw tooLarge();
+      const receive = (content: AsyncIterable<Buffer>) => storeLfsObject(lfsDir, pointer, content);
+      await this.#gitWorker.run({ step: 'give-lfs', pointer }, { receive });
+    }
   }
 
   /** The host approves a commit by building it too, from the tree that was checked. */
@@ -100,8 +129,6 @@ class ContainerFolder implements WorkFolder {
   async #takeBundle<Value>(task: WorkerTask): Promise<{ value: Value; tip: string }> {
     const { gitDir, request } = this.#folder;
     const file = join(gitDir, 'incoming.bundle');
-    const tooLarge = () =>
-      new Problem('work_too_large', "The container's bundle is larger than a job's work may be.");
     const receive = (bytes: AsyncIterable<Buffer>) =>
       pipeline(
         capped(bytes, request.maxBytes + BUNDLE_OVERHEAD_BYTES, tooLarge),

@@ -18,7 +18,7 @@ import { provision, type ProvisionOrder } from './provision.ts';
 import { Pusher } from './push.ts';
 import { admitRemote } from './remote.ts';
 import { Scratch } from './scratch.ts';
-import { prepareSources } from './sources.ts';
+import { prepareStart } from './sources.ts';
 import { checkTokenPolicy, type TokenPolicy } from './token-policy.ts';
 import { freshToken } from './tokens.ts';
 import { type Expected, verifyCommit } from './verify.ts';
@@ -56,10 +56,11 @@ export class Delivery {
   /** Fetches and checks a job's base and inputs, so that one which cannot be paid is not claimed. */
   async prefetch(sources: Sources, limit: Limit, rules?: PaymentRules): Promise<void> {
     if (!sources.base && !sources.inputs) return;
-    const room = { mirrors: this.#mirrors, maxBytes: diskLimitBytes(this.#context) };
-    await within(this.#context.clock, limit, (signal) =>
+    const context = this.#context;
+    const room = { context, mirrors: this.#mirrors, maxBytes: diskLimitBytes(context) };
+    await within(context.clock, limit, (signal) =>
       this.#scratch.use(async (gitDir) => {
-        const { base } = await prepareSources(gitDir, sources, { ...room, signal });
+        const { base } = await prepareStart(gitDir, sources, { ...room, signal });
         if (base && rules) await assertPayableBase(gitDir, base, rules, signal);
       }),
     ).catch((error: unknown) => {
@@ -81,9 +82,9 @@ export class Delivery {
       scratch: this.#scratch,
       repo,
       workDir: this.#workDir(missionId),
+      clear,
     };
-    return openWorkspace(parts, spec).catch(async (error: unknown) => {
-      await clear();
+    return openWorkspace(parts, spec).catch((error: unknown) => {
       throw explainDiskError(error, "the seat's home");
     });
   }

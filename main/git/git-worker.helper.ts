@@ -1,21 +1,30 @@
 // The git steps of container delivery, run under a user that the job cannot read or signal.
-import { writeFileSync } from 'node:fs';
+import { createReadStream, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { reasonOf } from '../platform/problem.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
 import { listenOnLoopback } from '../sandbox/supervisor/child.ts';
 import { Link, splice } from '../platform/link.ts';
+import { submoduleDir, writeCheckoutPlan } from './checkout-plan.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery, RESULT_REF } from './commit.ts';
+import { isDiskFull } from './full-disk.ts';
 import { type WorkerTask, readMessage, writeMessage } from './git-worker-messages.ts';
-import { createGitDir } from './git-dir.ts';
+import { createGitDir, writeTags } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
+import { lfsDirOf, lfsFile, listLfsObjects, storeLfsObject } from './lfs-store.ts';
 import { sendCommit } from './send-commit.ts';
 import { SNAPSHOT_REF, takeSnapshot } from './snapshot.ts';
 
 const gitDir = join(homedir(), 'delivery.git');
+
+/** The container's room is the job's own, so waiting would free none. */
+const noRoom = () =>
+  new Problem('work_too_large', 'The job has filled its container.', {
+    fix: 'Raise disk_mb under [sandbox.limits].',
+  });
 
 function bundleOf(ref: string, base: string | undefined): AsyncIterable<Buffer> {
   return gitStream(['bundle', 'create', '--quiet', '-', base ? `${base}..${ref}` : ref], {
@@ -28,16 +37,28 @@ async function perform(
   bytes: AsyncIterable<Buffer>,
 ): Promise<AsyncIterable<Buffer>> {
   switch (task.step) {
-    case 'clone': {
-      createGitDir(gitDir);
-      if (task.shallow) writeFileSync(join(gitDir, 'shallow'), task.shallow);
-      if (task.start) await git(['index-pack', '--stdin'], { gitDir, input: bytes });
-      await fillWorkFolder(gitDir, task);
+    case 'fetch': {
+      const to = task.submodule ? submoduleDir(gitDir, task.submodule) : gitDir;
+      createGitDir(to);
+      if (task.shallow) writeFileSync(join(to, 'shallow'), task.shallow);
+      await git(['index-pack', '--stdin'], { gitDir: to, input: bytes });
+      writeTags(to, task.tags);
       return writeMessage({ value: null });
     }
+    case 'take-lfs':
+      await storeLfsObject(lfsDirOf(gitDir), task.pointer, bytes);
+      return writeMessage({ value: null });
+    case 'give-lfs':
+      return writeMessage({ value: null }, createReadStream(lfsFile(lfsDirOf(gitDir), task.pointer)));
+    case 'checkout':
+      createGitDir(gitDir);
+      writeCheckoutPlan(gitDir, task.plan);
+      await fillWorkFolder(gitDir, task);
+      return writeMessage({ value: null });
     case 'snapshot': {
       const { workDir, request } = task;
-      const value = await takeSnapshot(gitDir, workDir, request);
+      const snapshot = await takeSnapshot(gitDir, workDir, request);
+      const value = { snapshot, lfs: listLfsObjects(lfsDirOf(gitDir)) };
       return writeMessage({ value }, bundleOf(SNAPSHOT_REF, request.base));
     }
     case 'commit': {
@@ -62,7 +83,7 @@ async function answer(channel: Duplex): Promise<void> {
   );
   if (!head) return void channel.destroy();
   const reply = await perform(head, bytes).catch((error: unknown) =>
-    writeMessage({ problem: reasonOf(error) }),
+    writeMessage({ problem: reasonOf(isDiskFull(error) ? noRoom() : error) }),
   );
   await pipeline(reply, channel);
 }

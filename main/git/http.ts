@@ -39,9 +39,16 @@ export function repoUrl({ url }: Remote, suffix: string): string {
 
 export async function readBody(response: HttpReply, maxBytes: number): Promise<string> {
   const tooLong = () => new Problem('remote_refused', "The git host's reply is too long.");
-  return readCapped(response.body, maxBytes, tooLong).then(String, (error: unknown) => {
+  return String(await readCapped(bodyOf(response), maxBytes, tooLong));
+}
+
+/** A connection that breaks in the middle is a failure that may pass. */
+export async function* bodyOf(response: HttpReply): AsyncGenerator<Buffer> {
+  try {
+    yield* response.body;
+  } catch (error) {
     throw unreachable(error);
-  });
+  }
 }
 
 const STATUS_MEANING: Record<number, [code: string, sentence: string, fix?: string]> = {

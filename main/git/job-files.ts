@@ -3,10 +3,33 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Problem } from '../platform/problem.ts';
+import { bytesOf, type RawPath } from './tree.ts';
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK, R_OK, X_OK } = fs.constants;
 const CHUNK_BYTES = 1024 * 1024;
+const HEAD_BYTES = 4096;
 const SLICE_MS = 8;
+
+export function pathIn(folder: string, path: RawPath): Buffer {
+  return Buffer.concat([Buffer.from(`${folder}/`), bytesOf(path)]);
+}
+
+/** What is at `path` under the folder `from`. Undefined if the way there leads through a link. */
+export function lstatWithin(root: string, from: RawPath, path: RawPath): fs.Stats | undefined {
+  let stats: fs.Stats | undefined;
+  let reached = from;
+  try {
+    for (const name of path.split('/')) {
+      if (stats && !stats.isDirectory()) return undefined;
+      reached = `${reached}/${name}`;
+      stats = fs.lstatSync(pathIn(root, reached), { throwIfNoEntry: false });
+      if (!stats) return undefined;
+    }
+    return stats;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Synchronous calls are several times quicker on small files; this lets other work in between. */
 export function timeSlicer(): () => Promise<void> | undefined {
@@ -45,15 +68,28 @@ export function* readChunks(path: Buffer, size: number): Generator<Buffer> {
   }
 }
 
-export async function blobId(
-  size: number,
-  chunks: Iterable<Buffer>,
-  pause: () => Promise<void> | undefined,
-): Promise<string> {
-  const hash = createHash('sha1').update(`blob ${size}\0`);
+export function readWhole(path: Buffer, size: number): Buffer {
+  return Buffer.concat([...readChunks(path, size)]);
+}
+
+/** The first bytes of a regular file, as latin1. Empty for anything else. */
+export function readHead(root: string, from: RawPath, path: RawPath): string {
+  const stats = lstatWithin(root, from, path);
+  const file = pathIn(root, `${from}/${path}`);
+  if (!stats?.isFile() || !ensureReadable(file, stats)) return '';
+  return readWhole(file, Math.min(stats.size, HEAD_BYTES)).toString('latin1');
+}
+
+export async function digestOf(algorithm: string, chunks: Iterable<Buffer>, prefix = '') {
+  const hash = createHash(algorithm).update(prefix);
+  const pause = timeSlicer();
   for (const chunk of chunks) {
     hash.update(chunk);
     await pause();
   }
   return hash.digest('hex');
+}
+
+export function blobId({ size, read }: { size: number; read: () => Iterable<Buffer> }) {
+  return digestOf('sha1', read(), `blob ${size}\0`);
 }

@@ -7,6 +7,7 @@ export interface GitObject {
 
 /** Many objects by one process. A name is an id, or `<id>:<path>` with no line break. */
 export async function readObjects(gitDir: string, names: string[], maxBytes?: number) {
+  if (names.length === 0) return [];
   const output = await git(['cat-file', '--batch'], {
     gitDir,
     input: `${names.join('\n')}\n`,

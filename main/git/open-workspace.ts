@@ -1,21 +1,22 @@
-import { Problem } from '../platform/problem.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
 import { openContainerFolder } from './container-folder.ts';
 import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
-import { saveDespiteFullDisk } from './full-disk.ts';
+import { isDiskFull, saveDespiteFullDisk } from './full-disk.ts';
+import { diskFull } from './git-failure.ts';
 import { fillHostFolder, openHostFolder } from './host-folder.ts';
+import { LFS_READ_ONLY, refusesLfs, whyLfsUndeliverable } from './lfs-delivery.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import type { Pusher } from './push.ts';
 import { admitRemote, refuseOthersJobRepo } from './remote.ts';
 import type { Scratch } from './scratch.ts';
 import type { WorkFolder } from './work-folder.ts';
-import { prepareSources } from './sources.ts';
+import { type PreparedSources, prepareSources } from './sources.ts';
 import type { Workspace, WorkspaceSpec } from './workspace.ts';
 
-/** About four minutes of backoff. */
-const FETCH_TRIES = 10;
+const GIT_TRIES = 3;
 const LARGEST_CHANGE_BYTES = 1024 * MIB;
 
 export interface WorkspaceParts {
@@ -25,6 +26,8 @@ export interface WorkspaceParts {
   scratch: Scratch;
   repo: MissionRepo;
   workDir: string;
+  /** Removes what a failed opening made. */
+  clear: () => Promise<void>;
 }
 
 /** An agent's work would be wasted on a destination that the push must refuse. */
@@ -44,33 +47,60 @@ async function openFolder(
   parts: WorkspaceParts,
   spec: WorkspaceSpec,
   signal: AbortSignal,
-): Promise<WorkFolder> {
+  used: Set<string>,
+): Promise<{ folder: WorkFolder; prepared: PreparedSources }> {
   const { context, mirrors, repo } = parts;
   const { gitDir } = repo;
   const { path } = effectiveDeliveryPath(context.config().sandbox, process.getuid?.());
-  await checkDestination(context, spec);
   const maxBytes = diskLimitBytes(context);
-  const prepared = await retry(
-    () => prepareSources(gitDir, spec.sources, { mirrors, maxBytes, signal }),
-    {
-      clock: context.clock,
-      signal,
-      shouldRetry: (error, failures) =>
-        isPassing(error) && spec.sources.base?.kind !== 'local' && failures < FETCH_TRIES,
-    },
-  );
+  const fetching = { context, mirrors, used, maxBytes, signal };
+  const prepared = await prepareSources(gitDir, spec.sources, fetching);
   const { base, start, carriedTree, inputs, mirror } = prepared;
   const mostChanged = Math.min(maxBytes, LARGEST_CHANGE_BYTES);
   const request = { base, start, carriedTree, inputs, maxBytes: mostChanged };
   const folderSpec = { spec, gitDir, prepared, request, signal };
   if (path === 'container') {
     repo.recordOrigin({ base, mirror });
-    return openContainerFolder(context, folderSpec);
+    return { folder: await openContainerFolder(context, folderSpec), prepared };
   }
   repo.recordOrigin({ base, mirror, isOpening: true });
   await fillHostFolder(parts.workDir, folderSpec);
   repo.recordOrigin({ base, mirror, snapshotRequest: request });
-  return openHostFolder(context.sandbox, parts.workDir, folderSpec);
+  return { folder: await openHostFolder(context.sandbox, parts.workDir, folderSpec), prepared };
+}
+
+/**
+ * A host that is down and a disk that is full are waited out until the deadline. When git fails on
+ * what a mirror gave, the mirror may be damaged, so the next try fetches afresh.
+ */
+async function openWithRetries(parts: WorkspaceParts, spec: WorkspaceSpec) {
+  const { context, mirrors, clear } = parts;
+  const { clock } = context;
+  let lastFailure: unknown;
+  let gitFailures = 0;
+  let mayPass = false;
+  const attempt = async (signal: AbortSignal) => {
+    const used = new Set<string>();
+    try {
+      return await openFolder(parts, spec, signal, used);
+    } catch (error) {
+      const { code } = reasonOf(error);
+      const isGits = code.startsWith('git_') && isPassing(error);
+      const suspects = isGits || code === 'unsafe_tree' ? [...used] : [];
+      for (const name of suspects) await mirrors.discard(name);
+      await clear();
+      const isWaitedOut = isDiskFull(error) || (isPassing(error) && !isGits);
+      mayPass = isWaitedOut || ((isGits || suspects.length > 0) && ++gitFailures < GIT_TRIES);
+      if (!signal.aborted) lastFailure = isDiskFull(error) ? diskFull(error) : error;
+      throw error;
+    }
+  };
+  return within(clock, spec, async (signal) => {
+    await checkDestination(context, spec);
+    return retry(() => attempt(signal), { clock, signal, shouldRetry: () => mayPass });
+  }).catch((error: unknown) => {
+    throw reasonOf(error).code === 'deadline_passed' ? (lastFailure ?? error) : error;
+  });
 }
 
 export async function openWorkspace(
@@ -78,12 +108,19 @@ export async function openWorkspace(
   spec: WorkspaceSpec,
 ): Promise<Workspace> {
   const { context, pusher, scratch, repo, workDir } = parts;
-  const folder = await within(context.clock, spec, (signal) => openFolder(parts, spec, signal));
+  const { folder, prepared } = await openWithRetries(parts, spec);
+  const { destination } = spec;
+  const isLfsReadOnly = prepared.usesLfs && destination && (await refusesLfs(context, destination.url));
   const save = <T>(action: () => Promise<T>) =>
     saveDespiteFullDisk(context, repo.gitDir, spec, action);
   return {
     box: folder.box,
+    notices: [...prepared.notices, ...(isLfsReadOnly ? [LFS_READ_ONLY] : [])],
     snapshot: () => save(() => folder.snapshot()),
+    async whyUndeliverable({ tree }) {
+      const work = { gitDir: repo.gitDir, base: prepared.base, rev: tree };
+      return destination ? whyLfsUndeliverable(context, destination.url, work) : [];
+    },
     async commit(snapshot, plan) {
       const commit = await save(() => folder.commit(snapshot.tree, plan));
       await repo.assertParents(commit);

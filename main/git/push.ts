@@ -17,6 +17,7 @@ import {
 import { Gateway, type Route } from './gateway.ts';
 import { git } from './git.ts';
 import { listRefs } from './http.ts';
+import { uploadLfsFiles } from './lfs-delivery.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import { admitRemote } from './remote.ts';
 import { type PushSpec, sendCommit } from './send-commit.ts';
@@ -107,7 +108,7 @@ export class Pusher {
   async #attempt(order: PushOrder, deadline: number, signal: AbortSignal): Promise<void> {
     const { repo, commit, to } = order;
     const { gitDir } = repo;
-    const { mirror } = await repo.origin();
+    const { base, mirror } = await repo.origin();
     signal.throwIfAborted();
     // Timers stand still while a laptop sleeps, so the signal alone does not tell.
     if (this.#context.clock.now() >= deadline)
@@ -119,6 +120,7 @@ export class Pusher {
       maxBytes: LARGEST_PUSH_BYTES,
       signal,
     };
+    await uploadLfsFiles(this.#context, route, { gitDir, base, rev: commit });
     const note =
       mirror && join(this.#mirrorsDir, mirror, `landed-${sha256Hex(to.url).slice(0, 16)}`);
     const landedBefore = note && existsSync(note) ? readFileSync(note, 'utf8') : undefined;

@@ -38,12 +38,24 @@ export async function admitRemote(
   const isConfigured = onMarket || (ownRemote && new URL(ownRemote).origin === parsed.origin);
   if (isConfigured && parsed.protocol.startsWith('http') && isProtectedUrl(parsed))
     return { url, signed };
-  if (parsed.protocol !== 'https:') throw refusal('A repository address must begin with https://.');
-  const addresses = await publicAddresses(parsed.hostname, resolve).catch((cause: unknown) => {
+  return { ...(await admitPublic(parsed, resolve)), url, signed };
+}
+
+/** Any https address on the public internet. It gets no token. */
+export async function admitPublic(url: URL, resolve?: Resolver): Promise<Remote> {
+  if (url.protocol !== 'https:') throw refusal('A repository address must begin with https://.');
+  const addresses = await publicAddresses(url.hostname, resolve).catch((cause: unknown) => {
     if (cause instanceof Problem) throw cause;
     throw new Problem('remote_unreachable', "The git host's name does not resolve.", { cause });
   });
-  return { url, signed, addresses };
+  return { url: url.href, signed: false, addresses };
+}
+
+/** An address to read from, which `namedBy` led to. That must not use our access to another host. */
+export async function admitSource(url: string, namedBy: string, scope: string, config: Config) {
+  const remote = await admitRemote(url, config);
+  refuseOthersJobRepo(remote, scope);
+  return { ...remote, signed: remote.signed && new URL(url).origin === new URL(namedBy).origin };
 }
 
 /**

@@ -15,7 +15,7 @@ import { tempDir } from '../../e2e/support/temp.ts';
 import { ATTESTATION_PATH, SENTINEL_PATH } from '../protocol/sentinel.ts';
 import { testDelivery, writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
 import { gitText } from './git.ts';
-import { pathIn } from './ignore-rules.ts';
+import { pathIn } from './job-files.ts';
 import { listTree, MODE } from './tree.ts';
 
 const AWKWARD = {

@@ -1,27 +1,19 @@
 // Runs in the seat on the host path, and in the git worker on the container path.
-import { readlinkSync, type Stats } from 'node:fs';
-import { Problem } from '../platform/problem.ts';
+import { join } from 'node:path';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
-import { pathIn } from './ignore-rules.ts';
-import { blobId, readChunks, timeSlicer } from './job-files.ts';
+import { readCheckoutPlan, type Submodule, submoduleDir } from './checkout-plan.ts';
+import { type Comparison, findWrites } from './edits.ts';
+import { lfsDirOf, storeLfsObject } from './lfs-store.ts';
 import { type Scan, scanFolder } from './scan.ts';
-import {
-  isBlob,
-  type Listing,
-  listTree,
-  MODE,
-  parentOf,
-  type RawPath,
-  shownPath,
-  type TreeEntry,
-} from './tree.ts';
-import type { Snapshot } from './workspace.ts';
+import { type Listing, listTree, MODE, parentOf, type RawPath, shownPath } from './tree.ts';
+import type { Leftover, Snapshot } from './workspace.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
 
 export const SNAPSHOT_REF = 'refs/heads/snapshot';
 /** The reference's run log. A repository's own file of that name stays as it was. */
 const RUN_LOG = 'seller-run.jsonl';
-const MOST_NAMED = 20;
+const MOST_UNREADABLE_NAMED = 20;
+const MOST_LEFTOVERS_NAMED = 100;
 
 export interface SnapshotRequest {
   base: string | undefined;
@@ -40,80 +32,84 @@ function isLeftToProtocol(path: RawPath): boolean {
   return path === RUN_LOG || RESERVED_PATHS.some((reserved) => reserved === top);
 }
 
-function modeOf(stats: Stats, before: TreeEntry | undefined): string {
-  // Windows has no execute bit, and checks a link out as a file.
-  if (process.platform === 'win32' && before && isBlob(before.mode)) return before.mode;
-  if (stats.isSymbolicLink()) return MODE.link;
-  return stats.mode & 0o100 ? MODE.executable : MODE.file;
-}
-
 function isWithin(path: RawPath, places: Set<RawPath>): boolean {
   return path !== '' && (places.has(path) || isWithin(parentOf(path), places));
 }
 
 function removals(start: Listing, scan: Scan): RawPath[] {
-  const isGone = ([path, { mode }]: [RawPath, TreeEntry]) =>
-    mode !== MODE.folder &&
-    !scan.files.has(path) &&
-    !scan.submodules.has(path) &&
-    !isWithin(path, scan.unreadable) &&
-    !isLeftToProtocol(path);
-  return [...start].filter(isGone).map(([path]) => path);
+  const isThere = (path: RawPath) =>
+    scan.files.has(path) || scan.submodules.has(path) || isWithin(path, scan.unreadable);
+  return [...start]
+    .filter(([path, { mode }]) => mode !== MODE.folder && !isThere(path) && !isLeftToProtocol(path))
+    .map(([path]) => path);
 }
 
-async function writes(workDir: string, start: Listing, scan: Scan, maxBytes: number) {
-  const edits: Edit[] = [];
-  const pause = timeSlicer();
-  let bytes = 0;
-  for (const [path, stats] of scan.files) {
-    if (isLeftToProtocol(path)) continue;
-    const before = start.get(path);
-    const mode = modeOf(stats, before);
-    const location = pathIn(workDir, path);
-    const target = stats.isSymbolicLink() && readlinkSync(location, 'buffer');
-    const size = target ? target.length : stats.size;
-    const content = () => (target ? [target] : readChunks(location, size));
-    const mayBeSame = before?.mode === mode && before.size === size;
-    if (mayBeSame && (await blobId(size, content(), pause)) === before.oid) continue;
-    bytes += size;
-    if (bytes > maxBytes) {
-      const limit = `${Math.floor(maxBytes / 2 ** 20)} MiB`;
-      throw new Problem('work_too_large', `The new and changed files hold more than ${limit}.`);
-    }
-    edits.push({ path, mode, size, content: content() });
+async function compare(comparison: Comparison, excludes?: RawPath) {
+  const { gitDir, workDir, start } = comparison;
+  const scan = await scanFolder(gitDir, workDir, start, excludes);
+  const files = new Map([...scan.files].filter(([path]) => !isLeftToProtocol(path)));
+  return { scan, removed: removals(start, scan), written: await findWrites(comparison, files) };
+}
+
+/** Their files are another repository's, so a change to them is reported and not delivered. */
+async function changedSubmodules(
+  missionDir: string,
+  outer: Comparison,
+  scan: Scan,
+  submodules: Submodule[],
+): Promise<string[]> {
+  const changed: string[] = [];
+  for (const { path, commit, submodules: nested } of submodules) {
+    const name = shownPath(path);
+    const isVendored = () => [...scan.files.keys()].some((file) => file.startsWith(`${path}/`));
+    if (!scan.submodules.has(path) || isVendored()) continue;
+    const gitDir = submoduleDir(missionDir, commit);
+    const start = await listTree(gitDir, commit);
+    const inner = { ...outer, gitDir, workDir: join(outer.workDir, name), start };
+    const found = await compare(inner).catch(() => undefined);
+    if (!found || found.removed.length + found.written.length > 0) changed.push(name);
+    const deeper = found ? await changedSubmodules(missionDir, inner, found.scan, nested) : [];
+    changed.push(...deeper.map((each) => `${name}/${each}`));
   }
-  return edits;
+  return changed;
 }
 
-/**
- * Compares the folder's bytes with `start`, the tree that was checked out into it, and records the
- * difference on top of the base. What the agent left alone is never rewritten.
- */
+/** Compares the folder with the tree that was checked out, and records the difference on the base. */
 export async function takeSnapshot(
   gitDir: string,
   workDir: string,
   request: SnapshotRequest,
 ): Promise<Snapshot> {
-  const { base, carriedTree, inputs, maxBytes } = request;
+  const { base, carriedTree, maxBytes } = request;
+  const { submodules, excludes, diskBytes = maxBytes } = readCheckoutPlan(gitDir);
   const start = await listTree(gitDir, request.start);
-  const scan = await scanFolder(gitDir, workDir, start);
-  const inputPaths = new Set(inputs);
-  const removed = removals(start, scan).filter((path) => !inputPaths.has(path));
-  const written = await writes(workDir, start, scan, maxBytes);
+  const comparison = { gitDir, workDir, start, maxBytes, diskBytes };
+  const { scan, written, ...found } = await compare(comparison, excludes);
+  const inputs = new Set(request.inputs);
+  const removed = found.removed.filter((path) => !inputs.has(path));
+  for (const { lfs } of written) if (lfs) await storeLfsObject(lfsDirOf(gitDir), lfs, lfs.read());
+  function* edits(): Generator<Edit> {
+    for (const path of [...RESERVED_PATHS, ...removed]) yield { path, remove: true };
+    for (const { path, mode, size, read } of written) yield { path, mode, size, content: read() };
+  }
   const { tree } = await writeCommit(gitDir, {
     ref: SNAPSHOT_REF,
     parent: base,
     tree: carriedTree,
     message: 'Snapshot',
-    edits: [
-      ...[...RESERVED_PATHS, ...removed].map((path): Edit => ({ path, remove: true })),
-      ...written,
-    ],
+    edits: edits(),
   });
+  const leftovers: Leftover[] = [
+    ...(await changedSubmodules(gitDir, comparison, scan, submodules)).map((path) => ({
+      path,
+      what: 'changes inside a submodule, which is another repository',
+    })),
+    ...Array.from(scan.leftovers, ([path, what]) => ({ path: shownPath(path), what })),
+  ];
   return {
     tree,
     unchanged: removed.length + written.length === 0,
-    leftOut: [...scan.unreadable].slice(0, MOST_NAMED).map(shownPath),
-    leftovers: [],
+    leftOut: [...scan.unreadable].slice(0, MOST_UNREADABLE_NAMED).map(shownPath),
+    leftovers: leftovers.slice(0, MOST_LEFTOVERS_NAMED),
   };
 }

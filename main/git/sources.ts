@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
-import { Problem } from '../platform/problem.ts';
+import { Problem, type Reason } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
 import { isSafePath } from '../protocol/repos.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
+import { writeCheckoutPlan } from './checkout-plan.ts';
 import { MIB } from './context.ts';
 import { createGitDir, linkObjects } from './git-dir.ts';
 import { gitStream } from './git.ts';
-import type { Mirrors } from './mirrors.ts';
+import { copyLfsObjects, lfsDirOf, listLfsObjects } from './lfs-store.ts';
+import { type FetchParts, LinkedContent } from './linked-content.ts';
+import { excludesOf } from './local-settings.ts';
+import type { Source } from './mirrors.ts';
 import {
   isRegular,
   type Listing,
@@ -39,7 +43,12 @@ export interface PreparedSources {
   listing: Listing;
   inputs: RawPath[];
   mirror: string | undefined;
+  /** What the work folder will lack. */
+  notices: Reason[];
+  usesLfs: boolean;
 }
+
+type JobSources = Sources & { carried?: CarriedWork };
 
 // The sentences name no file, since they reach the log and a private job's names must not.
 const badInput = (what: string) => new Problem('input_refused', `An input file ${what}.`);
@@ -88,20 +97,22 @@ async function checkInput(
   return { path, mode: entry.mode, oid: entry.oid };
 }
 
+function sourceOf(base: NonNullable<Sources['base']>): { from: Source; branch?: string } {
+  return base.kind === 'local'
+    ? { from: { repoDir: base.repoDir } }
+    : { from: { url: base.url }, branch: base.branch };
+}
+
 /** Makes a git directory that holds the job's base and inputs, and checks them. */
-export async function prepareSources(
+export async function prepareStart(
   gitDir: string,
-  { scope, base: pinned, inputs, carried }: Sources & { carried?: CarriedWork },
-  { mirrors, maxBytes, signal }: { mirrors: Mirrors; maxBytes: number; signal: AbortSignal },
-): Promise<PreparedSources> {
+  { scope, base: pinned, inputs, carried }: JobSources,
+  { mirrors, used, maxBytes, signal }: FetchParts,
+): Promise<Omit<PreparedSources, 'notices' | 'usesLfs'>> {
   createGitDir(gitDir);
   const base = pinned?.oid;
-  const source =
-    pinned?.kind === 'local'
-      ? { from: { repoDir: pinned.repoDir } }
-      : pinned && { from: { url: pinned.url }, branch: pinned.branch };
-  const mirror =
-    base && source && (await mirrors.supply({ scope, oid: base, ...source }, gitDir, signal));
+  const wanted = pinned && { scope, oid: pinned.oid, ...sourceOf(pinned), withTags: true };
+  const mirror = wanted && (await mirrors.supply(wanted, gitDir, signal, used));
   const listing = await listTree(gitDir, base);
   const files = inputs?.files ?? [];
   checkSize(
@@ -111,13 +122,17 @@ export async function prepareSources(
   if (!carried && files.length === 0) return { base, start: base, listing, inputs: [], mirror };
 
   checkInputPaths(files, listing);
-  if (carried) await linkObjects(carried.gitDir, gitDir);
+  if (carried && carried.gitDir !== gitDir) {
+    await linkObjects(carried.gitDir, gitDir);
+    const lfsDir = lfsDirOf(carried.gitDir);
+    await copyLfsObjects(lfsDir, lfsDirOf(gitDir), listLfsObjects(lfsDir), 'link');
+  }
   const earlier = carried ? await listTree(gitDir, carried.tree) : listing;
   // An input that the earlier work changed is already in its tree.
   const missing = files.filter(({ path }) => !earlier.has(rawPath(path)));
   const edits: Edit[] = [];
   for (const [oid, group] of Map.groupBy(missing, (file) => file.commit)) {
-    await mirrors.supply({ scope, from: { url: inputs?.url ?? '' }, oid }, gitDir, signal);
+    await mirrors.supply({ scope, from: { url: inputs?.url ?? '' }, oid }, gitDir, signal, used);
     const inputTree = await listTree(gitDir, oid);
     for (const file of group) edits.push(await checkInput(gitDir, file, inputTree, signal));
   }
@@ -137,4 +152,21 @@ export async function prepareSources(
     inputs: edits.map(({ path }) => path),
     mirror,
   };
+}
+
+/** The same, with the submodules and Git LFS files that a checkout needs. */
+export async function prepareSources(
+  gitDir: string,
+  sources: JobSources,
+  parts: FetchParts,
+): Promise<PreparedSources> {
+  const { scope, base } = sources;
+  const start = await prepareStart(gitDir, sources, parts);
+  const linked = new LinkedContent(parts, gitDir, scope);
+  writeCheckoutPlan(gitDir, {
+    submodules: base ? await linked.fetch(start.listing, sourceOf(base).from) : [],
+    diskBytes: parts.maxBytes,
+    excludes: base?.kind === 'local' ? await excludesOf(base.repoDir) : undefined,
+  });
+  return { ...start, notices: linked.notices, usesLfs: linked.usesLfs };
 }

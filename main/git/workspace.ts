@@ -1,3 +1,4 @@
+import type { Reason } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
 import type { Box, BoxSpec } from '../sandbox/sandbox.ts';
 import type { CarriedWork } from './sources.ts';
@@ -53,8 +54,12 @@ export interface CommitPlan {
 /** One mission's files, on the host or inside a container. Its commits outlive it. */
 export interface Workspace {
   readonly box: Box;
+  /** To be said before the work: what the folder lacks, and what cannot be delivered. */
+  readonly notices: Reason[];
   /** Ends the job's processes, then records its files in our own git directory. */
   snapshot(): Promise<Snapshot>;
+  /** Why the destination could not take this work, on any lane. Empty if it could. */
+  whyUndeliverable(snapshot: Snapshot): Promise<Reason[]>;
   /** Builds the one commit, asserts its parents, and saves it under the mission's ref. */
   commit(snapshot: Snapshot, plan: CommitPlan): Promise<string>;
   /** Pushes exactly this commit. Retries until the deadline; recognises a push that did land. */
