@@ -39,7 +39,11 @@ export function createAgentRepo(workDir: string, excludes: RawPath = ''): string
 async function shortHistory(gitDir: string, start: string) {
   const options = { gitDir, okExits: [128] };
   const name = await gitText(['describe', '--tags', '--abbrev=0', start], options);
-  const line = name && readTags(gitDir).match(/.+\n/g)?.find((each) => each.endsWith(` refs/tags/${name}\n`));
+  const line =
+    name &&
+    readTags(gitDir)
+      .match(/.+\n/g)
+      ?.find((each) => each.endsWith(` refs/tags/${name}\n`));
   const tag = line?.slice(0, 40);
   const since = tag ? await gitText(['rev-list', '--boundary', start, `^${tag}`], { gitDir }) : '';
   const commits = since.split('\n');

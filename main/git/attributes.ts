@@ -12,8 +12,8 @@ export const LARGEST_TEXT_BYTES = 32 * 1024 * 1024;
 
 export interface Conversion {
   isLfs: boolean;
-  /** Whether git stores it with LF: always, or if it looks like text. */
-  text?: 'set' | 'auto';
+  /** Whether git stores it with LF: always, or with `auto` if it looks like text. */
+  text?: string;
   /** It has CRLF in a work folder. */
   isCrlf: boolean;
 }
@@ -36,7 +36,7 @@ function conversionOf({ filter, crlf, text = crlf, eol }: Record<string, string>
   const isText = text !== 'unset' && (!!text || eol === 'lf' || eol === 'crlf');
   return {
     isLfs: filter === 'lfs',
-    text: isText ? (text === 'auto' ? 'auto' : 'set') : undefined,
+    text: isText ? (text ?? 'set') : undefined,
     isCrlf: isText && eol === 'crlf',
   };
 }
@@ -54,9 +54,10 @@ export async function conversionsFor(gitDir: string, files: RulesFile[], paths: 
 
 /** Git's own guess for `text=auto`: no NUL, no lone CR, and few control characters. */
 export function convertsAsText({ text }: Conversion, content: string): boolean {
-  if (text !== 'auto') return text === 'set';
+  if (text !== 'auto') return text !== undefined;
   // oxlint-disable no-control-regex -- they are what is looked for
-  const controls = content.length - content.replace(/[\x01-\x07\x0b\x0e-\x1a\x1c-\x1f\x7f]/g, '').length;
+  const controls =
+    content.length - content.replace(/[\x01-\x07\x0b\x0e-\x1a\x1c-\x1f\x7f]/g, '').length;
   return !/\0|\r(?!\n)/.test(content) && controls <= content.length / 128;
   // oxlint-enable no-control-regex
 }

@@ -117,5 +117,6 @@ export async function fillWorkFolder(
 ): Promise<void> {
   const { submodules, excludes } = readCheckoutPlan(gitDir);
   createAgentRepo(workDir, excludes);
-  if (start) await new Checkout(gitDir, roomBytes / 4, signal).write(gitDir, start, workDir, submodules);
+  if (start)
+    await new Checkout(gitDir, roomBytes / 4, signal).write(gitDir, start, workDir, submodules);
 }

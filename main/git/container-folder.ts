@@ -1,4 +1,11 @@
-import { createReadStream, createWriteStream, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Problem } from '../platform/problem.ts';
@@ -6,12 +13,20 @@ import type { Box } from '../sandbox/sandbox.ts';
 import { commitsOf, readCheckoutPlan, submoduleDir } from './checkout-plan.ts';
 import { buildDelivery } from './commit.ts';
 import { type DeliveryContext, MIB } from './context.ts';
-import type { WorkerTask } from './git-worker-messages.ts';
+import type { WorkerTask } from './git-worker-tasks.ts';
 import { GitWorker } from './git-worker.ts';
 import { Gateway } from './gateway.ts';
 import { readTags } from './git-dir.ts';
 import { gitStream, gitText } from './git.ts';
-import { hasLfsObject, lfsDirOf, lfsFile, type LfsPointer, listLfsObjects, newLfsFiles, storeLfsObject } from './lfs-store.ts';
+import {
+  hasLfsObject,
+  lfsDirOf,
+  lfsFile,
+  type LfsPointer,
+  listLfsObjects,
+  newLfsFiles,
+  storeLfsObject,
+} from './lfs-store.ts';
 import type { PushAttempt } from './push.ts';
 import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
 import { capped } from '../platform/streams.ts';

@@ -14,7 +14,10 @@ const BARE_CONFIG = `[core]
 `;
 
 /** What `git init` would make, without the process and with no sample hooks. */
-export function createGitDir(gitDir: string, { config = BARE_CONFIG, attributes = VERBATIM } = {}): void {
+export function createGitDir(
+  gitDir: string,
+  { config = BARE_CONFIG, attributes = VERBATIM } = {},
+): void {
   for (const folder of ['objects/pack', 'refs/heads', 'info']) {
     fs.mkdirSync(join(gitDir, folder), { recursive: true });
   }
@@ -26,7 +29,9 @@ export function createGitDir(gitDir: string, { config = BARE_CONFIG, attributes 
 /** Relative paths, each pack before its index. Our git directories keep every object in a pack. */
 export function packFiles(gitDir: string): string[] {
   const folder = join('objects', 'pack');
-  const indexes = fs.readdirSync(join(gitDir, folder)).filter((name) => /^pack-.*\.idx$/.test(name));
+  const indexes = fs
+    .readdirSync(join(gitDir, folder))
+    .filter((name) => /^pack-.*\.idx$/.test(name));
   return indexes.flatMap((name) => [
     join(folder, name.replace(/idx$/, 'pack')),
     join(folder, name),
@@ -48,7 +53,8 @@ export function writeTags(gitDir: string, tags: string): void {
 }
 
 async function copyShallowMark(from: string, to: string): Promise<void> {
-  if (fs.existsSync(join(from, 'shallow'))) await copyFile(join(from, 'shallow'), join(to, 'shallow'));
+  if (fs.existsSync(join(from, 'shallow')))
+    await copyFile(join(from, 'shallow'), join(to, 'shallow'));
 }
 
 /** Only between our own git directories: whoever can write one link can write the other. */

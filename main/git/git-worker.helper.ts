@@ -2,16 +2,15 @@
 import { createReadStream, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Duplex } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { Problem, reasonOf } from '../platform/problem.ts';
+import { answer, type Bytes } from '../platform/calls.ts';
+import { Problem } from '../platform/problem.ts';
 import { listenOnLoopback } from '../sandbox/supervisor/child.ts';
 import { Link, splice } from '../platform/link.ts';
 import { submoduleDir, writeCheckoutPlan } from './checkout-plan.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery, RESULT_REF } from './commit.ts';
 import { isDiskFull } from './full-disk.ts';
-import { type WorkerTask, readMessage, writeMessage } from './git-worker-messages.ts';
+import type { WorkerTask } from './git-worker-tasks.ts';
 import { createGitDir, writeTags } from './git-dir.ts';
 import { git, gitStream } from './git.ts';
 import { lfsDirOf, lfsFile, listLfsObjects, storeLfsObject } from './lfs-store.ts';
@@ -32,10 +31,9 @@ function bundleOf(ref: string, base: string | undefined): AsyncIterable<Buffer> 
   });
 }
 
-async function perform(
-  task: WorkerTask,
-  bytes: AsyncIterable<Buffer>,
-): Promise<AsyncIterable<Buffer>> {
+const DONE = { value: null };
+
+async function perform(task: WorkerTask, bytes: Bytes): Promise<{ value: unknown; bytes?: Bytes }> {
   switch (task.step) {
     case 'fetch': {
       const to = task.submodule ? submoduleDir(gitDir, task.submodule) : gitDir;
@@ -43,27 +41,27 @@ async function perform(
       if (task.shallow) writeFileSync(join(to, 'shallow'), task.shallow);
       await git(['index-pack', '--stdin'], { gitDir: to, input: bytes });
       writeTags(to, task.tags);
-      return writeMessage({ value: null });
+      return DONE;
     }
     case 'take-lfs':
       await storeLfsObject(lfsDirOf(gitDir), task.pointer, bytes);
-      return writeMessage({ value: null });
+      return DONE;
     case 'give-lfs':
-      return writeMessage({ value: null }, createReadStream(lfsFile(lfsDirOf(gitDir), task.pointer)));
+      return { value: null, bytes: createReadStream(lfsFile(lfsDirOf(gitDir), task.pointer)) };
     case 'checkout':
       createGitDir(gitDir);
       writeCheckoutPlan(gitDir, task.plan);
       await fillWorkFolder(gitDir, task);
-      return writeMessage({ value: null });
+      return DONE;
     case 'snapshot': {
       const { workDir, request } = task;
       const snapshot = await takeSnapshot(gitDir, workDir, request);
       const value = { snapshot, lfs: listLfsObjects(lfsDirOf(gitDir)) };
-      return writeMessage({ value }, bundleOf(SNAPSHOT_REF, request.base));
+      return { value, bytes: bundleOf(SNAPSHOT_REF, request.base) };
     }
     case 'commit': {
       await buildDelivery(gitDir, task.base, task.tree, task.plan);
-      return writeMessage({ value: null }, bundleOf(RESULT_REF, task.base));
+      return { value: null, bytes: bundleOf(RESULT_REF, task.base) };
     }
     case 'push': {
       // The job shares this loopback, so the port exists only now that its processes are gone.
@@ -72,26 +70,17 @@ async function perform(
       );
       const address = { url: `http://127.0.0.1:${port}`, authorization: task.authorization };
       await sendCommit(gitDir, address, task.push).finally(() => server.close());
-      return writeMessage({ value: null });
+      return DONE;
     }
   }
 }
 
-async function answer(channel: Duplex): Promise<void> {
-  const { head, bytes } = await readMessage<WorkerTask>(
-    channel.iterator({ destroyOnReturn: false }),
-  );
-  if (!head) return void channel.destroy();
-  const reply = await perform(head, bytes).catch((error: unknown) =>
-    writeMessage({ problem: reasonOf(isDiskFull(error) ? noRoom() : error) }),
-  );
-  await pipeline(reply, channel);
+function serve(task: WorkerTask, bytes: Bytes) {
+  return perform(task, bytes).catch((error: unknown) => {
+    throw isDiskFull(error) ? noRoom() : error;
+  });
 }
 
-// A failure in the middle of a bundle ends this process, so the seat never takes a part for the whole.
-const link = new Link(
-  'supervisor',
-  process.stdin,
-  process.stdout,
-  (_name, channel) => void answer(channel),
-);
+const link = new Link('supervisor', process.stdin, process.stdout, (_name, channel) => {
+  void answer(channel, serve);
+});

@@ -1,23 +1,20 @@
 import type { Duplex } from 'node:stream';
 import { helperScript, nodeRuntime } from '../platform/app-files.ts';
-import { Problem, problemFrom } from '../platform/problem.ts';
+import { call, type CallOptions, NoReply } from '../platform/calls.ts';
+import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Limits } from '../home/config/config.ts';
 import { describeEnding } from '../sandbox/endings.ts';
 import { Link } from '../platform/link.ts';
 import type { Box, JobProcess } from '../sandbox/sandbox.ts';
-import { type Answer, type WorkerTask, readMessage, writeMessage } from './git-worker-messages.ts';
-import { feed } from '../platform/streams.ts';
+import type { WorkerTask } from './git-worker-tasks.ts';
 
 const STEP_MS = 900_000;
 
-export interface TaskOptions {
+export interface TaskOptions extends CallOptions {
   signal?: AbortSignal;
   /** Serves the git worker's git for this task. */
   gateway?: (connection: Duplex) => void;
-  send?: AsyncIterable<Buffer>;
-  /** Takes the bytes that follow the answer. */
-  receive?: (bytes: AsyncIterable<Buffer>) => Promise<void>;
 }
 
 interface Running {
@@ -45,29 +42,19 @@ export class GitWorker {
     const stop = () => void gitWorker.job.stop();
     signal.addEventListener('abort', stop);
     this.#gateway = options.gateway;
-    const channel = gitWorker.link.open(task.step);
-    // Not awaited: a git worker that fails early reads no more.
-    let unsent: unknown;
-    void feed(channel, writeMessage(task, options.send)).catch((error: unknown) => {
-      unsent = error;
-      stop();
-    });
     try {
-      const { head, bytes } = await readMessage<Answer<Value>>(channel);
-      if (unsent) throw unsent;
-      if (head && 'problem' in head) throw problemFrom(head.problem);
-      if (head) await options.receive?.(bytes);
-      if (head && !gitWorker.link.closed) return head.value;
-      throw await this.#whyLost(gitWorker, task);
+      const value = await call<Value>(gitWorker.link, task.step, task, options);
+      if (gitWorker.link.closed) throw new NoReply();
+      return value;
     } catch (error) {
+      const failure = error instanceof NoReply ? await this.#whyLost(gitWorker, task) : error;
       // It may be in the middle of the step, so the next task gets a new one.
       this.#running = undefined;
       await gitWorker.job.stop();
-      throw error;
+      throw failure;
     } finally {
       this.#gateway = undefined;
       signal.removeEventListener('abort', stop);
-      channel.destroy();
     }
   }
 

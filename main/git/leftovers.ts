@@ -12,14 +12,16 @@ export interface Entry {
   /** The names in the folder that holds it. */
   siblings: ReadonlySet<string>;
   /** The first bytes of a regular file, as latin1, by a path from the folder that holds the entry. */
-  head(path: string): string;
+  head: (path: string) => string;
 }
 
 type Rule = [what: string, holds: (entry: Entry) => boolean];
 
-const VENV_PARTS = /^(bin|Scripts|lib|lib64|Lib|[iI]nclude|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG)$/;
+const VENV_PARTS =
+  /^(bin|Scripts|lib|lib64|Lib|[iI]nclude|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG)$/;
 const INSTALLER_MARKS = /^\.(package-lock\.json|modules\.yaml|pnpm|yarn-.+|bin|cache|vite.*)$/;
-const CMAKE_PARTS = /^(CMakeCache\.txt|CMakeFiles|cmake_install\.cmake|CTestTestfile\.cmake|Makefile)$/;
+const CMAKE_PARTS =
+  /^(CMakeCache\.txt|CMakeFiles|cmake_install\.cmake|CTestTestfile\.cmake|Makefile)$/;
 const MAVEN_PARTS = /^(classes|test-classes|maven-.+|surefire.*|generated-sources)$/;
 const GRADLE_PARTS = /^(classes|tmp|libs|reports|generated|intermediates|kotlin|test-results)$/;
 const GRADLE_FILES = ['build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'];
@@ -60,8 +62,10 @@ function isCmakeOutput(entry: Entry): boolean {
     return isBeside(entry, 'CMakeCache.txt') && isBeside(entry, 'CMakeFiles') && !isOwnMakefile;
   }
   const { names = [] } = entry;
-  return ['CMakeCache.txt', 'CMakeFiles'].every((name) => names.includes(name))
-    && !names.includes('CMakeLists.txt');
+  return (
+    ['CMakeCache.txt', 'CMakeFiles'].every((name) => names.includes(name)) &&
+    !names.includes('CMakeLists.txt')
+  );
 }
 
 function isCompiled({ name, names, isExecutable, isTestData, head }: Entry): boolean {
@@ -77,7 +81,10 @@ const RULES: Rule[] = [
   ['a conda environment', (entry) => !!entry.names && !!inside(entry, 'conda-meta/history')],
   ['installed Node packages', isInstalledByNode],
   ['installed Node packages', folderWith('.pnpm-store', /^v\d+$/)],
-  ['installed PHP packages', (entry) => !!entry.names && !!inside(entry, 'composer/installed.json')],
+  [
+    'installed PHP packages',
+    (entry) => !!entry.names && !!inside(entry, 'composer/installed.json'),
+  ],
   ["Cargo's build output", (entry) => holds(entry, /^\.(rustc_info\.json|cargo-lock)$/)],
   ["Cargo's build output", fileWith(/^\.rustc_info\.json$/, /^{"rustc_fingerprint"/)],
   [
@@ -125,7 +132,10 @@ const RULES: Rule[] = [
   ['a coverage report', folderWith('.nyc_output', /\.json$/)],
   ['a coverage report', fileWith(/^\.coverage(\.|$)/, /^SQLite format 3/)],
   ['a compiled file', isCompiled],
-  ["an editor's or file manager's own file", fileWith(/^\.DS_Store$|\.sw[op]$/, /^(.{4}Bud1|b0VIM)/s)],
+  [
+    "an editor's or file manager's own file",
+    fileWith(/^\.DS_Store$|\.sw[op]$/, /^(.{4}Bud1|b0VIM)/s),
+  ],
   [
     'local settings, which may hold secrets',
     (entry) =>

@@ -127,7 +127,10 @@ export class LfsRemote {
         ...(url.origin === new URL(href).origin && Object.fromEntries(given)),
       };
       const reply = await send(remote, url.href, { ...request, headers, signal: this.#signal });
-      const { statusCode: status, headers: { location } } = reply;
+      const {
+        statusCode: status,
+        headers: { location },
+      } = reply;
       if (status < 300) return reply;
       const failure = await problemOf(reply);
       if ([404, 405, 501].includes(status)) throw noLfs();

@@ -15,7 +15,15 @@ import { localLfsDir, originUrlOf } from './local-settings.ts';
 import type { Mirrors, Source } from './mirrors.ts';
 import { admitSource } from './remote.ts';
 import { declaredSubmodules, readConfigBlob, resolveSubmoduleUrl } from './submodule-urls.ts';
-import { type Listing, listTree, MODE, namePaths, type RawPath, shownPath, totalsOf } from './tree.ts';
+import {
+  type Listing,
+  listTree,
+  MODE,
+  namePaths,
+  type RawPath,
+  shownPath,
+  totalsOf,
+} from './tree.ts';
 
 const MOST_SUBMODULES = 200;
 const MOST_LEVELS = 5;
@@ -79,7 +87,9 @@ export class LinkedContent {
       this.notices.push({
         code: 'submodule_missing',
         sentence: `The submodule ${namePaths([prefix + path])} is empty. ${failure}`,
-        ...('repoDir' in repository.from && { fix: 'Run git submodule update --init --recursive.' }),
+        ...('repoDir' in repository.from && {
+          fix: 'Run git submodule update --init --recursive.',
+        }),
       });
     }
     return submodules;
@@ -102,7 +112,11 @@ export class LinkedContent {
     this.#bytesLeft -= Math.max(totalsOf(listing).bytes, packBytes(gitDir), listing.size * 4096);
     if (this.#bytesLeft < 0) throw noRoom();
     const inner = { gitDir, listing, from, prefix: `${parent.prefix}${path}/` };
-    return { path, commit, submodules: await this.#fetchFor({ ...inner, level: parent.level + 1 }) };
+    return {
+      path,
+      commit,
+      submodules: await this.#fetchFor({ ...inner, level: parent.level + 1 }),
+    };
   }
 
   async #fetchLfs(repository: Repository): Promise<void> {
@@ -122,7 +136,10 @@ export class LinkedContent {
     });
     const missing = [...lfs].filter(([, pointer]) => !hasLfsObject(lfsDir, pointer));
     if (missing.length === 0) return;
-    const names = namePaths(missing.map(([path]) => prefix + path), 3);
+    const names = namePaths(
+      missing.map(([path]) => prefix + path),
+      3,
+    );
     const why = failure ?? 'The repository lacks the content.';
     this.notices.push({
       code: 'lfs_missing',

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { Problem } from '../platform/problem.ts';
 import { isBranchName } from '../protocol/repos.ts';
+import { sha256Refusal } from './git-failure.ts';
 import { git, GitFailure, gitText } from './git.ts';
 import { FETCH } from './mirrors.ts';
 
@@ -52,6 +53,7 @@ export async function resolveLocalRepo(dir: string): Promise<LocalRepo> {
       fix: 'Commit something first.',
     });
   }
+  if (head.length > 40) throw sha256Refusal();
   return { topDir, head, ...(ref && { branch: ref.replace('refs/heads/', '') }) };
 }
 

@@ -178,10 +178,16 @@ export class Mirrors {
     await this.#fetch(gitDir, wanted, refspec, signal).catch((error: unknown) => {
       const said = error instanceof GitFailure ? error.stderr : '';
       if (!/find remote ref|not our ref|unadvertised object/.test(said)) throw error;
-      throw new Problem('base_missing', 'The repository does not have the pinned branch or commit.');
+      throw new Problem(
+        'base_missing',
+        'The repository does not have the pinned branch or commit.',
+      );
     });
     const options = { gitDir, signal };
-    const common = await gitText(['merge-base', oid, FETCHED_REF], { ...options, okExits: [1, 128] });
+    const common = await gitText(['merge-base', oid, FETCHED_REF], {
+      ...options,
+      okExits: [1, 128],
+    });
     if (common !== oid) {
       const sentence = 'The pinned commit is not in the history that the repository gave.';
       throw new Problem('base_missing', sentence);

@@ -77,7 +77,7 @@ test('the base is exported with only the chosen paths changed', async () => {
   const dir = tempDir();
   await repo.exportTree(await repo.baseWith(commit, ['a.test.js', 'gone']), dir);
   expect(readdirSync(dir)).toEqual(['.gitattributes', 'a.test.js', 'link', 'src']);
-  expect(readFileSync(join(dir, 'src/a.js'), 'utf8')).toBe('one\n');
+  expect(readFileSync(join(dir, 'src/a.js'), 'utf8')).toBe('one\r\n');
 });
 
 test('[V2.22 reviewable-change accepts] text changes carry no risk, whatever else the base holds', async () => {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BaseFiles } from '../sandbox/environments/types.ts';
@@ -5,11 +6,14 @@ import { writeFileDurably } from '../platform/files.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
+import { convertedFiles } from './attributes.ts';
 import { checkOut, fillWorkFolder } from './checkout.ts';
 import { buildDelivery } from './commit.ts';
 import { MIB } from './context.ts';
 import { countedChanges, differences, unifiedDiff } from './differences.ts';
 import { git, gitText } from './git.ts';
+import { copyLfsObjects, lfsDirOf } from './lfs-store.ts';
+import { localLfsDir } from './local-settings.ts';
 import { branchRef, createRefs, resolveCommit } from './local-repo.ts';
 import { FETCH } from './mirrors.ts';
 import { judgeParents, parentsIn, readObjects } from './objects.ts';
@@ -171,7 +175,16 @@ export class MissionRepo {
       [branchRef(branch)]: clean,
       ...(gradedRef && { [gradedRef]: commit }),
     });
+    await this.#giveLfsObjects(repoDir, clean);
     return clean;
+  }
+
+  /** To where git-lfs looks for them, at a checkout and at a push. */
+  async #giveLfsObjects(repoDir: string, commit: string): Promise<void> {
+    const lfsDir = lfsDirOf(this.gitDir);
+    if (!existsSync(lfsDir)) return;
+    const { lfs } = await convertedFiles(this.gitDir, await listTree(this.gitDir, commit));
+    await copyLfsObjects(lfsDir, await localLfsDir(repoDir), lfs.values(), 'copy');
   }
 
   /** The result less the reserved paths, with the result's date, so that it is the same each time. */

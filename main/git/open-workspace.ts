@@ -110,7 +110,8 @@ export async function openWorkspace(
   const { context, pusher, scratch, repo, workDir } = parts;
   const { folder, prepared } = await openWithRetries(parts, spec);
   const { destination } = spec;
-  const isLfsReadOnly = prepared.usesLfs && destination && (await refusesLfs(context, destination.url));
+  const isLfsReadOnly =
+    prepared.usesLfs && destination && (await refusesLfs(context, destination.url));
   const save = <T>(action: () => Promise<T>) =>
     saveDespiteFullDisk(context, repo.gitDir, spec, action);
   return {
@@ -134,7 +135,7 @@ export async function openWorkspace(
           'The delivery would go elsewhere than was agreed.',
         );
       }
-      await pusher.push({ repo, commit, to, carrier: folder.attempt }, spec);
+      await pusher.push({ repo, commit, to, attempt: folder.attempt }, spec);
     },
     close: () => folder.box.close().finally(() => scratch.discard(workDir)),
   };

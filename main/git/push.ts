@@ -38,7 +38,7 @@ export interface PushOrder {
   commit: string;
   to: Destination;
   /** Git on this computer, unless given. */
-  carrier?: PushAttempt;
+  attempt?: PushAttempt;
 }
 
 export class Pusher {
@@ -125,7 +125,7 @@ export class Pusher {
       mirror && join(this.#mirrorsDir, mirror, `landed-${sha256Hex(to.url).slice(0, 16)}`);
     const landedBefore = note && existsSync(note) ? readFileSync(note, 'utf8') : undefined;
     const push = { commit, ref: to.ref, landedBefore };
-    const attempt = order.carrier ?? pushFromHost(gitDir);
+    const attempt = order.attempt ?? pushFromHost(gitDir);
     const failure = await attempt(route, push).then(
       () => undefined,
       (error: unknown) => error,

@@ -1,11 +1,11 @@
 import type { AgentStatus } from '../agents/agent.ts';
-import { type Reason, reasonOf } from '../platform/problem.ts';
+import type { Reason } from '../platform/problem.ts';
 import { buildClaim, claimableMints } from '../protocol/claim.ts';
-import { sourcesOf } from '../protocol/destination.ts';
 import type { Job, Offer } from '../protocol/job.ts';
 import { decide, type NoClaim, refuseBuyer } from './admission.ts';
 import type { SeatContext } from './context.ts';
 import { mayRefuse, sendFeedback, type FeedbackParts } from './feedback.ts';
+import { Fetches } from './fetches.ts';
 import { deadlineMs, type Decided } from './offers.ts';
 import { destinationFor, required, situationOf, type SituationParts } from './situation.ts';
 import type { Trade } from './trades.ts';
@@ -31,22 +31,23 @@ type ClaimParts = Pick<
   FeedbackParts &
   SituationParts;
 
-const FETCH_TIMEOUT_MS = 10 * 60_000;
-const FETCHING: NoClaim = {
-  verdict: 'waiting',
-  reason: { code: 'fetching', sentence: 'Its files are being fetched before the seat claims it.' },
-};
-
 /** Turns each decision into a record and, where it says so, a claim. Call inside a transaction. */
 export class Claims {
   readonly #context: ClaimParts;
   readonly #catchingUp: (offer: Offer) => boolean;
-  /** Offers that hold a slot while their files are fetched, with how the fetch ended. */
-  readonly #fetches = new Map<string, 'running' | 'done'>();
+  readonly #fetches: Fetches;
 
   constructor(context: ClaimParts, catchingUp: (offer: Offer) => boolean) {
     this.#context = context;
     this.#catchingUp = catchingUp;
+    this.#fetches = new Fetches(context, {
+      changed: (offerId) => context.record(() => this.reconsider(offerId)),
+      failed: (job, reason) =>
+        context.record(() => {
+          context.offers.decide(job.id, { verdict: 'skipped', reason });
+          context.tell(job, reason);
+        }),
+    });
   }
 
   admit(offer: Offer): void {
@@ -92,19 +93,17 @@ export class Claims {
   }
 
   #decide(offer: Offer, save: (decided: Decided) => boolean): void {
-    const { slots, store } = this.#context;
-    const fetch = this.#fetches.get(offer.id);
     const known = {
       catchingUp: this.#catchingUp(offer),
-      slotFree: slots.free > 0 || fetch !== undefined,
+      slotFree: this.#context.slots.free > 0 || this.#fetches.holdsSlot(offer.id),
     };
     const decision = decide(offer, situationOf(this.#context, offer, known));
+    const unfetched = decision.verdict === 'claim' && this.#fetches.obtain(decision.job);
+    if (!unfetched && decision.verdict !== 'waiting') this.#fetches.forget(offer.id);
     if (decision.verdict !== 'claim') {
       if (save(decision)) this.#decline(offer, decision);
-    } else if (needsFetch(decision.job) && fetch !== 'done') {
-      save(FETCHING);
-      if (!fetch) store.afterCommit(() => void this.#fetch(decision.job));
-    } else {
+    } else if (unfetched) save(unfetched);
+    else {
       const reason = {
         code: 'claimed',
         sentence: `Claimed, for the agent "${decision.agent.id}".`,
@@ -155,36 +154,8 @@ export class Claims {
     context.store.ifUndone(() => context.slots.release(offerId));
   }
 
-  /** V2.16: what cannot be fetched is not claimed. */
-  async #fetch(job: Job): Promise<void> {
-    const context = this.#context;
-    if (!context.slots.tryTake(job.id)) return;
-    this.#fetches.set(job.id, 'running');
-    try {
-      const deadline = Math.min(deadlineMs(job), context.clock.now() + FETCH_TIMEOUT_MS);
-      const sources = required(sourcesOf(job, context.party().gitBase));
-      await context.delivery.prefetch(sources, { deadline, signal: context.stopping.signal });
-      this.#fetches.set(job.id, 'done');
-      context.record(() => this.reconsider(job.id));
-    } catch (error) {
-      const reason = reasonOf(error);
-      context.record(() => {
-        context.offers.decide(job.id, { verdict: 'skipped', reason });
-        context.trades.note(job.id, reason.sentence);
-        context.tell(job, reason);
-      });
-    }
-    this.#fetches.delete(job.id);
-    if (!context.stopping.signal.aborted && !context.trades.find(job.id))
-      context.slots.release(job.id);
-  }
-
   #claimExpiry(offer: Offer, claimedAt: number): number {
     const timeoutMs = this.#context.config().seller.claim_award_timeout_secs * 1000;
     return Math.min(claimedAt + timeoutMs, deadlineMs(offer));
   }
-}
-
-function needsFetch({ lane, brief }: Job): boolean {
-  return lane !== 'v1' && (brief.contribution !== undefined || brief.inputs.length > 0);
 }

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { converse } from '../../../main/agents/conversation.ts';
 import { linesOf } from '../../../main/platform/lines.ts';
 import { Transcript } from '../../../main/agents/transcript.ts';
-import { readMessage } from '../../../main/git/git-worker-messages.ts';
+import { answer } from '../../../main/platform/calls.ts';
 import { createEgressProxy } from '../../../main/sandbox/network/egress.ts';
 import { Link } from '../../../main/platform/link.ts';
 import { spoiledJson, spoiledText } from '../../support/spoiled.ts';
@@ -36,16 +36,25 @@ test('lines come out the same however they are cut, and a long one is dropped', 
   );
 });
 
-test("a git worker's spoiled answer has no head or one that can be asked, and the bytes behind it", async () => {
+test('a spoiled call is refused, or read as an object with the bytes behind it', async () => {
   const sound = '{"problem":{"code":"a","sentence":"B."}}';
   const line = fc
     .oneof(spoiledText(sound), spoiledJson(sound))
     .filter((one) => !one.includes('\n'));
   await holds(
     fc.asyncProperty(line, pieceSize, async (spoiled, size) => {
-      const { head, bytes } = await readMessage(inPieces(Buffer.from(`${spoiled}\npack`), size));
-      expect(head === undefined || head instanceof Object).toBe(true);
-      expect(await textOf(bytes)).toBe('pack');
+      const [readable, writable] = [
+        inPieces(Buffer.from(`${spoiled}\npack`), size),
+        new PassThrough(),
+      ];
+      const replied = textOf(writable);
+      await answer(Duplex.from({ readable, writable }), async (request, bytes) => ({
+        value: [request instanceof Object, await textOf(bytes)],
+      }));
+      expect([
+        { value: [true, 'pack'] },
+        { problem: { code: 'unexpected', sentence: 'The request cannot be read.' } },
+      ]).toContainEqual(JSON.parse(await replied));
     }),
   );
 });

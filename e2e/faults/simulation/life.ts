@@ -43,7 +43,7 @@ function pretendDelivery(base, world) {
     commit: async () => sha256Hex('kept for the operator').slice(0, 40),
   };
   const pushSaved = (_id, commit, to, limit) =>
-    pusher.push({ repo, commit, to, carrier: base.clock.wires.push }, limit);
+    pusher.push({ repo, commit, to, attempt: base.clock.wires.push }, limit);
   return {
     pushSaved,
     repo: () => repo,
@@ -58,6 +58,8 @@ function pretendDelivery(base, world) {
       commit: async (_snapshot, { task }) =>
         sha256Hex(`${task} ${world.between(1, 3)}`).slice(0, 40),
       push: (commit, to) => pushSaved(spec.missionId, commit, to, spec),
+      notices: [],
+      whyUndeliverable: async () => [],
       box: { close: nothing },
       close: nothing,
     }),

@@ -1,11 +1,17 @@
 // From a task to a checked commit or an answer. Nothing here leaves the computer.
 import type { Snapshot, Workspace } from '../../git/workspace.ts';
-import { type Problem, problemFrom, type Reason, reasonOf } from '../../platform/problem.ts';
+import {
+  explain,
+  type Problem,
+  problemFrom,
+  type Reason,
+  reasonOf,
+} from '../../platform/problem.ts';
 import { count, oneLine } from '../../platform/text.ts';
 import { sha256 } from '../letter.ts';
 import { type GateRun, recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
-import type { Gate, NotPassed, Plan, Result } from './plan.ts';
+import type { Gate, NotPassed, Objections, Plan, Result } from './plan.ts';
 import * as prompts from './prompts.ts';
 import { Worker } from './worker.ts';
 
@@ -42,7 +48,7 @@ export class Work {
     await source.setUp(workspace);
     run.tell({ phase: 'executing' }, { hasCheckout: true, deadline: source.stepDeadline() });
     this.keepsFolder = true;
-    if (source.agent) this.#worker = new Worker(run, source, source.agent, workspace.box);
+    if (source.agent) this.#worker = new Worker(run, source, source.agent, workspace);
     let message = await this.#ask(phase === 'judging' ? undefined : prompts.AFTER_A_CRASH);
 
     for (let repairs = 0; ;) {
@@ -53,7 +59,7 @@ export class Work {
         this.#files = undefined;
         files = await this.#snapshot(workspace);
       }
-      const { faults, risks } = await destination.review(files.tree);
+      const { faults, risks } = await this.#review(workspace, files);
       if (faults[0]) {
         const sentence = faults.map((fault) => fault.sentence).join(' ');
         if (!this.#worker || this.#mends++ === MOST_MENDS)
@@ -104,11 +110,18 @@ export class Work {
       onRefused: run.noteRefused,
     });
     this.workspace = workspace;
+    for (const notice of workspace.notices)
+      run.transcript.add({ kind: 'note', text: explain(notice) });
     run.defer(async () => {
       await this.#worker?.close();
       await (this.keepsFolder ? workspace.box.close() : workspace.close());
     });
     return workspace;
+  }
+
+  async #review(workspace: Workspace, files: Files): Promise<Objections> {
+    const { faults, risks } = await this.#plan.destination.review(files.tree);
+    return { faults: [...faults, ...(await workspace.whyUndeliverable(files))], risks };
   }
 
   async #ask(note: string | undefined): Promise<string> {
@@ -135,7 +148,7 @@ export class Work {
   /** V2.22. The work can go out as it is, so this one turn gets half the time and may fail. */
   async #mendRisks(workspace: Workspace, files: Files, risks: Reason[]): Promise<Files> {
     const run = this.#run;
-    const { source, destination } = this.#plan;
+    const { source } = this.#plan;
     if (!this.#worker || this.#askedAboutRisks) return files;
     this.#askedAboutRisks = true;
     this.#files = undefined;
@@ -143,7 +156,7 @@ export class Work {
     const { failure } = await this.#worker.turn(prompts.mendRisks(risks), halfway);
     if (failure) return files;
     const mended = await this.#snapshot(workspace);
-    const isWorse = mended.isEmpty || (await destination.review(mended.tree)).faults.length > 0;
+    const isWorse = mended.isEmpty || (await this.#review(workspace, mended)).faults.length > 0;
     return isWorse ? files : mended;
   }
 

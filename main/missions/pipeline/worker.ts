@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import type { Conversation } from '../../agents/agent.ts';
+import type { Workspace } from '../../git/workspace.ts';
 import { removeFolder } from '../../platform/folders.ts';
 import { explain, problemFrom, type Reason } from '../../platform/problem.ts';
 import type { Box } from '../../sandbox/sandbox.ts';
@@ -29,14 +30,21 @@ export class Worker {
   readonly #source: Source;
   readonly #agent: NonNullable<Source['agent']>;
   readonly #box: Box;
+  readonly #notices: string[];
   #conversation?: Conversation;
   #crashes = 0;
 
-  constructor(run: Run, source: Source, agent: NonNullable<Source['agent']>, box: Box) {
+  constructor(
+    run: Run,
+    source: Source,
+    agent: NonNullable<Source['agent']>,
+    workspace: Pick<Workspace, 'box' | 'notices'>,
+  ) {
     this.#run = run;
     this.#source = source;
     this.#agent = agent;
-    this.#box = box;
+    this.#box = workspace.box;
+    this.#notices = workspace.notices.map(({ sentence }) => sentence);
   }
 
   /** Works on the task, or on a note about it, until it is done. Returns the last message. */
@@ -80,7 +88,7 @@ export class Worker {
       continues: earlierConversation(run.parts, run.id),
     });
     const toolchains = await sandbox.toolchains.describe();
-    const notes = [...this.#source.notes(), toolchains, prompts.RUN_THE_TESTS];
+    const notes = [...this.#source.notes(), ...this.#notices, toolchains, prompts.RUN_THE_TESTS];
     const history = prompts.earlierTasks(tasksBefore(store, run.id));
     const turn = await this.#conversation.turn({
       prompt: note ?? prompts.withNotes(task, notes),
