@@ -117,7 +117,7 @@ tasks.register('answer', JavaExec) {
 }
 `,
     },
-    download: 'gradle --quiet dependencies --configuration runtimeClasspath',
+    download: 'gradle --quiet compileJava',
     test: 'gradle --quiet answer',
   },
 };
