@@ -8,6 +8,7 @@ import { missionRequests } from './requests/missions.ts';
 import { offerRequests } from './requests/offers.ts';
 import { profitRequests } from './requests/profit.ts';
 import { reportRequests } from './requests/reports.ts';
+import { sandboxRequests } from './requests/sandbox.ts';
 import { settingRequests } from './requests/settings.ts';
 import { toolchainRequests } from './requests/toolchains.ts';
 import { walletRequests } from './requests/wallet.ts';
@@ -21,6 +22,7 @@ export const REQUESTS = {
   ...reportRequests,
   ...settingRequests,
   ...agentRequests,
+  ...sandboxRequests,
   ...toolchainRequests,
   ...accountRequests,
   ...keyRequests,

@@ -8,6 +8,7 @@ import { missionHandlers } from './handlers/missions.ts';
 import { offerHandlers } from './handlers/offers.ts';
 import { profitHandlers } from './handlers/profit.ts';
 import { reportHandlers } from './handlers/reports.ts';
+import { sandboxHandlers } from './handlers/sandbox.ts';
 import { settingHandlers } from './handlers/settings.ts';
 import { toolchainHandlers } from './handlers/toolchains.ts';
 import { walletHandlers } from './handlers/wallet.ts';
@@ -21,6 +22,7 @@ export const HANDLERS: Handlers<Requests> = {
   ...reportHandlers,
   ...settingHandlers,
   ...agentHandlers,
+  ...sandboxHandlers,
   ...toolchainHandlers,
   ...accountHandlers,
   ...keyHandlers,

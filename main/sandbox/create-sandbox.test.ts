@@ -2,12 +2,13 @@ import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { lacks } from '../../e2e/support/needs.ts';
+import { findProgram, lacks } from '../../e2e/support/needs.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
+import { engineEnvironment } from './backends/container/engine.ts';
 import { confinementFor } from './backends/host/host-backend.ts';
 import { run, testSeat } from '../../e2e/fixtures/sandbox.fixture.ts';
-import { seatbeltSettings } from './backends/host/seatbelt.ts';
+import { seatbelt, seatbeltSettings } from './backends/host/seatbelt.ts';
 import { homeId, newMark } from './job-environment.ts';
 
 test('a limit out of range or an oversize command starts nothing', async () => {
@@ -54,6 +55,13 @@ test.skipIf(lacks({ podman: 'podman' }))('and so with its containers', async () 
   expect(podman('ps', '--all', '--quiet', '--no-trunc', `--filter=label=${label}`)).toBe(ids[1]);
 });
 
+test("an engine is looked for beyond the Dock's PATH, and starts no D-Bus daemon", () => {
+  const onMac = engineEnvironment({ PATH: '/usr/bin:/bin', HOME: '/Users/me' }, 'darwin');
+  expect(onMac.PATH).toMatch(/^\/usr\/bin:\/bin:.*Docker\.app.*:\/Users\/me\/\.docker\/bin/);
+  const { DBUS_SESSION_BUS_ADDRESS } = engineEnvironment({ XDG_RUNTIME_DIR: '/run/me' }, 'linux');
+  expect(DBUS_SESSION_BUS_ADDRESS).toBe('unix:path=/run/me/bus');
+});
+
 test('Windows is pointed to docker', async () => {
   const { fix } = await confinementFor('builtin', testSeat().context, 'win32').catch((e) => e);
   expect(fix).toContain('mode = "docker"');
@@ -77,7 +85,39 @@ test("Seatbelt closes the homes, opens the box, and keeps the job's words out of
   expect(settings.command).not.toContain('$(x)');
 });
 
+test("the Seatbelt profile that its library writes has a pty, trustd, the caches and a mirror's port", async () => {
+  const { context, hostDir, user } = testSeat();
+  const caches = { shared: join(user, 'shared'), exclusive: join(user, 'exclusive') };
+  const box = { workDir: hostDir, scratchDir: user, tempDir: user, homeDir: user, caches };
+  const mirror = { variables: [], at: { host: '127.0.0.1', port: 4873 } };
+  const { argv } = await (await seatbelt(context)).plan({ argv: ['true'] }, box, 'mark', [mirror]);
+  for (const words of [
+    'pseudo-tty',
+    'com.apple.trustd.agent',
+    'localhost:4873',
+    caches.exclusive,
+  ]) {
+    expect(argv[2]).toContain(words);
+  }
+  expect(argv[2]).not.toContain('localhost:*');
+});
+
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('builtin', () => {
+  test('works with a bubblewrap that has only the options of 0.4', async () => {
+    const later =
+      '--size|--perms|--chmod|--clearenv|--add-seccomp-fd|--*-userns*|--argv0|--*overlay*|--*bind-fd|--level-prefix';
+    const bin = tempDir();
+    const script = `#!/bin/sh
+      [ "$1" = --help ] && exit
+      for word; do case $word in --) break;; ${later}) echo "bwrap: Unknown option $word" >&2; exit 1;; esac; done
+      touch "$0.ran"; exec ${findProgram('bwrap')} "$@"`;
+    writeFileSync(join(bin, 'bwrap'), script, { mode: 0o755 });
+    const { sandbox, open } = testSeat({}, { env: { PATH: `${bin}:/usr/bin:/bin` } });
+    expect((await sandbox.selfTest()).reason.code).toBe('confined');
+    expect((await run(await open(), 'unshare --user true')).stderr).toContain('not permitted');
+    expect(readdirSync(bin)).toContain('bwrap.ran');
+  });
+
   test('a self-test that passed fails once bubblewrap is gone', async () => {
     const { sandbox, context, user } = testSeat();
     expect((await sandbox.selfTest()).confined).toBe(true);

@@ -128,13 +128,13 @@ function NetworkFields() {
     <>
       <SwitchField
         label="Only hosts that I list"
-        hint="Otherwise a job can reach the public internet. This computer and your own network are always closed to it."
+        hint="Otherwise a job can reach the public internet. This computer and your own network are closed to it, but for what you name under Mirrors and caches."
         value={listed}
         onChange={(on) => hosts.onChange(on ? '' : ANY_HOST)}
       />
       {listed && (
         <TextField
-          hint="One on each line. With none, a job reaches only its model."
+          hint="One on each line. With none, a job reaches only its model and your mirrors."
           code
           lines={3}
           {...hosts}

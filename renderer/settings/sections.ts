@@ -3,6 +3,7 @@ import { CostsSection } from '../profit/costs-section.tsx';
 import { AccountSection } from './account.tsx';
 import { AgentsSection } from './agents.tsx';
 import { ComputerSection } from './computer.tsx';
+import { DependenciesSection } from './dependencies.tsx';
 import { KeySection } from './key.tsx';
 import { MarketSection, MoneySection } from './market.tsx';
 import { RunnersSection } from './runners.tsx';
@@ -18,6 +19,7 @@ export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
   { id: 'agents', name: 'Agents', View: AgentsSection },
   { id: 'sandbox', name: 'Sandbox and limits', View: SandboxSection },
   { id: 'toolchains', name: 'Toolchains', View: ToolchainsSection },
+  { id: 'dependencies', name: 'Mirrors and caches', View: DependenciesSection },
   { id: 'money', name: 'Mints and payouts', View: MoneySection },
   { id: 'key', name: 'Key and backup', View: KeySection },
   { id: 'runners', name: 'Runners', View: RunnersSection },

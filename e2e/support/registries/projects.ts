@@ -104,6 +104,7 @@ func TestAnswer(t *testing.T) {
   gradle: {
     files: {
       'settings.gradle': "rootProject.name = 'project'\n",
+      'gradle.properties': 'org.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n',
       'build.gradle': `plugins { id 'java' }
 repositories { mavenCentral() }
 dependencies { implementation 'test.example:tinydep:1.0.0' }

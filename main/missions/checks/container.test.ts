@@ -94,6 +94,34 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     expect(leftBy(home)).toEqual([]);
   });
 
+  test("keeps the image's entrypoint and variables, works in /work, and needs no Node or shell there", async () => {
+    const base = await testImage();
+    const image = `localhost/boxseat-test-bare:${base.split(':')[1]}`;
+    const recipe = `FROM ${base}
+      RUN ["rm", "-r", "/opt/node", "/usr/bin/node", "/usr/bin/sh"]
+      WORKDIR /work
+      ENV CARGO_HOME=/opt/cargo NODE_OPTIONS=--no-such-option
+      ENTRYPOINT ["env", "ENTERED=yes"]`;
+    const podman = (line) => execFileSync('podman', line.split(' '), { encoding: 'utf8' }).trim();
+    const folder = tempDir();
+    writeFileSync(join(folder, 'Containerfile'), recipe);
+    podman(
+      `build --quiet --pull-never --runtime=runc --network=none --ulimit=nofile=1024:1024 --ulimit=nproc=1024:1024 -t ${image} ${folder}`,
+    );
+    const pinned = podman(`image inspect --format={{range.RepoDigests}}{{.}}{{end}} ${image}`);
+    const { open, output } = testChecks(
+      { runtime: 'runc', forward_env: ['KEY'] },
+      { env: { KEY: 'secret' } },
+    );
+    const suite = await open(inImage(pinned, { commands: [['touch', '/work/made'], ['env']] }));
+    expect(await suite.run()).toMatchObject({ verdict: 'pass' });
+    expect(
+      output()
+        .match(/^(ENTERED|CARGO_HOME|NODE_OPTIONS|KEY)=.*/gm)
+        .sort(),
+    ).toEqual(['CARGO_HOME=/opt/cargo', 'ENTERED=yes', 'NODE_OPTIONS=--no-such-option']);
+  });
+
   test("has the operator's launcher outermost", async () => {
     const launcher = recorder('exec "$@"');
     const image = await pinnedTestImage();

@@ -6,6 +6,9 @@ import { MB } from '../limits.ts';
 import type { Box, BoxSpec, SandboxContext } from '../sandbox.ts';
 import type { CacheUsage } from '../../api/views/sandbox.ts';
 
+/** A file's times come from a clock that ticks as seldom as every 10 ms. */
+const FILE_CLOCK_LAG_MS = 20;
+
 /** Where a back end keeps caches: folders, or a container engine's volumes. */
 export interface CacheStore {
   /** Each cache's name, with when it was last used as far as the store can tell. */
@@ -208,7 +211,8 @@ function freeName(
   work: ReturnType<typeof workFolderOf>,
 ): string {
   const suits = (cache: Cache) =>
-    cache.users === 0 && (!work || cache.lastWorkFolder === work.id || cache.leftAt <= work.madeAt);
+    cache.users === 0 &&
+    (!work || cache.lastWorkFolder === work.id || cache.leftAt <= work.madeAt + FILE_CLOCK_LAG_MS);
   for (let number = 1; ; number++) {
     const cache = known.get(`${key}-${number}`);
     if (!cache || suits(cache)) return `${key}-${number}`;

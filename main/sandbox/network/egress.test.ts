@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 import { duplexPair, PassThrough } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startModelServer } from '../../../e2e/support/model-server.ts';
 import { createEgressProxy } from './egress.ts';
 import { isHostAllowed, whyUnreachable } from './rules.ts';
@@ -53,6 +53,74 @@ test.for([
   ['site.test:443', ['93.184.216.34'], { allowed_hosts: ['other.test'] }],
 ])('refuses %s at %j', async ([target, addresses, policy]) => {
   expect(await connectTo(target, addresses, policy)).toEqual({ status: '403', dialled: [] });
+});
+
+test.for([
+  ['nexus.test:8081', ['10.0.0.1'], '200'],
+  ['mirror.test:443', ['127.0.0.1'], '200'],
+  ['nexus.test:22', ['10.0.0.1'], '403'],
+  ['other.test:8081', ['10.0.0.1'], '403'],
+  ['10.0.0.1:8081', [], '403'],
+  ['nexus.test:8081', ['169.254.0.9'], '403'],
+])('with two private hosts named, %s at %j gets %s', async ([target, addresses, status]) => {
+  const rules = { private_hosts: ['nexus.test:8081'], mirrors: { npm: 'https://mirror.test/npm' } };
+  const reached = await connectTo(target, addresses, rules);
+  expect([reached.status, reached.dialled.length]).toEqual([status, status === '200' ? 1 : 0]);
+});
+
+describe("the operator's HTTPS_PROXY", () => {
+  /** The proxy is the test's own server, which connects to nothing and sends back what it is sent. */
+  async function connectThrough(target, addresses, { rules, more, status = 200 } = {}) {
+    const asked = [];
+    const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+      asked.push([url, atob(headers['proxy-authorization'].slice('Basic '.length))]);
+      socket.write(`HTTP/1.1 ${status} Said\r\n\r\n`);
+      socket.on('error', () => {}).pipe(socket);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const [client, served] = duplexPair();
+    onTestFinished(() => void (served.destroy(), proxy.close()));
+    const env = { HTTPS_PROXY: `http://me:p%40ss@127.0.0.1:${proxy.address().port}`, ...more };
+    const resolve = async () => addresses ?? Promise.reject(new Error('No such name.'));
+    const network = { resolve, dial: async () => new PassThrough(), ownRanges: () => [] };
+    createEgressProxy({ ...under(rules), env }, network)(served);
+    client.write(`CONNECT ${target} HTTP/1.1\r\nHost: ${target}\r\n\r\n`);
+    const reply = String(await once(client, 'data'));
+    return { status: reply.split(' ')[1], reply, asked: asked.flat(), client };
+  }
+  const PUBLIC = ['93.184.216.34'];
+
+  test('carries a job to the address that was checked', async () => {
+    const { asked, client } = await connectThrough('site.test:443', PUBLIC);
+    expect(asked).toEqual(['93.184.216.34:443', 'me:p@ss']);
+    client.write('hello');
+    expect(String(await once(client, 'data'))).toBe('hello');
+  });
+
+  test.for([
+    [
+      'a listed name that only it can look up',
+      undefined,
+      { rules: { allowed_hosts: ['*.test'] } },
+      '200',
+      'site.test:443',
+    ],
+    ['any other such name', undefined, {}, '502', undefined],
+    ['a private address', ['10.0.0.1'], {}, '403', undefined],
+    [
+      'a mirror on the LAN',
+      ['10.0.0.1'],
+      { rules: { private_hosts: ['site.test:443'] } },
+      '200',
+      undefined,
+    ],
+    ['a host in NO_PROXY', PUBLIC, { more: { NO_PROXY: 'a.example, .Test' } }, '200', undefined],
+    ['its own refusal', PUBLIC, { status: 407 }, '502', '93.184.216.34:443'],
+  ])('with %s', async ([, addresses, options, status, asked]) => {
+    const reached = await connectThrough('site.test:443', addresses, options);
+    expect([reached.status, reached.asked[0]]).toEqual([status, asked]);
+    expect(reached.reply).not.toMatch(/ss@|127\.0/);
+  });
 });
 
 describe('plain HTTP', () => {
