@@ -61,7 +61,7 @@ export interface ProfitEntry extends Sums {
   priceSats?: number;
   tokens: number;
   calls: number;
-  /** Calls that were cut off before the provider counted them. */
+  /** Calls that are under way, or were cut off before the provider counted them. */
   estimatedCalls: number;
   usdPerBtc?: number;
   /** Where that rate is from. `today` is for what happened before any rate was known. */

@@ -54,7 +54,9 @@ export function createMeter({ store, clock, log, config, calls, bills, capOf }: 
       return priceAs(model) ?? priceAs(call.model);
     };
     const isMetered = () => bills.billingOf(agentId) === 'metered';
-    const sent = { ...NO_TOKENS, input: Math.ceil(requestBytes / BYTES_PER_TOKEN) };
+    const prompt = Math.ceil(requestBytes / BYTES_PER_TOKEN);
+    const cacheRead = Math.min(prompt, calls.cachedBy(jobId));
+    const sent = { ...NO_TOKENS, input: prompt - cacheRead, cacheRead };
     const costUsd = isMetered() ? listed(sent) : 0;
     const id = calls.save({ ...call, at: clock.now(), basis: 'open', tokens: sent, costUsd });
 
@@ -69,7 +71,6 @@ export function createMeter({ store, clock, log, config, calls, bills, capOf }: 
       const used = end.input + end.output + end.cacheRead + end.cacheWrite > 0;
       const soldJob = jobId.startsWith(PROBE_PREFIX) ? undefined : jobId;
       bills.readReply(agentId, replyHeaders, used && status === 200, soldJob);
-      store.changed('profit', jobId);
       if (!used) return calls.remove(id);
       const paid = isMetered() || isOverage(replyHeaders) ? listed(end, model) : 0;
       const basis = end.estimated ? 'estimated' : 'counted';

@@ -49,21 +49,19 @@ export class ModelCalls {
         tokens.cacheWrite,
         costUsd,
       );
-      if (basis !== 'open') this.#total(jobId);
+      this.#total(jobId);
       return saved?.id ?? 0;
     });
   }
 
   remove(id: number): void {
-    this.#store.run('DELETE FROM model_calls WHERE id = ?', id);
+    this.#change('DELETE FROM model_calls WHERE id = ? RETURNING job_id', id);
   }
 
   /** The provider bills a call that a crash cut off, so what was reckoned at its start stands. */
   closeInterrupted(): void {
     if (!this.#store.get(`SELECT 1 FROM model_calls WHERE basis = 'open'`)) return;
-    this.#change(
-      `UPDATE model_calls SET basis = 'estimated' WHERE basis = 'open' RETURNING job_id`,
-    );
+    this.#store.run(`UPDATE model_calls SET basis = 'estimated' WHERE basis = 'open'`);
   }
 
   unpriced(): { agentId: string; model: string | null }[] {
@@ -85,6 +83,13 @@ export class ModelCalls {
       model,
       Number(each.every((usd) => usd === 0)),
     );
+  }
+
+  /** How much of its conversation a job's next call is likely to read from the cache. */
+  cachedBy(jobId: string): number {
+    const sql = `SELECT cache_read + cache_write AS tokens FROM model_calls
+      WHERE job_id = ? ORDER BY id DESC LIMIT 1`;
+    return this.#store.get<{ tokens: number }>(sql, jobId)?.tokens ?? 0;
   }
 
   /** What the guards count for one job's finished calls, and for the last of them. */
@@ -112,14 +117,15 @@ export class ModelCalls {
   }
 
   #total(jobId: string): void {
+    this.#store.run('DELETE FROM job_costs WHERE job_id = ?', jobId);
     this.#store.run(
-      `INSERT OR REPLACE INTO job_costs
+      `INSERT INTO job_costs
        SELECT job_id, agent_id, max(at),
-         (SELECT model FROM model_calls WHERE job_id = :jobId AND basis != 'open'
+         (SELECT model FROM model_calls WHERE job_id = :jobId
            GROUP BY model ORDER BY total(${GUARDED_USD}) DESC, total(output) DESC LIMIT 1),
-         count(*), sum(cost_usd IS NULL), sum(basis = 'estimated'),
+         count(*), sum(cost_usd IS NULL), sum(basis IN ('open', 'estimated')),
          sum(input + output + cache_read + cache_write), total(cost_usd)
-       FROM model_calls WHERE job_id = :jobId AND basis != 'open' GROUP BY job_id`,
+       FROM model_calls WHERE job_id = :jobId GROUP BY job_id`,
       { jobId },
     );
     this.#store.changed('profit', jobId);

@@ -86,10 +86,11 @@ export function lossWarning(entries: ProfitEntry[], days: number): Reason | unde
     };
   }
   const breakEven = Math.round((modelCostUsd * 1e8) / keptSats);
+  const onlyIf = ` That pays only if a bitcoin is worth more than $${breakEven.toLocaleString('en-US')}.`;
   const losing = breakEven > GENEROUS_USD_PER_BTC;
   return {
     code: losing ? 'losing_money' : 'no_rate',
-    sentence: `${losing ? 'The seat is losing money.' : 'The seat may be losing money.'} ${facts}. That pays only if a bitcoin is worth more than $${breakEven.toLocaleString('en-US')}.`,
+    sentence: `${losing ? 'The seat is losing money.' : 'The seat may be losing money.'} ${facts}.${onlyIf}`,
     fix: 'Set the exchange rate and a stop-loss, in Settings or under [pricing].',
   };
 }

@@ -20,7 +20,7 @@ CREATE INDEX model_calls_open ON model_calls (basis) WHERE basis = 'open';
 CREATE INDEX model_calls_unpriced ON model_calls (agent_id, model) WHERE cost_usd IS NULL;
 CREATE INDEX model_calls_by_time ON model_calls (at);
 
--- The finished calls of each job, summed, so that a report need not read every call.
+-- The calls of each job, summed, so that a report need not read every call.
 CREATE TABLE job_costs (
   job_id TEXT PRIMARY KEY,
   agent_id TEXT NOT NULL,
