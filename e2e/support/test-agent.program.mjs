@@ -1,6 +1,14 @@
 // An ACP agent that does what test-agent.ts describes. One file, so that any sandbox can run it.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +17,7 @@ const SCRIPT_LINE = /test-agent: (\[.*\])/g;
 const PROBE_MARKER = /maxplayer-probe-[\d-]*\d/;
 const defaults = JSON.parse(Buffer.from(process.argv[2] ?? '7b7d', 'hex').toString());
 const sessionId = 'session';
+const memory = `${process.env.HOME}/.local/state/prompts`;
 const replies = new Map();
 let calls = 0;
 let prompt = '';
@@ -118,7 +127,15 @@ function plan() {
 
 const methods = {
   initialize: ({ protocolVersion }) =>
-    protocolVersion === 1 ? { result: { protocolVersion } } : fail('Only ACP 1 is spoken here.'),
+    protocolVersion === 1
+      ? { result: { protocolVersion, agentCapabilities: { loadSession: defaults.remembers } } }
+      : fail('Only ACP 1 is spoken here.'),
+  'session/load'() {
+    if (readFileSync(memory, 'utf8').startsWith('Damaged')) actions.crash();
+    say('Replayed.');
+    return { result: {} };
+  },
+  'session/set_config_option': () => ({ result: {} }),
   'session/new'({ cwd }) {
     process.chdir(cwd);
     const model = { id: 'model', name: 'Model', category: 'model', type: 'select', options: [] };
@@ -126,6 +143,10 @@ const methods = {
   },
   async 'session/prompt'(params) {
     prompt = params.prompt.map((block) => block.text).join('');
+    if (defaults.remembers) {
+      mkdirSync(dirname(memory), { recursive: true });
+      appendFileSync(memory, `${prompt.split('\n')[0]}\n`);
+    }
     const reply = await perform(plan());
     const cost = { amount: 0.25, currency: 'USD' };
     report({ sessionUpdate: 'usage_update', used: 150, size: 1000, cost });

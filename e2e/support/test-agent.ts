@@ -33,8 +33,13 @@ export function script(...steps: Step[]) {
   return `test-agent: ${JSON.stringify(steps)}`;
 }
 
-/** `job` is for a task with no script; `probe` replaces the honest answer to a probe. */
-export function testAgentArgv(defaults: { job?: Step[]; probe?: Step[] } = {}) {
+/**
+ * `job` is for a task with no script; `probe` replaces the honest answer to a probe. One that
+ * `remembers` can load its session, and keeps each prompt's first line in ~/.local/state/prompts.
+ */
+export function testAgentArgv(
+  defaults: { job?: Step[]; probe?: Step[]; remembers?: boolean } = {},
+) {
   // Encoded, so that a sandbox does not take a path in a step for a file to show.
   const encoded = Buffer.from(JSON.stringify(defaults)).toString('hex');
   return ['node', join(import.meta.dirname, 'test-agent.program.mjs'), encoded];

@@ -2,7 +2,8 @@ import type { Cancel } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Usage } from '../protocol/job.ts';
 import type { Box } from '../sandbox/sandbox.ts';
-import type { AgentStatus, TranscriptEntry } from '../api/views/agents.ts';
+import type { ProviderSources } from './providers.ts';
+import type { AgentStatus, ModelList, TranscriptEntry } from '../api/views/agents.ts';
 
 export type { AgentStatus, TranscriptEntry };
 
@@ -54,17 +55,6 @@ export interface Conversation {
   close(): Promise<void>;
 }
 
-export interface TurnRequest {
-  box: Box;
-  /** Turns with the same id share one token cap. */
-  jobId: string;
-  prompt: string;
-  /** Epoch milliseconds. */
-  deadline: number;
-  signal: AbortSignal;
-  onTranscript: (entry: TranscriptEntry) => void;
-}
-
 export interface Turn {
   failure?: Reason<TurnFailure>;
   lastMessage: string;
@@ -79,11 +69,14 @@ export interface AgentPool {
   /** Which of `node`, `python` and `rust` resolve where jobs run. */
   capabilities(): string[];
   openConversation(agentId: string, spec: ConversationSpec): Conversation;
-  /** Starts the agent, runs one turn and ends its whole process tree. Never rejects. */
-  runTurn(agentId: string, request: TurnRequest): Promise<Turn>;
   /** A job went badly. The agent stays listed unless the fresh probe that this starts fails. */
   suspect(agentId: string): void;
   probe(agentId: string): Promise<AgentStatus>;
+  /** Probes after a change, which a probe that is under way may have missed. */
+  retest(agentId: string): Promise<AgentStatus>;
+  /** Where providers and their keys are looked up. */
+  sources(): ProviderSources;
+  models(choice: { agentId?: string; provider?: string }): Promise<ModelList>;
   onChange(listener: () => void): Cancel;
   stop(): Promise<void>;
 }

@@ -1,155 +1,120 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type AnyMessage, client, RequestError, type Stream } from '@agentclientprotocol/sdk';
-import * as z from 'zod/mini';
-import { parseJson } from '../platform/text.ts';
-import type { JobProcess } from '../sandbox/sandbox.ts';
-import { linesOf } from '../platform/lines.ts';
-import { modelName, tokenCount, type Tokens } from './token-meter.ts';
-import type { Transcript } from './transcript.ts';
+import { every } from '../platform/clock.ts';
+import type { Log } from '../platform/log.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
+import type { Conversation, ConversationSpec, Prompt, TurnFailure } from './agent.ts';
+import { type Failure, STOPPED } from './failures.ts';
+import { packHome, removeFromHome, unpackInHome } from './home-archive.ts';
+import type { Launch } from './launch.ts';
+import type { AgentSpec } from './presets.ts';
+import { readSession, type SessionRecord, writeSession } from './saved-session.ts';
+import { AgentProcess, type TurnParts, type TurnResult } from './turn.ts';
 
-// Newer adapters take version 2 for a different draft of the protocol.
-const PROTOCOL_VERSION = 1;
-const LONGEST_LINE_BYTES = 8 * 1024 * 1024;
-const LINES_BETWEEN_PAUSES = 200;
+const SAVE_EVERY_MS = 30_000;
+const BROKE_AT_START: (TurnFailure | undefined)[] = ['agent_crashed', 'agent_error', 'signal'];
 
-export interface Answer {
-  stopReason: string;
-  model?: string;
-  tokens: Tokens;
+export interface ConversationParts extends TurnParts {
+  log: Log;
+  /** May reject with a Problem that says why this agent cannot start. */
+  launch: () => Promise<Launch>;
 }
 
-export interface Conversation {
-  /** Rejects with the agent's error, or when its output ends. */
-  answer: Promise<Answer>;
-  /** Whether that is why `answer` rejected. */
-  outputEnded(): boolean;
-  cancel(): void;
-  close(): void;
-}
+const programOf = ({ preset, id }: AgentSpec) => preset?.id ?? id;
+const statePathsOf = ({ preset, settings }: AgentSpec) =>
+  settings.state_paths ?? preset?.statePaths ?? ['.local/state'];
 
-const message = z.union([
-  z.looseObject({ jsonrpc: z.literal('2.0'), method: z.string() }),
-  z.looseObject({ jsonrpc: z.literal('2.0'), id: z.int() }),
-]);
-const sessionModel = z.object({
-  configOptions: z.optional(
-    z.array(z.object({ category: z.optional(z.unknown()), currentValue: modelName })),
-  ),
-  models: z.optional(z.object({ currentModelId: modelName })),
-});
-const reportedUsage = z.object({
-  usage: z.object({
-    inputTokens: tokenCount,
-    outputTokens: tokenCount,
-    thoughtTokens: tokenCount,
-    cachedReadTokens: tokenCount,
-    cachedWriteTokens: tokenCount,
-  }),
-});
+/**
+ * The agent's process ends with each turn, because the work folder is read between turns and a
+ * running job could swap a link in as it is read. The next turn resumes the session.
+ */
+export class AgentConversation implements Conversation {
+  readonly #spec: ConversationSpec & { isProbe?: boolean };
+  readonly #parts: ConversationParts;
+  readonly #closed = new AbortController();
+  #session: SessionRecord | undefined;
+  #homeIsReady = false;
+  #turn: Promise<unknown> = Promise.resolve();
+  #saving: Promise<void> = Promise.resolve();
 
-/** One prompt in one new session. The agent is offered neither our files nor a terminal. */
-export function converse(
-  job: JobProcess,
-  { cwd, prompt, transcript }: { cwd: string; prompt: string; transcript: Transcript },
-): Conversation {
-  const connection = client({ name: 'boxseat' })
-    .onNotification('session/update', ({ params }) => transcript.update(params.update))
-    .onRequest('session/request_permission', ({ params: { options } }) => {
-      // The sandbox is the boundary, so whatever the agent asks to do inside it is allowed.
-      const allow =
-        options.find(({ kind }) => kind === 'allow_once') ??
-        options.find(({ kind }) => kind === 'allow_always');
-      return {
-        outcome: allow
-          ? { outcome: 'selected', optionId: allow.optionId }
-          : { outcome: 'cancelled' },
-      };
-    })
-    .connect(streamOf(job, transcript));
-  const { agent } = connection;
-  let sessionId: string | undefined;
-  let outputEnded = false;
-
-  async function ask(): Promise<Answer> {
-    const { protocolVersion } = await agent.request('initialize', {
-      protocolVersion: PROTOCOL_VERSION,
-      clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
-    });
-    if (protocolVersion !== PROTOCOL_VERSION) {
-      throw new Error(`It speaks ACP version ${protocolVersion}, and Boxseat speaks version 1.`);
-    }
-    const session = await agent.request('session/new', { cwd, mcpServers: [] });
-    sessionId = session.sessionId;
-    const reply = await agent.request('session/prompt', {
-      sessionId,
-      prompt: [{ type: 'text', text: prompt }],
-    });
-    return { stopReason: reply.stopReason, model: modelOf(session), tokens: tokensOf(reply) };
+  constructor(spec: ConversationSpec & { isProbe?: boolean }, parts: ConversationParts) {
+    this.#spec = spec;
+    this.#parts = parts;
   }
 
-  return {
-    // Updates sent just before the answer may still be on their way to the transcript.
-    answer: ask()
-      .catch((error: unknown) => {
-        outputEnded = connection.signal.aborted && !(error instanceof RequestError);
-        throw error;
-      })
-      .finally(() => nextTurn()),
-    outputEnded: () => outputEnded,
-    cancel() {
-      if (sessionId) agent.notify('session/cancel', { sessionId }).catch(() => {});
-    },
-    close: () => connection.close(),
-  };
-}
+  turn(prompt: Prompt): Promise<TurnResult> {
+    const signal = AbortSignal.any([prompt.signal, this.#closed.signal]);
+    const turn = this.#take({ ...prompt, signal }).catch((error: unknown) =>
+      unstarted(signal.aborted ? STOPPED : { ...reasonOf(error), code: 'launch_failed' }),
+    );
+    this.#turn = turn;
+    return turn;
+  }
 
-function streamOf({ stdin, stdout }: JobProcess, transcript: Transcript): Stream {
-  // A write to an agent that has died fails; its ending says why.
-  stdin.on('error', () => {});
-  const messages = messagesOf(stdout, transcript);
-  return {
-    writable: new WritableStream({
-      write: (sent) => void stdin.write(`${JSON.stringify(sent)}\n`),
-    }),
-    readable: new ReadableStream({
-      async pull(controller) {
-        const next = await messages.next().catch(() => undefined);
-        if (next?.done === false) controller.enqueue(next.value);
-        else controller.close();
-      },
-    }),
-  };
-}
+  async close(): Promise<void> {
+    this.#closed.abort();
+    await this.#turn;
+  }
 
-/** Banners, logs and oversize lines go to the transcript, and never reach the protocol. */
-async function* messagesOf(stdout: JobProcess['stdout'], transcript: Transcript) {
-  let lines = 0;
-  for await (const line of linesOf(stdout, LONGEST_LINE_BYTES)) {
-    if (++lines % LINES_BETWEEN_PAUSES === 0) await nextTurn();
-    if (line === undefined) {
-      transcript.add('note', 'The agent sent a line of more than 8 MB, which was dropped.');
-      continue;
+  async #take(prompt: Prompt): Promise<TurnResult> {
+    prompt.signal.throwIfAborted();
+    const refusal = this.#parts.budget.refusal(this.#spec.jobId);
+    if (refusal) return unstarted(refusal);
+    const launch = await this.#parts.launch();
+    if (!this.#homeIsReady) await this.#prepareHome(launch);
+    const isResuming = this.#session !== undefined;
+    const result = await this.#run(prompt, launch);
+    if (!isResuming || result.options || !BROKE_AT_START.includes(result.failure?.code))
+      return result;
+    // State that was saved in the middle of a write can keep an agent from starting at all.
+    this.#session = undefined;
+    await removeFromHome(this.#spec.box, statePathsOf(launch.spec));
+    return this.#run(prompt, launch);
+  }
+
+  async #prepareHome({ spec, skills }: Launch): Promise<void> {
+    const { box, stateDir, continues } = this.#spec;
+    const archive = await skills();
+    if (
+      archive &&
+      !(await unpackInHome(box, spec.preset?.skillsDir ?? '.agents/skills', archive))
+    ) {
+      throw new Problem('skills_unusable', 'The skills could not be unpacked where the job runs.', {
+        fix: 'Check that the sandbox has sh and tar.',
+      });
     }
-    const parsed = line.trimStart().startsWith('{') && message.safeParse(parseJson(line)).data;
-    if (parsed) yield parsed as AnyMessage;
-    else if (line.trim()) transcript.add('stderr', `${line}\n`);
+    const saved = (await readSession(stateDir)) ?? (await readSession(continues));
+    const fits = saved?.record.program === programOf(spec);
+    if (fits && (await unpackInHome(box, '.', saved.archive))) this.#session = saved.record;
+    this.#homeIsReady = true;
+  }
+
+  async #run(prompt: Prompt, launch: Launch): Promise<TurnResult> {
+    const earlier = this.#session;
+    const onSession = (id: string) => {
+      if (id !== earlier?.id) this.#session = { program: programOf(launch.spec), id };
+    };
+    const terms = { ...this.#spec, ...prompt, launch, earlier, onSession };
+    const cancelSaves = every(this.#parts.clock, SAVE_EVERY_MS, () => void this.#save(launch.spec));
+    const result = await new AgentProcess(terms, this.#parts).run().finally(cancelSaves);
+    if (this.#session) this.#session.costUsd = result.sessionCostUsd ?? this.#session.costUsd;
+    await (result.options ? this.#save(launch.spec) : this.#saving);
+    return result;
+  }
+
+  /** If this fails the work goes on, and only a restart would cost the conversation. */
+  #save(spec: AgentSpec): Promise<void> {
+    const { box, stateDir, jobId } = this.#spec;
+    const save = async () => {
+      if (!stateDir || !this.#session) return;
+      const archive = await packHome(box, statePathsOf(spec));
+      if (archive && this.#session) await writeSession(stateDir, this.#session, archive);
+    };
+    this.#saving = this.#saving.then(save).catch((error: unknown) => {
+      this.#parts.log.warn(`The conversation of ${jobId} was not saved (${reasonOf(error).code}).`);
+    });
+    return this.#saving;
   }
 }
 
-function modelOf(session: unknown): string | undefined {
-  const { configOptions, models } = sessionModel.safeParse(session).data ?? {};
-  const chosen = configOptions?.find(({ category }) => category === 'model')?.currentValue;
-  const model = chosen ?? models?.currentModelId;
-  return model === 'default' ? undefined : model;
-}
-
-function tokensOf(reply: unknown): Tokens {
-  const usage = reportedUsage.safeParse(reply).data?.usage;
-  return {
-    inputTokens: usage?.inputTokens,
-    outputTokens: usage?.outputTokens,
-    reasoningTokens: usage?.thoughtTokens,
-    cacheReadTokens: usage?.cachedReadTokens,
-    cacheWriteTokens: usage?.cachedWriteTokens,
-  };
+function unstarted(failure: Failure): TurnResult {
+  return { failure, lastMessage: '', usage: { wallTimeMs: 0 } };
 }

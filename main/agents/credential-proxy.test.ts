@@ -1,54 +1,28 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { testConfig } from '../../e2e/support/config.ts';
-import { fakeClock } from '../../e2e/support/fake-clock.ts';
+import { describe, expect, test } from 'vitest';
+import { budgetParts, KEY, startProxy } from '../../e2e/fixtures/model-proxy.fixture.ts';
 import {
   messageEvents,
   sendEvents,
   sendJson,
   startModelServer,
 } from '../../e2e/support/model-server.ts';
-import { tempDir } from '../../e2e/support/temp.ts';
-import { silentLog } from '../platform/log.ts';
-import { Store } from '../home/store/store.ts';
-import { CredentialProxy } from './credential-proxy.ts';
-import { ANTHROPIC, OPENAI } from './providers.ts';
+import { ANTHROPIC, GEMINI, OPENAI } from './model-apis.ts';
 import { TokenBudget, tokensUsedToday } from './token-budget.ts';
 
-const KEY = 'the-real-model-key-0123456789';
 const streamed = (response) => sendEvents(response, messageEvents('Hello'));
 
-function budgetParts(model = {}) {
-  const store = new Store(join(tempDir(), 'store.sqlite'));
-  onTestFinished(() => store.close());
-  return { store, clock: fakeClock(), log: silentLog, config: () => testConfig({ model }) };
-}
-
-async function proxied(answer, { provider = ANTHROPIC, base = '', caps = {} } = {}) {
+async function proxied(answer, { provider = ANTHROPIC, base = '', ...options } = {}) {
   const model = await startModelServer(answer);
-  const parts = budgetParts(caps);
-  const keyVariable = provider.usualKeyVariable;
-  const onCap = vi.fn();
-  const proxy = new CredentialProxy({
-    routes: [{ provider, baseUrl: model.url + base, keyVariable, key: KEY }],
-    budget: new TokenBudget(parts),
-    jobId: 'job',
-    onCap,
-  });
-  const listener = createServer(proxy.services[provider.baseUrlVariable]).listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  onTestFinished(() => proxy.close().then(() => void listener.close()));
+  const started = await startProxy(provider, model.url + base, options);
   const call = (path = '/v1/messages', { headers, ...init } = {}) =>
-    fetch(`http://127.0.0.1:${listener.address().port}${path}`, {
+    fetch(started.url + path, {
       method: 'POST',
       body: '{}',
-      headers: { 'x-api-key': proxy.env[keyVariable], ...headers },
+      headers: { 'x-api-key': started.placeholder, ...headers },
       ...init,
     });
   const read = async (...args) => (await call(...args)).text();
-  return { proxy, model, call, read, onCap, ...parts };
+  return { ...started, model, call, read };
 }
 
 describe('the key', () => {
@@ -155,6 +129,22 @@ describe('counting', () => {
       94,
     ],
     [
+      'plain Gemini',
+      GEMINI,
+      '/v1beta/models/m:generateContent',
+      {
+        candidates: [{ finishReason: 'STOP' }],
+        usageMetadata: {
+          promptTokenCount: 100,
+          cachedContentTokenCount: 40,
+          candidatesTokenCount: 20,
+          thoughtsTokenCount: 10,
+        },
+      },
+      openAiTokens,
+      94,
+    ],
+    [
       'plain Chat Completions',
       OPENAI,
       '/v1/chat/completions',
@@ -179,7 +169,7 @@ describe('counting', () => {
     const reader = reply.body.getReader();
     await reader.read();
     await reader.cancel();
-    await expect.poll(() => tokensUsedToday(store, clock)).toBeGreaterThan(10_100);
+    await expect.poll(() => tokensUsedToday(store, clock)).toBe(10_100);
   });
 
   test('charges for work that goes on in the background, whose count never comes', async () => {
@@ -211,11 +201,57 @@ describe('counting', () => {
     expect(onCap).toHaveBeenCalledWith(expect.objectContaining({ code: 'token_cap', sentence }));
   });
 
-  test('bounds the calls that are under way and not yet counted', async () => {
-    const { model, call } = await proxied(() => {});
-    for (let n = 0; n < 8; n++) call().catch(() => {});
-    await expect.poll(() => model.requests.length).toBe(8);
-    expect((await call()).status).toBe(429);
+  test.each([
+    [8, {}],
+    [1, { notice: 'Finish now.' }],
+  ])(
+    'lets %i calls be under way and not yet counted, and has the rest wait',
+    async (most, admission) => {
+      const waiting = [];
+      let busiest = 0;
+      const { model, read } = await proxied(
+        (response) => (busiest = Math.max(busiest, waiting.push(response))),
+        { admit: () => admission },
+      );
+      const calls = [read()];
+      await expect.poll(() => waiting).toHaveLength(1);
+      calls.push(...Array.from({ length: 9 }, () => read()));
+      for (let answered = 0; answered < 10; answered++) {
+        await expect.poll(() => waiting).toHaveLength(Math.min(most, 10 - answered));
+        sendJson(waiting.shift(), {});
+      }
+      expect(await Promise.all(calls)).toEqual(Array(10).fill('{}'));
+      expect([busiest, model.requests.length]).toEqual([most, 10]);
+    },
+  );
+
+  test('a side call without tools does not hide how the work ended', async () => {
+    const { read, proxy } = await proxied((response, { body }) =>
+      sendJson(response, {}, body.includes('tools') ? 500 : 200),
+    );
+    await read('/v1/messages', { body: '{"tools":[{}]}' });
+    await read();
+    expect(proxy.takeEndings()).toMatchObject({
+      any: { kind: 'finished' },
+      working: { status: 500 },
+    });
+  });
+
+  test.each([
+    [{ type: 'error', error: { type: 'overloaded_error', message: 'Busy' } }, 500],
+    [
+      {
+        type: 'response.failed',
+        response: { status: 'failed', error: { code: 'context_length_exceeded', message: 'Busy' } },
+      },
+      400,
+    ],
+    [{ type: 'error', code: 'rate_limit_exceeded', message: 'Busy' }, 429],
+    [{ error: { code: 503, message: 'Busy' } }, 503],
+  ])('knows %j inside a stream as a %i', async (event, status) => {
+    const { read, proxy } = await proxied((response) => sendEvents(response, [event]));
+    await read();
+    expect(proxy.takeEndings().working).toMatchObject({ kind: 'error', status, message: 'Busy' });
   });
 
   test("the totals survive a restart, and only the day's ends at midnight", async () => {

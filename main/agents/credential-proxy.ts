@@ -1,192 +1,145 @@
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { Duplex } from 'node:stream';
-import { messageOf, type Reason } from '../platform/problem.ts';
-import type { ModelRoute } from './credentials.ts';
-import { linesOf } from '../platform/lines.ts';
+import { randomUUID } from 'node:crypto';
+import type { Clock } from '../platform/clock.ts';
+import type { Reason } from '../platform/problem.ts';
+import { Slots } from '../platform/slots.ts';
+import { parseJson } from '../platform/text.ts';
+import { isTable } from '../home/config/tables.ts';
+import { ModelCall } from './model-call.ts';
+import type { ModelMeter } from './model-meter.ts';
+import type { Provider } from './providers.ts';
+import { type Exchange, JobServer, readRequest, sendError, type Service } from './relay.ts';
+import type { CallEnding } from './reply-ending.ts';
 import type { TokenBudget } from './token-budget.ts';
-import { ReplyMeter, TOKEN_KINDS, type Tokens } from './token-meter.ts';
+import { addTokens, modelName, type Tokens } from './token-meter.ts';
 
-const LARGEST_BODY_BYTES = 32 * 1024 * 1024;
 // Calls under way are not counted yet, so this also bounds how far a job can overshoot a cap.
 const MOST_CALLS_AT_ONCE = 8;
-const REQUEST_HEADERS =
-  /^(accept|content-(type|encoding)|user-agent|anthropic-(version|beta)|openai-beta|originator|session[-_]id|x-app|x-(stainless|codex|openai)-.*)$/;
-const REPLY_HEADERS = /^(content-type|retry-after(-ms)?|x-should-retry|(x-)?request-id)$/;
+const ONLY_COUNTS = /count_?tokens/i;
+
+export const UNFINISHED_MARK = 'BOXSEAT-UNFINISHED';
+const IF_UNFINISHED = `If any part of the task is left undone, end your last message with the line ${UNFINISHED_MARK}`;
 
 interface Options {
-  routes: ModelRoute[];
+  providers: Provider[];
   budget: TokenBudget;
+  meter?: ModelMeter;
+  clock: Clock;
   jobId: string;
-  onCap: (reason: Reason<'token_cap'>) => void;
+  agentId: string;
+  onCap: (reason: Reason<'token_cap' | 'cost_cap'>) => void;
+  /** These two hear only of the calls that do the work. */
+  onCallStart?: (previous: CallEnding | undefined) => void;
+  onCallEnd?: (ending: CallEnding) => void;
 }
 
 /** Lends one turn the operator's model access, and never the key. */
 export class CredentialProxy {
   readonly env: Record<string, string> = {};
-  readonly services: Record<string, (connection: Duplex) => void> = {};
-  /** The status of the model's latest answer. */
-  lastStatus: number | undefined;
+  readonly services: Record<string, Service> = {};
+  /** The model was told that the job is near its cap. */
+  askedToFinish = false;
   readonly #options: Options;
-  readonly #placeholder = `boxseat-placeholder-${randomBytes(16).toString('hex')}`;
-  readonly #connections = new Set<Duplex>();
-  readonly #calls = new Set<Promise<void>>();
-  readonly #closed = new AbortController();
+  readonly #server = new JobServer();
+  readonly #slots = new Slots(MOST_CALLS_AT_ONCE);
   readonly #tokens: Tokens = {};
   readonly #weightByModel = new Map<string | undefined, number>();
+  #toolsWereOffered = false;
+  #latest: { call?: ModelCall; working?: ModelCall } = {};
 
   constructor(options: Options) {
     this.#options = options;
-    for (const route of options.routes) {
-      const server = createServer((request, response) => this.#accept(route, request, response));
-      this.env[route.keyVariable] = this.#placeholder;
-      this.services[route.provider.baseUrlVariable] = (connection) => {
-        if (this.#closed.signal.aborted) return void connection.destroy();
-        this.#connections.add(connection);
-        connection.once('close', () => this.#connections.delete(connection));
-        server.emit('connection', connection);
-      };
+    for (const provider of options.providers) {
+      this.env[provider.keyVariable] = this.#server.placeholder;
+      this.services[provider.api.baseUrlVariable] = this.#server.service((exchange) =>
+        this.#serve(provider, exchange),
+      );
     }
   }
 
-  /** Undefined if no reply came this way. The model is the one that did most of the work. */
+  /** Undefined if no call came this way. The model is the one that did most of the work. */
   usage(): (Tokens & { model?: string }) | undefined {
     const [busiest] = [...this.#weightByModel].sort(([, a], [, b]) => b - a);
     return busiest && { ...this.#tokens, ...(busiest[0] && { model: busiest[0] }) };
   }
 
+  /** How the latest calls since the last time this was asked ended: of any kind, and of the work. */
+  takeEndings(): { any?: CallEnding; working?: CallEnding } {
+    const { call, working } = this.#latest;
+    this.#latest = {};
+    return { any: call?.ending(), working: working?.ending() };
+  }
+
   /** Voids the placeholder, and resolves once every call is cut off and counted. */
-  async close(): Promise<void> {
-    this.#closed.abort();
-    for (const connection of this.#connections) connection.destroy();
-    await Promise.all(this.#calls);
+  close(): Promise<void> {
+    return this.#server.close();
   }
 
-  #accept(route: ModelRoute, request: IncomingMessage, response: ServerResponse): void {
-    const { headers, method, url = '' } = request;
-    const presented = [headers['x-api-key'], headers.authorization?.replace(/^Bearer /i, '')];
-    if (!presented.includes(this.#placeholder)) {
-      return refuse(response, 401, 'This is not the key that the job was given.');
+  async #serve(provider: Provider, exchange: Exchange): Promise<void> {
+    const { request, response, signal } = exchange;
+    const { api } = provider;
+    const refuse = (status: number, message: string) =>
+      sendError(response, status, api.errorBody(status, message));
+    if (!this.#server.admits(request)) {
+      return refuse(401, 'This is not the key that the job was given.');
     }
-    const path = method === 'POST' && route.provider.inferencePath.exec(url)?.[1];
-    if (!path) return refuse(response, 404, 'A job may only ask the model for replies.');
-    if (this.#calls.size >= MOST_CALLS_AT_ONCE) {
-      return refuse(response, 429, 'The job has too many model calls under way.');
-    }
-    const call = this.#forward(route, path, request, response)
-      .catch((error: unknown) => {
-        if (response.headersSent) return void response.destroy();
-        const cause = messageOf((error as Error).cause ?? error);
-        refuse(response, 502, hideKey(`The model cannot be reached: ${cause}`, route));
-      })
-      .finally(() => this.#calls.delete(call));
-    this.#calls.add(call);
-  }
-
-  async #forward(
-    route: ModelRoute,
-    path: string,
-    request: IncomingMessage,
-    response: ServerResponse,
-  ): Promise<void> {
-    const hungUp = new AbortController();
-    response.once('close', () => hungUp.abort());
-    const signal = AbortSignal.any([hungUp.signal, this.#closed.signal]);
-    const body = await readBody(request.iterator({ destroyOnReturn: false }));
-    if (!body) return refuse(response, 413, 'The request is too large.');
-    const capped = this.#options.budget.refusal(this.#options.jobId);
-    if (capped) {
-      refuse(response, 403, capped.sentence);
-      return this.#options.onCap(capped);
-    }
-
-    const meter = new ReplyMeter(body.length);
-    let billed = !path.includes('count_tokens');
+    const path = request.method === 'POST' && api.inferencePath.exec(request.url ?? '')?.[1];
+    if (!path) return refuse(404, 'A job may only ask the model for replies.');
+    const holder = randomUUID();
+    await this.#slots.take(holder, signal);
     try {
-      const headers = upstreamHeaders(request, route);
-      const options = { method: 'POST', headers, body, signal, redirect: 'manual' } as const;
-      const reply = await fetch(route.baseUrl + path, options).catch((error: unknown) => {
-        billed &&= signal.aborted;
-        throw error;
-      });
-      this.lastStatus = reply.status;
-      billed &&= reply.ok;
-      await relay(reply, response, { route, meter, signal });
+      const body = await readRequest(request);
+      if (!body) return refuse(413, 'The request is too large.');
+      const capped = await this.#call(provider, path, body, exchange);
+      if (capped) {
+        refuse(403, capped.sentence);
+        this.#options.onCap(capped);
+      } else response.end();
     } finally {
-      if (billed) this.#charge(meter);
+      this.#slots.release(holder);
     }
-    response.end();
   }
 
-  #charge(meter: ReplyMeter): void {
-    const tokens = meter.tokens();
-    for (const kind of TOKEN_KINDS) {
-      if (tokens[kind] !== undefined) this.#tokens[kind] = (this.#tokens[kind] ?? 0) + tokens[kind];
+  /** Gives the reason if a cap refuses the call. */
+  async #call(provider: Provider, path: string, sent: Buffer, exchange: Exchange) {
+    const { budget, meter, clock, jobId, agentId, onCallStart, onCallEnd } = this.#options;
+    const { api, baseUrl } = provider;
+    const capped = budget.refusal(jobId);
+    if (capped) return capped;
+    if (ONLY_COUNTS.test(path.split(':').at(-1) ?? '')) {
+      await new ModelCall(provider, sent, clock).forward(path, exchange);
+      return undefined;
     }
-    const weight = meter.charge();
-    this.#weightByModel.set(meter.model, (this.#weightByModel.get(meter.model) ?? 0) + weight);
-    this.#options.budget.charge(this.#options.jobId, weight);
-  }
-}
+    const json = parseJson(sent.toString());
+    const asked = isTable(json) ? json : {};
+    const model = modelName.parse(/models\/(.+):/.exec(path)?.[1] ?? asked.model);
+    const start = { jobId, agentId, api: api.kind, baseUrl, model, requestBytes: sent.length };
+    const admission = await meter?.begin(start);
+    if (admission?.refusal) return admission.refusal;
 
-async function relay(
-  reply: Response,
-  response: ServerResponse,
-  { route, meter, signal }: { route: ModelRoute; meter: ReplyMeter; signal: AbortSignal },
-): Promise<void> {
-  if (reply.status >= 300 && reply.status < 400) {
-    await reply.body?.cancel();
-    throw new Error('it answered with a redirect, which a key never follows.');
+    // A title or a summary is asked for without tools, and says nothing of how the work stands.
+    const offersTools = Array.isArray(asked.tools) && asked.tools.length > 0;
+    const isWork = offersTools || !this.#toolsWereOffered;
+    this.#toolsWereOffered ||= offersTools;
+    let body = sent;
+    if (admission?.notice) this.#slots.resize(1);
+    if (admission?.notice && isWork && isTable(json)) {
+      this.askedToFinish = true;
+      api.appendText(json, `${admission.notice}\n${IF_UNFINISHED}`);
+      body = Buffer.from(JSON.stringify(json));
+    }
+    const call = new ModelCall(provider, body, clock);
+    if (isWork) onCallStart?.(this.#latest.working?.ending());
+    this.#latest = { call, working: isWork ? call : this.#latest.working };
+    try {
+      await call.forward(path, exchange);
+    } finally {
+      const { tokens, weight, end } = call.count(model);
+      addTokens(this.#tokens, tokens);
+      this.#weightByModel.set(end.model, (this.#weightByModel.get(end.model) ?? 0) + weight);
+      budget.charge(jobId, weight);
+      admission?.record(end);
+      if (isWork) onCallEnd?.(call.ending());
+    }
+    return undefined;
   }
-  for (const [name, value] of reply.headers) {
-    if (REPLY_HEADERS.test(name)) response.setHeader(name, hideKey(value, route));
-  }
-  response.statusCode = reply.status;
-  if (!reply.body) return;
-  if (!reply.headers.get('content-type')?.includes('text/event-stream')) {
-    const text = (await readBody(reply.body))?.toString();
-    if (text === undefined) throw new Error('its reply is too large.');
-    meter.read(text);
-    return void response.write(hideKey(text, route));
-  }
-  // Line by line, so that a key split between two packets is still seen whole.
-  for await (const line of linesOf(reply.body, LARGEST_BODY_BYTES)) {
-    if (line === undefined) throw new Error('its reply is too large.');
-    if (line.startsWith('data:')) meter.read(line.slice('data:'.length));
-    if (!response.write(`${hideKey(line, route)}\n`)) await once(response, 'drain', { signal });
-  }
-}
-
-function upstreamHeaders(request: IncomingMessage, { provider, keyVariable, key }: ModelRoute) {
-  const headers = new Headers();
-  for (const [name, value] of Object.entries(request.headers)) {
-    if (REQUEST_HEADERS.test(name)) headers.set(name, String(value));
-  }
-  const header = provider.keyVariables[keyVariable];
-  if (key && header) headers.set(header, header === 'authorization' ? `Bearer ${key}` : key);
-  return headers;
-}
-
-async function readBody(source: AsyncIterable<Uint8Array>) {
-  const chunks = [];
-  let size = 0;
-  for await (const chunk of source) {
-    size += chunk.length;
-    if (size > LARGEST_BODY_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
-}
-
-// A local model server often takes any word as its key; hiding that would mangle its replies.
-const SHORTEST_REAL_KEY = 12;
-
-function hideKey(text: string, { key = '' }: ModelRoute): string {
-  return key.length < SHORTEST_REAL_KEY ? text : text.replaceAll(key, '[key]');
-}
-
-function refuse(response: ServerResponse, status: number, message: string): void {
-  response.writeHead(status, { 'content-type': 'application/json', connection: 'close' });
-  response.end(JSON.stringify({ type: 'error', error: { type: 'proxy_error', message } }));
 }

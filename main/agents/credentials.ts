@@ -1,24 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isProtectedUrl } from '../platform/addresses.ts';
 import { Problem, type Reason } from '../platform/problem.ts';
-import { keyFromText } from './model-keys.ts';
-import type { AgentSpec, Preset } from './presets.ts';
-import { ANTHROPIC, OPENAI, PROVIDERS, type Provider } from './providers.ts';
 import { withoutModelKeys } from '../sandbox/model-key-variables.ts';
-
-export type Environment = Record<string, string | undefined>;
-
-/** A model that the job reaches through the proxy. A local one may need no key. */
-export interface ModelRoute {
-  provider: Provider;
-  baseUrl: string;
-  keyVariable: string;
-  key?: string;
-}
+import { MODEL_APIS } from './model-apis.ts';
+import type { AgentSpec } from './presets.ts';
+import type { Preset } from './presets/preset.ts';
+import {
+  type Environment,
+  findProvider,
+  type Provider,
+  type ProviderSources,
+  speaking,
+  withKey,
+} from './providers.ts';
 
 export interface Credentials {
-  routes: ModelRoute[];
+  /** Those that the job reaches through the proxy: at most one of each kind. */
+  providers: Provider[];
   /** What the job is given as it is. */
   env: Record<string, string>;
   homeFiles: Record<string, string>;
@@ -27,56 +25,73 @@ export interface Credentials {
   warning?: Reason;
 }
 
-export interface CredentialSources {
-  env: Environment;
-  storedKey?: string;
-  forwarded: string[];
-}
-
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD/i;
 const TOKEN_IN_JSON = /(?<=")[\w.+/=-]{32,}(?=")/g;
+/** Whose key it is, where its form says so. Other services also start theirs with `sk-`. */
+const KEY_FORMS: [providerId: string, form: RegExp][] = [
+  ['anthropic', /^sk-ant-/],
+  ['openai', /^sk-(proj-|svcacct-|\w+T3BlbkFJ)/],
+  ['gemini', /^AIza/],
+];
+const UNPLACED_KEY: Reason = {
+  code: 'key_unplaced',
+  sentence:
+    'The key saved for this agent is not used, because nothing says which provider it is for.',
+  fix: 'Choose a provider for the agent in Settings, and save the key with that provider.',
+};
 
 /** Read afresh for each turn, so that a new key or sign-in needs no restart. */
-export function findCredentials(spec: AgentSpec, sources: CredentialSources): Credentials {
-  const { preset } = spec;
-  const { env, forwarded } = sources;
-  const login = preset && readLogin(preset, env);
-  const providers = preset ? [preset.provider ?? []].flat() : PROVIDERS;
-  const routes = providers.flatMap((provider) => routeTo(provider, preset, sources, login) ?? []);
+export function findCredentials(spec: AgentSpec, sources: ProviderSources): Credentials {
+  const { preset, settings } = spec;
+  const { env } = sources;
+  const forwarded = sources.config.sandbox.forward_env;
+  const ownKey = settings.provider ? undefined : sources.savedKey(spec.id);
+  const login = settings.provider ? undefined : readLogin(preset, env);
+  const providers = settings.provider
+    ? [chosenProvider(settings.provider, spec, sources)]
+    : makersOf(preset, sources, ownKey, login?.key);
   const found: Credentials = {
-    routes,
-    env: {
-      ...withoutModelKeys(forwarded),
-      ...(routes[0] && preset?.proxiedEnv?.(routes[0].keyVariable)),
-    },
+    providers,
+    env: withoutModelKeys(forwarded),
     homeFiles: {},
     exposed: [],
   };
   const readable: string[] = [];
 
-  for (const name of forwarded) {
-    if (!env[name] || name in found.env || !SECRET_NAME.test(name)) continue;
+  const given = [
+    ...forwarded.filter((name) => !(name in found.env)).map((name) => [name, env[name]]),
+    ...Object.values(settings.mcp_servers ?? {}).flatMap((server) =>
+      Object.entries(server.env ?? {}),
+    ),
+  ];
+  for (const [name = '', value] of given) {
+    if (!value || !SECRET_NAME.test(name)) continue;
     readable.push(name);
-    found.exposed.push(env[name]);
+    found.exposed.push(value);
   }
-  if (preset && routes.length === 0) {
-    const key = sources.storedKey ?? env[preset.keyVariable];
+  if (preset && providers.length === 0) {
+    const { unproxiedKeyVariable: variable } = preset;
+    const key = variable && (ownKey ?? env[variable]);
     if (key) {
-      found.env[preset.keyVariable] = key;
+      found.env[variable] = key;
       found.exposed.push(key);
       readable.push(`your ${preset.label} key`);
-    } else if (login && !preset.login.keyVariable) {
+    } else if (login && preset.login && !preset.login.keyVariable) {
       found.homeFiles[preset.login.file] = login.text;
       found.exposed.push(...(login.text.match(TOKEN_IN_JSON) ?? []));
       readable.push(`your ${preset.label} sign-in`);
     }
   }
+  const isUsed =
+    found.exposed.includes(ownKey ?? '') || providers.some(({ key }) => key === ownKey);
   if (readable.length > 0) found.warning = exposureWarning(readable, preset);
+  else if (ownKey && !isUsed) found.warning = UNPLACED_KEY;
   return found;
 }
 
 function exposureWarning(readable: string[], preset: Preset | undefined): Reason {
-  const safer = preset?.provider ? `, or give ${preset.label} an API key, which is proxied` : '';
+  const signIn = preset?.apis.length && readable.at(-1)?.endsWith('sign-in');
+  const safer = signIn ? `, or give ${preset.label} an API key, which is proxied` : '';
   return {
     code: 'credential_exposed',
     sentence: `A job can read ${new Intl.ListFormat('en').format(readable)}, which cannot be proxied, so a buyer's task could copy it.`,
@@ -84,52 +99,52 @@ function exposureWarning(readable: string[], preset: Preset | undefined): Reason
   };
 }
 
-function routeTo(
-  provider: Provider,
+export const apisOf = (preset: Preset | undefined) => preset?.apis ?? Object.values(MODEL_APIS);
+
+function chosenProvider(id: string, { preset }: AgentSpec, sources: ProviderSources): Provider {
+  const provider = findProvider(id, sources);
+  const reached = speaking(provider, apisOf(preset));
+  if (reached) return reached;
+  const sentence = `${preset?.label} cannot use ${provider.label}, which serves the ${provider.api.label} API.`;
+  throw new Problem('wrong_provider', sentence, { fix: 'Choose another provider, or none.' });
+}
+
+/** With no provider chosen, an agent gets each maker that it speaks to and that is set up. */
+function makersOf(
   preset: Preset | undefined,
-  { env, storedKey }: CredentialSources,
-  login: { key?: string } | undefined,
-): ModelRoute | undefined {
-  const usual = provider.usualKeyVariable;
-  const ownBaseUrl = env[provider.baseUrlVariable]?.trim();
-  const candidates: [variable: string, key: string | undefined][] = [
-    [
-      storedKey?.startsWith('sk-ant-oat') ? 'CLAUDE_CODE_OAUTH_TOKEN' : usual,
-      preset || makerOf(storedKey) === provider ? storedKey : undefined,
-    ],
-    ...Object.keys(provider.keyVariables).map((name): [string, string | undefined] => [
-      name,
-      env[name],
-    ]),
-    // A sign-in was made for the maker's own origin, and goes nowhere else.
-    [preset?.login.keyVariable ?? usual, ownBaseUrl ? undefined : login?.key],
-  ];
-  const [keyVariable = usual, key] = candidates.find(([, value]) => value?.trim()) ?? [];
-  if (!key && !ownBaseUrl) return undefined;
-  const baseUrl = checkedBaseUrl(ownBaseUrl || provider.defaultBaseUrl, provider);
-  return { provider, baseUrl, keyVariable, key: key && keyFromText(key) };
+  sources: ProviderSources,
+  ownKey: string | undefined,
+  loginKey: string | undefined,
+): Provider[] {
+  const apis = apisOf(preset);
+  const makers = apis.flatMap(({ kind }) => speaking(findProvider(kind, sources), apis) ?? []);
+  const owner = ownKey && ownerOf(ownKey, makers);
+  return makers
+    .map((maker) => {
+      if (ownKey && maker === owner) return withKey(maker, ownKey, 'saved');
+      // A sign-in was made for the maker's own origin, and goes nowhere else.
+      if (maker.key || !loginKey || !maker.official) return maker;
+      return withKey(maker, loginKey, preset?.login?.keyVariable ?? 'sign-in');
+    })
+    .filter(({ key, official }) => key ?? !official);
 }
 
-function makerOf(key: string | undefined): Provider {
-  return key?.startsWith('sk-ant-') ? ANTHROPIC : OPENAI;
+/** A key that was saved for an agent names no provider. Where that stays unclear, nobody gets it. */
+function ownerOf(key: string, makers: Provider[]): Provider | undefined {
+  if (makers.length === 1) return makers[0];
+  const [named] = KEY_FORMS.find(([, form]) => form.test(key)) ?? [];
+  if (named) return makers.find(({ id }) => id === named);
+  const keyless = makers.filter((maker) => !maker.official && !maker.key);
+  return keyless.length === 1 ? keyless[0] : undefined;
 }
 
-function checkedBaseUrl(text: string, { baseUrlVariable }: Provider): string {
-  const url = URL.parse(text);
-  if (url?.protocol.startsWith('http') && isProtectedUrl(url) && !url.username && !url.search) {
-    return url.href.replace(/\/+$/, '');
-  }
-  throw new Problem('model_url_invalid', `${baseUrlVariable} is not a safe place for a key.`, {
-    fix: 'Set it to an https:// address with no user name or query (http:// works on this computer only).',
-  });
-}
-
-function readLogin({ login }: Preset, env: Environment) {
+function readLogin(preset: Preset | undefined, env: Environment) {
   const home = env.HOME ?? env.USERPROFILE;
-  if (!home) return undefined;
+  if (!home || !preset?.login) return undefined;
+  const { file, keyPath } = preset.login;
   try {
-    const text = readFileSync(join(home, login.file), 'utf8');
-    const key: unknown = login.keyPath?.reduce((value, name) => value?.[name], JSON.parse(text));
+    const text = readFileSync(join(home, file), 'utf8');
+    const key: unknown = keyPath?.reduce((value, name) => value?.[name], JSON.parse(text));
     return { text, key: typeof key === 'string' ? key : undefined };
   } catch {
     // The probe then shows the agent's own request to sign in.

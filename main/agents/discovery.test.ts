@@ -31,9 +31,9 @@ test("finds agents that a desktop session's PATH lacks", async () => {
     'printf Welcome; PATH="$HOME/my tools" /bin/sh -c "$2"',
   );
   const env = { HOME, SHELL, PATH: join(HOME, 'bin'), CODEX_API_KEY: 'key' };
-  const config = () => testConfig({ agents: { mine: { argv: ['not-installed-anywhere'] } } });
+  const config = testConfig({ agents: { mine: { argv: ['not-installed-anywhere'] } } });
 
-  expect(await discoverAgents({ home, config, env })).toMatchObject([
+  expect(await discoverAgents(home, { config, env, savedKey() {} })).toMatchObject([
     {
       id: 'claude',
       program: installed,
@@ -42,6 +42,8 @@ test("finds agents that a desktop session's PATH lacks", async () => {
     },
     { id: 'codex', program: newest, keyInEnvironment: true },
     { id: 'cursor', program: byProfile, installable: undefined },
+    { id: 'gemini', installable: '@google/gemini-cli@0.72.0', providers: ['gemini'] },
+    { id: 'opencode', installable: 'opencode-ai@1.19.5' },
     { id: 'mine', program: undefined },
   ]);
 });

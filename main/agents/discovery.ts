@@ -1,10 +1,19 @@
 import { basename, join } from 'node:path';
-import type { Config } from '../home/config/config.ts';
+import type { FoundAgent, ProviderView } from '../api/views/agents.ts';
 import type { Home } from '../home/home.ts';
-import type { Environment } from './credentials.ts';
-import { type AgentSpec, agentSpec, PRESETS } from './presets.ts';
+import { reasonOf } from '../platform/problem.ts';
 import { findProgram } from '../sandbox/find-program.ts';
-import type { FoundAgent } from '../api/views/agents.ts';
+import { apisOf } from './credentials.ts';
+import { mcpSecretName } from './model-keys.ts';
+import { type AgentSpec, agentSpec, PRESETS } from './presets.ts';
+import {
+  type Environment,
+  findProvider,
+  isReadyProvider,
+  providerIds,
+  type ProviderSources,
+  speaking,
+} from './providers.ts';
 
 /** Named after the program, which is all that an argv says of it. */
 export function adapterDir(home: Home, program: string): string {
@@ -21,30 +30,58 @@ export async function locate(
   return findProgram(program, env, [join(adapterDir(home, program), 'node_modules', '.bin')]);
 }
 
+/** Undefined for an agent that speaks to several, or to none that the proxy can follow. */
+export function makerOf({ preset }: AgentSpec): string | undefined {
+  return preset?.apis.length === 1 ? preset.apis[0]?.kind : undefined;
+}
+
 /** The presets and the operator's own agents, found or not. */
-export function discoverAgents(parts: {
-  home: Home;
-  config: () => Config;
-  env?: Environment;
-}): Promise<FoundAgent[]> {
-  const { home, env = process.env } = parts;
-  const config = parts.config();
+export function discoverAgents(home: Home, sources: ProviderSources): Promise<FoundAgent[]> {
+  const { config, env, savedKey } = sources;
   const ids = new Set([...PRESETS.keys(), ...Object.keys(config.agents)]);
+  const usable = discoverProviders(sources).flatMap(({ id, problem }) =>
+    problem ? [] : findProvider(id, sources),
+  );
   return Promise.all(
-    [...ids].map(async (id) => {
+    [...ids].map(async (id): Promise<FoundAgent> => {
       const spec = agentSpec(id, config);
-      const { preset } = spec;
-      const { label = id, adapter } = PRESETS.get(id) ?? {};
-      const variables = [preset?.keyVariable, ...Object.keys(preset?.provider?.keyVariables ?? {})];
+      const { preset, settings } = spec;
+      // An install cannot mend a command that runs some other copy.
+      const adapter = spec.argv[0] === preset?.argv[0] ? preset?.adapter : undefined;
+      const variables = preset?.unproxiedKeyVariable
+        ? [preset.unproxiedKeyVariable]
+        : (preset?.apis.flatMap((api) => Object.keys(api.keyVariables)) ?? []);
+      const servers = Object.entries(settings.mcp_servers ?? {});
       return {
         id,
-        label,
+        label: preset?.id === id ? preset.label : id,
+        preset: preset?.id,
         program: await locate(spec, home, env),
         installable: adapter && `${adapter.name}@${adapter.version}`,
-        keyVariable: preset?.keyVariable,
-        keyInEnvironment: variables.some((name) => name && env[name]),
-        signIn: preset?.signIn ?? 'If it uses an Anthropic or OpenAI model, give it an API key.',
+        keyVariable: preset?.unproxiedKeyVariable ?? preset?.apis[0]?.usualKeyVariable,
+        keyInEnvironment: variables.some((name) => env[name]),
+        hasKey: savedKey(id) !== undefined,
+        signIn: preset?.signIn ?? "Choose a provider for it, and give that provider's key.",
+        providers: usable.filter((one) => speaking(one, apisOf(preset))).map((one) => one.id),
+        maker: makerOf(spec),
+        efforts: preset?.efforts ?? [],
+        settings,
+        mcpSecrets: servers.flatMap(([name, { url }]) =>
+          url && savedKey(mcpSecretName(id, name, url)) ? name : [],
+        ),
       };
     }),
   );
+}
+
+export function discoverProviders(sources: ProviderSources): ProviderView[] {
+  return providerIds(sources.config).map((id) => {
+    const ready = isReadyProvider(id);
+    try {
+      const { label, api, baseUrl, keySource } = findProvider(id, sources);
+      return { id, label, ready, api: api.kind, baseUrl, keySource };
+    } catch (error) {
+      return { id, label: id, ready, problem: reasonOf(error) };
+    }
+  });
 }

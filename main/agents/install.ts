@@ -1,15 +1,14 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm, symlink } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { nodeRuntime } from '../platform/app-files.ts';
 import { explainDiskError } from '../platform/files.ts';
 import { KeyedQueue } from '../platform/keyed-queue.ts';
 import { Problem } from '../platform/problem.ts';
+import { runProgram } from '../platform/process.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Home } from '../home/home.ts';
-import type { Environment } from './credentials.ts';
+import type { Environment } from './providers.ts';
 import { adapterDir } from './discovery.ts';
 import { PRESETS } from './presets.ts';
 import { findProgram } from '../sandbox/find-program.ts';
@@ -32,7 +31,8 @@ export async function installAdapter(id: string, options: InstallOptions): Promi
       fix: "Install it with its maker's own installer.",
     });
   }
-  const pinned = `${preset.adapter.name}@${preset.adapter.version}`;
+  const { name, version, binaries } = preset.adapter;
+  const pinned = `${name}@${version}`;
   const [program] = preset.argv;
   const target = adapterDir(options.home, program);
   const draft = `${target}.installing`;
@@ -42,7 +42,9 @@ export async function installAdapter(id: string, options: InstallOptions): Promi
       await remove(draft);
       await mkdir(draft, { recursive: true });
       const { code, tail } = await npmInstall(pinned, draft, options);
-      if (code !== 0 || !existsSync(join(draft, 'node_modules', '.bin', program))) {
+      const modules = join(draft, 'node_modules');
+      if (code === 0 && binaries) await linkBinary(modules, program, binaries);
+      if (code !== 0 || !existsSync(join(modules, '.bin', program))) {
         throw new Problem('install_failed', `npm could not install ${pinned}: ${oneLine(tail)}`, {
           fix: 'Check your connection and try again.',
         });
@@ -68,22 +70,25 @@ async function npmInstall(pinned: string, dir: string, options: InstallOptions) 
   signal?.throwIfAborted();
   // No install script runs: this is the operator's own account, beside the seat's key.
   const flags = ['--ignore-scripts', '--no-audit', '--no-fund', '--save-exact'];
-  const child = spawn(npm, ['install', '--prefix', dir, ...flags, pinned], {
+  const running = runProgram(npm, ['install', '--prefix', dir, ...flags, pinned], {
     cwd: dir,
     env: { ...env, PATH: [nodeDir, env.PATH ?? dirname(npm)].join(delimiter) },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdin: 'ignore',
+    all: true,
+    reject: false,
     timeout: INSTALL_TIMEOUT_MS,
+    cancelSignal: signal,
   });
-  let tail = '';
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text: string) => {
-      tail = (tail + text).slice(-1000);
-      onOutput?.(text);
-    });
-  }
-  const stop = () => child.kill();
-  signal?.addEventListener('abort', stop);
-  await once(child, 'close').finally(() => signal?.removeEventListener('abort', stop));
+  running.all.on('data', (chunk) => onOutput?.(String(chunk)));
+  const { exitCode, all } = await running;
   signal?.throwIfAborted();
-  return { code: child.exitCode, tail };
+  return { code: exitCode, tail: all.slice(-1000) };
+}
+
+/** Does what the package's install script would have done. */
+async function linkBinary(modules: string, program: string, binaries: string[]): Promise<void> {
+  const link = join(modules, '.bin', program);
+  const binary = binaries.find((path) => existsSync(join(modules, path)));
+  await rm(link, { force: true });
+  if (binary) await symlink(join('..', binary), link);
 }

@@ -2,7 +2,17 @@ import { Problem } from '../platform/problem.ts';
 import type { Cipher } from '../home/store/cipher.ts';
 import type { Store } from '../home/store/store.ts';
 
-const factOf = (agentId: string) => `model_key:${agentId}`;
+// A key's name is an agent's id, or one of the two below.
+const factOf = (name: string) => `model_key:${name}`;
+
+/** The origin is part of the name, so that a provider which moves leaves its key behind. */
+export function providerKeyName(id: string, baseUrl: string): string {
+  return `provider ${id} ${new URL(baseUrl).origin}`;
+}
+
+export function mcpSecretName(agentId: string, server: string, url: string): string {
+  return `mcp ${agentId} ${server} ${new URL(url).origin}`;
+}
 
 /** Takes a key as people paste it: with spaces or quotes around it, or as a whole `export` line. */
 export function keyFromText(typed: string): string {
@@ -20,18 +30,14 @@ export function keyFromText(typed: string): string {
 export function setModelKey(
   store: Store,
   cipher: Cipher,
-  agentId: string,
+  name: string,
   key: string | undefined,
 ): void {
-  store.setFact(factOf(agentId), key === undefined ? undefined : cipher.seal(keyFromText(key)));
+  store.setFact(factOf(name), key === undefined ? undefined : cipher.seal(keyFromText(key)));
   store.changed('seat');
 }
 
-export function hasModelKey(store: Store, agentId: string): boolean {
-  return store.fact(factOf(agentId)) !== undefined;
-}
-
-export function readModelKey(store: Store, cipher: Cipher, agentId: string): string | undefined {
-  const sealed = store.fact<string>(factOf(agentId));
+export function readModelKey(store: Store, cipher: Cipher, name: string): string | undefined {
+  const sealed = store.fact<string>(factOf(name));
   return sealed && cipher.open(sealed);
 }

@@ -1,6 +1,7 @@
+import type { ApiKind } from '../api/views/agent-config.ts';
 import type { Reason } from '../platform/problem.ts';
 
-export type ApiKind = 'anthropic' | 'openai' | 'gemini';
+export type { ApiKind };
 
 /** `input` leaves out cache reads and writes. `output` includes reasoning. */
 export interface CallTokens {

@@ -1,28 +1,43 @@
 import type { Cancel, Clock } from '../platform/clock.ts';
 import { Listeners } from '../platform/listeners.ts';
 import type { Log } from '../platform/log.ts';
-import { explain, messageOf, Problem, type Reason, reasonOf } from '../platform/problem.ts';
-import { oneLine } from '../platform/text.ts';
-import type { Config } from '../home/config/config.ts';
+import { explain, messageOf, type Reason, reasonOf } from '../platform/problem.ts';
+import type { Config } from '../api/views/config.ts';
 import type { Home } from '../home/home.ts';
 import { familyOf } from '../protocol/wants.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Store } from '../home/store/store.ts';
-import type { AgentPool, AgentStatus, Conversation, ConversationSpec, Turn, TurnFailure, TurnRequest } from './agent.ts';
+import type {
+  AgentPool,
+  AgentStatus,
+  Conversation,
+  ConversationSpec,
+  Turn,
+  TurnFailure,
+} from './agent.ts';
 import type { ModelMeter } from './model-meter.ts';
-import { type Credentials, type Environment, findCredentials } from './credentials.ts';
-import { locate } from './discovery.ts';
-import { installAdvice, withoutQuote } from './failures.ts';
-import { type AgentSpec, agentSpec, listedAgentIds, PRESETS } from './presets.ts';
-import { probeAgent, probeCapabilities, type ProbeParts, type ProbeResult } from './probe.ts';
+import type { ModelList } from '../api/views/agents.ts';
+import { AgentConversation } from './conversation.ts';
+import { findCredentials } from './credentials.ts';
+import { withoutQuote } from './failures.ts';
+import { planLaunch, sourcesOf } from './launch.ts';
+import { modelsFor } from './models.ts';
+import { agentSpec, listedAgentIds } from './presets.ts';
+import { probeAgent, type ProbeParts, type ProbeResult } from './probe.ts';
+import type { Environment } from './providers.ts';
 import { TokenBudget } from './token-budget.ts';
-import { type Launch, runTurn } from './turn.ts';
 
 const FIRST_REPROBE_MS = 10_000;
 const LONGEST_REPROBE_MS = 15 * 60_000;
 // These would fail the next job too. The rest may be this job's own fault.
 const WITHDRAWING: TurnFailure[] = ['quota', 'signed_out'];
-const SUSPICIOUS: TurnFailure[] = ['launch_failed', 'agent_crashed', 'agent_error', 'signal'];
+const SUSPICIOUS: TurnFailure[] = [
+  'launch_failed',
+  'agent_crashed',
+  'agent_error',
+  'model_error',
+  'signal',
+];
 
 export interface AgentPoolParts {
   config: () => Config;
@@ -31,8 +46,8 @@ export interface AgentPoolParts {
   home: Home;
   clock: Clock;
   log: Log;
-  /** A key that the operator saved for this agent. It comes before any in the environment. */
-  modelKey?: (agentId: string) => string | undefined;
+  /** A key that the operator saved under this name. It comes before any in the environment. */
+  modelKey?: (name: string) => string | undefined;
   meter?: ModelMeter;
   /** The operator's variables, of which a job gets none. */
   env?: Environment;
@@ -56,51 +71,63 @@ class Pool implements AgentPool {
   readonly #budget: TokenBudget;
   readonly #changes = new Listeners();
   readonly #running = new Set<Promise<unknown>>();
+  readonly #modelsByAgent = new Map<string, string[]>();
   readonly onChange = this.#changes.add;
   #stopped = new AbortController();
   #listed = new Map<string, Health>();
-  #capabilities: string[] = [];
 
   constructor(parts: AgentPoolParts) {
     this.#parts = parts;
     this.#env = parts.env ?? process.env;
     this.#budget = new TokenBudget(parts);
     this.#readList();
+    parts.sandbox.toolchains.onChange(() => this.#changed());
   }
 
   async start(): Promise<void> {
     if (this.#stopped.signal.aborted) this.#stopped = new AbortController();
     this.#readList();
     this.#changed();
-    const probes = [...this.#listed].map(async ([id, { probing }]) => {
-      // One that is under way began with the earlier settings.
-      await probing;
-      await this.probe(id);
-    });
+    const probes = [...this.#listed.keys()].map((id) => this.retest(id));
     await Promise.all([this.#track(this.#findCapabilities()), ...probes]);
   }
 
   statuses(): AgentStatus[] {
-    return [...this.#listed.values()].map(({ status }) => status);
+    return [...this.#listed.values()].map(({ status, probing }) => ({
+      ...status,
+      testing: Boolean(probing),
+    }));
   }
 
   capabilities(): string[] {
-    return this.#capabilities;
+    return this.#parts.sandbox.toolchains.capabilities();
   }
 
-  openConversation(agentId: string, { box, jobId }: ConversationSpec): Conversation {
+  openConversation(agentId: string, spec: ConversationSpec): Conversation {
+    const conversation = this.#converse(agentId, spec);
     return {
-      turn: ({ prompt, recap = prompt, ...rest }) =>
-        this.runTurn(agentId, { ...rest, box, jobId, prompt: recap }),
-      close: async () => {},
+      turn: async (prompt) => {
+        const signal = AbortSignal.any([prompt.signal, this.#stopped.signal]);
+        const taking = conversation.turn({ ...prompt, signal });
+        const { failure, lastMessage, usage } = await this.#track(taking);
+        this.#noteTurn(agentId, failure);
+        return { failure, lastMessage, usage };
+      },
+      close: () => conversation.close(),
     };
   }
 
-  async runTurn(agentId: string, request: TurnRequest): Promise<Turn> {
-    const signal = AbortSignal.any([request.signal, this.#stopped.signal]);
-    const turn = await this.#track(this.#turn(agentId, { ...request, signal }));
+  sources() {
+    return sourcesOf({ ...this.#parts, env: this.#env });
+  }
+
+  models(choice: { agentId?: string; provider?: string }): Promise<ModelList> {
+    const listedByAgent = this.#modelsByAgent.get(choice.agentId ?? '') ?? [];
+    return modelsFor({ ...choice, listedByAgent }, this.sources(), this.#parts.clock);
+  }
+
+  #noteTurn(agentId: string, failure: Turn['failure']): void {
     const health = this.#listed.get(agentId);
-    const { failure } = turn;
     if (health && !failure) health.withdrawals = 0;
     const dayCap = this.#budget.dayRefusal();
     if (dayCap) {
@@ -110,7 +137,6 @@ class Pool implements AgentPool {
     } else if (failure && SUSPICIOUS.includes(failure.code)) {
       this.suspect(agentId);
     }
-    return turn;
   }
 
   suspect(agentId: string): void {
@@ -119,8 +145,19 @@ class Pool implements AgentPool {
 
   probe(agentId: string): Promise<AgentStatus> {
     const health = this.#listed.get(agentId) ?? this.#unprobed(agentId);
-    health.probing ??= this.#track(this.#probe(health)).finally(() => delete health.probing);
-    return health.probing;
+    if (health.probing) return health.probing;
+    const probing = this.#track(this.#probe(health)).finally(() => {
+      delete health.probing;
+      this.#changed();
+    });
+    health.probing = probing;
+    this.#changed();
+    return probing;
+  }
+
+  async retest(agentId: string): Promise<AgentStatus> {
+    await this.#listed.get(agentId)?.probing;
+    return this.probe(agentId);
   }
 
   async stop(): Promise<void> {
@@ -142,9 +179,9 @@ class Pool implements AgentPool {
 
   #describe(id: string): Omit<AgentStatus, 'state'> {
     const spec = agentSpec(id, this.#parts.config());
-    const listing = { id, name: spec.name, family: spec.name && familyOf(spec.name) };
+    const listing = { id, name: spec.name, family: spec.name && familyOf(spec.preset?.id) };
     try {
-      return { ...listing, credentialWarning: this.#credentials(spec).warning };
+      return { ...listing, credentialWarning: findCredentials(spec, this.sources()).warning };
     } catch {
       // The probe meets the same trouble, and reports it.
       return listing;
@@ -155,26 +192,32 @@ class Pool implements AgentPool {
     const { id } = health.status;
     const parts = this.#probeParts();
     if (parts.signal.aborted) return health.status;
-    const { failure, model } = await probeAgent((request) => this.#turn(id, request), parts).catch(
-      (error: unknown): ProbeResult => ({ failure: reasonOf(error) }),
-    );
+    const { failure, model, options, output } = await probeAgent(
+      (request) => this.#converse(id, { ...request, isProbe: true }).turn(request),
+      parts,
+    ).catch((error: unknown): ProbeResult => ({ failure: reasonOf(error) }));
     if (parts.signal.aborted) return health.status;
+    if (options?.model) this.#modelsByAgent.set(id, options.model.values);
     if (failure) {
-      this.#withdraw(health, failure);
+      this.#withdraw(health, failure, output);
     } else {
       if (health.status.state !== 'healthy') this.#parts.log.info(`Agent ${id} passed its probe.`);
       health.cancelReprobe?.();
       health.status = { ...this.#describe(id), state: 'healthy', model };
-      this.#changed();
     }
     return health.status;
   }
 
-  #withdraw(health: Health, reason: Reason): void {
+  #withdraw(health: Health, reason: Reason, output?: string): void {
     const { id, reason: earlier } = health.status;
     const { clock, log } = this.#parts;
     if (reason.code !== earlier?.code) log.warn(`Agent ${id} is withdrawn. ${explain(reason)}`);
-    health.status = { ...this.#describe(id), state: 'withdrawn', reason };
+    health.status = {
+      ...this.#describe(id),
+      state: 'withdrawn',
+      reason,
+      ...(output && { output }),
+    };
     health.cancelReprobe?.();
     if (this.#listed.get(id) === health && !this.#stopped.signal.aborted) {
       const wait = Math.min(FIRST_REPROBE_MS * 2 ** health.withdrawals++, LONGEST_REPROBE_MS);
@@ -185,43 +228,16 @@ class Pool implements AgentPool {
 
   async #findCapabilities(): Promise<void> {
     try {
-      this.#capabilities = await probeCapabilities(this.#probeParts());
-      this.#changed();
+      await this.#parts.sandbox.toolchains.proveCapabilities(this.#stopped.signal);
     } catch (error) {
       this.#parts.log.warn(`No toolchain is advertised: ${messageOf(error)}`);
     }
   }
 
-  #turn(id: string, request: TurnRequest): Promise<Turn> {
-    const { clock } = this.#parts;
-    return runTurn(request, { clock, budget: this.#budget, launch: () => this.#launch(id) });
-  }
-
-  async #launch(id: string): Promise<Launch> {
-    const { config, home, sandbox } = this.#parts;
-    const spec = agentSpec(id, config());
-    const [typed, ...args] = spec.argv;
-    if (!typed) {
-      throw new Problem('unknown_agent', `No agent is named ${oneLine(id, 40)}.`, {
-        fix: `Choose one of ${[...PRESETS.keys()].join(', ')}, or give it an argv under [agents.<name>].`,
-      });
-    }
-    const found = await locate(spec, home, this.#env);
-    // An image or a launcher may hold a program that this computer lacks.
-    if (!found && sandbox.mode !== 'docker' && sandbox.mode !== 'launcher') {
-      throw new Problem('agent_missing', `The program ${typed} was not found.`, {
-        fix: installAdvice(spec),
-      });
-    }
-    const program = sandbox.mode === 'docker' ? typed : (found ?? typed);
-    const { limits } = config().sandbox;
-    return { spec, limits, argv: [program, ...args], credentials: this.#credentials(spec) };
-  }
-
-  #credentials(spec: AgentSpec): Credentials {
-    const { config, modelKey } = this.#parts;
-    const forwarded = config().sandbox.forward_env;
-    return findCredentials(spec, { env: this.#env, storedKey: modelKey?.(spec.id), forwarded });
+  #converse(id: string, spec: ConversationSpec & { isProbe?: boolean }): AgentConversation {
+    const { clock, log, meter } = this.#parts;
+    const launch = () => planLaunch(id, { ...this.#parts, env: this.#env });
+    return new AgentConversation(spec, { clock, log, meter, budget: this.#budget, launch });
   }
 
   #probeParts(): ProbeParts {

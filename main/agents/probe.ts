@@ -8,7 +8,8 @@ import { removeFolder } from '../platform/folders.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Home } from '../home/home.ts';
 import type { Box, Sandbox } from '../sandbox/sandbox.ts';
-import type { Turn, TurnRequest } from './agent.ts';
+import type { Prompt } from './agent.ts';
+import type { TurnResult } from './turn.ts';
 import { quoting } from './failures.ts';
 import { scratchDir } from '../sandbox/scratch-dir.ts';
 
@@ -17,8 +18,6 @@ const PROBE_TIMEOUT_MS = 120_000;
 const LOOKUP_TIMEOUT_MS = 30_000;
 const LONGEST_PROBE_BYTES = 4096;
 const PRINT_PLAIN_FILE = `f=${PROBE_FILE}; [ ! -L $f ] && [ -f $f ] && head -c ${LONGEST_PROBE_BYTES} $f`;
-// V2.17
-const PROGRAM_OF_CAPABILITY = { node: 'node', python: 'python3', rust: 'cargo' };
 
 export interface ProbeParts {
   sandbox: Sandbox;
@@ -27,20 +26,20 @@ export interface ProbeParts {
   signal: AbortSignal;
 }
 
-export interface ProbeResult {
+export interface ProbeResult extends Pick<TurnResult, 'options' | 'output'> {
   failure?: Reason;
   model?: string;
 }
 
 /** Takes the path of a real job, and judges by the file and never by what the agent says. */
 export function probeAgent(
-  runTurn: (request: TurnRequest) => Promise<Turn>,
+  runTurn: (request: Prompt & { box: Box; jobId: string }) => Promise<TurnResult>,
   parts: ProbeParts,
 ): Promise<ProbeResult> {
   const { clock, signal } = parts;
   const marker = `maxplayer-probe-${clock.now()}-${randomInt(2 ** 40)}`;
   return inScratchBox(parts, async (box, hostDir) => {
-    const { failure, lastMessage, usage } = await runTurn({
+    const { failure, lastMessage, usage, options, output } = await runTurn({
       box,
       jobId: marker,
       prompt: `Create a file named ${PROBE_FILE} in the current folder, holding only this line:\n\n${marker}\n\nDo nothing else.`,
@@ -48,11 +47,11 @@ export function probeAgent(
       signal,
       onTranscript() {},
     });
-    if (failure) return { failure };
+    if (failure) return { failure, options, output };
     const written = hostDir
       ? await readPlainFile(join(hostDir, PROBE_FILE))
       : await shell(box, PRINT_PLAIN_FILE, signal);
-    if (written.includes(marker)) return { model: usage.model };
+    if (written.includes(marker)) return { model: usage.model, options };
     const sentence = `The agent answered, but did not write its marker into ${PROBE_FILE}.`;
     return {
       failure: {
@@ -61,16 +60,6 @@ export function probeAgent(
         fix: 'Check that it is signed in, can reach its model and may write files.',
       },
     };
-  });
-}
-
-export function probeCapabilities(parts: ProbeParts): Promise<string[]> {
-  const lookups = Object.entries(PROGRAM_OF_CAPABILITY).map(
-    ([capability, program]) => `command -v ${program} >/dev/null && echo ${capability}`,
-  );
-  return inScratchBox(parts, async (box) => {
-    const found = (await shell(box, lookups.join('; '), parts.signal)).split('\n');
-    return Object.keys(PROGRAM_OF_CAPABILITY).filter((capability) => found.includes(capability));
   });
 }
 

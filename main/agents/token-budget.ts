@@ -2,7 +2,7 @@ import type { Clock } from '../platform/clock.ts';
 import type { Log } from '../platform/log.ts';
 import { messageOf, type Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
-import type { Config } from '../home/config/config.ts';
+import type { Config } from '../api/views/config.ts';
 import type { Store } from '../home/store/store.ts';
 
 interface Spent {

@@ -1,8 +1,12 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { TranscriptEntry } from './agent.ts';
+import type { CallEnding } from './reply-ending.ts';
 
 const LONGEST_TRANSCRIPT = 4 * 1024 * 1024;
 const LONGEST_TEXT = 64 * 1024;
+const LONGEST_LAST_MESSAGE = 1024 * 1024;
+const LONGEST_STDERR_TAIL = 8192;
 const LONGEST_DETAIL = 4096;
 const LONGEST_LABEL = 300;
 // Counted for each entry, so that a flood of empty ones is bounded too.
@@ -15,6 +19,7 @@ export class Transcript {
   costUsd: number | undefined;
   #messageId: string | undefined;
   #messageIsOver = false;
+  #messageGoesOn = false;
   #room = LONGEST_TRANSCRIPT;
   readonly #emit: (entry: TranscriptEntry) => void;
   readonly #secrets: string[];
@@ -30,8 +35,18 @@ export class Transcript {
 
   add(kind: Exclude<TranscriptEntry['kind'], 'tool'>, whole: string): void {
     const text = this.#cut(whole, LONGEST_TEXT);
-    if (kind === 'stderr') this.stderrTail = (this.stderrTail + text).slice(-LONGEST_LABEL);
+    if (kind === 'stderr')
+      this.stderrTail = (this.stderrTail + stripVTControlCharacters(text)).slice(
+        -LONGEST_STDERR_TAIL,
+      );
+    if (kind === 'prompt') this.lastMessage = '';
     if (text) this.#record({ kind, text }, text.length);
+  }
+
+  /** A reply that broke off is said again, and one that reached the output limit is continued. */
+  replyFollows(previous: CallEnding['kind'] | undefined): void {
+    if (previous === 'cut' || previous === 'error') this.#messageIsOver = true;
+    if (previous === 'output_limit') this.#messageGoesOn = true;
   }
 
   update(update: SessionUpdate): void {
@@ -65,10 +80,12 @@ export class Transcript {
   }
 
   #message(text: string, id: string | null | undefined): void {
-    if (this.#messageIsOver || (id && id !== this.#messageId)) this.lastMessage = '';
+    const isAnother = id && id !== this.#messageId && !this.#messageGoesOn;
+    if (this.#messageIsOver || isAnother) this.lastMessage = '';
     this.#messageIsOver = false;
+    this.#messageGoesOn = false;
     this.#messageId = id ?? this.#messageId;
-    this.lastMessage += text.slice(0, LONGEST_TEXT - this.lastMessage.length);
+    this.lastMessage += text.slice(0, LONGEST_LAST_MESSAGE - this.lastMessage.length);
     this.add('message', text);
   }
 

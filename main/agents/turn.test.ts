@@ -2,12 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fakeClock } from '../../e2e/support/fake-clock.ts';
-import {
-  messageEvents,
-  sendEvents,
-  sendJson,
-  startModelServer,
-} from '../../e2e/support/model-server.ts';
+import { messageEvents, sendEvents, startModelServer } from '../../e2e/support/model-server.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { testAgentArgv } from '../../e2e/support/test-agent.ts';
 import { readProc } from '../sandbox/process-table.ts';
@@ -174,11 +169,5 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
     expect((await turn([twice])).failure.code).toBe('token_cap');
     expect(model.requests).toHaveLength(3);
     expect((await turn([twice], { jobId: 'other' })).failure).toBeUndefined();
-  });
-
-  test("the model's own status explains an agent's vague error", async () => {
-    const { env } = await modelEnv((response) => sendJson(response, {}, 429));
-    const steps = [{ model: '/v1/messages' }, { error: 'Something went wrong' }];
-    expect((await testPool({}, { env }).turn(steps)).failure.code).toBe('quota');
   });
 });

@@ -1,157 +1,229 @@
 import type { Clock } from '../platform/clock.ts';
-import { reasonOf } from '../platform/problem.ts';
-import type { Limits } from '../home/config/config.ts';
+import { Problem, reasonOf } from '../platform/problem.ts';
 import { within } from '../sandbox/job-process.ts';
 import type { JobProcess } from '../sandbox/sandbox.ts';
-import type { Turn, TurnRequest } from './agent.ts';
-import type { Answer } from './conversation.ts';
+import type { AcpSession } from './acp-session.ts';
+import type { ConversationSpec, Prompt, Turn } from './agent.ts';
+import { BackgroundWork } from './background-work.ts';
 import { CredentialProxy } from './credential-proxy.ts';
-import type { Credentials } from './credentials.ts';
 import {
+  causeIn,
   type Failure,
+  failureOfCall,
   failureOfEnding,
   failureOfError,
-  failureOfStop,
   quoting,
   STOPPED,
 } from './failures.ts';
-import type { AgentSpec } from './presets.ts';
+import { finishWork } from './finish.ts';
+import type { Launch } from './launch.ts';
+import { McpProxy } from './mcp-servers.ts';
+import type { ModelMeter } from './model-meter.ts';
+import { ModelTrouble } from './model-trouble.ts';
+import type { SessionRecord } from './saved-session.ts';
+import type { SessionOptions } from './session-options.ts';
 import type { TokenBudget } from './token-budget.ts';
-import { weigh } from './token-meter.ts';
+import { billable, type Tokens, weigh } from './token-meter.ts';
 import { Transcript } from './transcript.ts';
 
 const CANCEL_GRACE_MS = 500;
 const EXIT_GRACE_MS = 5000;
-
-export interface Launch {
-  spec: AgentSpec;
-  argv: string[];
-  credentials: Credentials;
-  limits: Limits;
-}
+const FLUSH_GRACE_MS = 3000;
 
 export interface TurnParts {
   clock: Clock;
   budget: TokenBudget;
-  /** May reject with a Problem that says why this agent cannot start. */
-  launch: () => Promise<Launch>;
+  meter?: ModelMeter;
 }
 
-interface Outcome {
-  failure?: Failure;
-  answer?: Answer;
+export interface TurnTerms extends ConversationSpec, Prompt {
+  launch: Launch;
+  /** It waits for no failing model, and its session is not kept. */
+  isProbe?: boolean;
+  /** A turn that is not the first has a `recap`, and may have a session to go on with. */
+  earlier?: Omit<SessionRecord, 'program'>;
+  /** Called only if the agent can resume the session. */
+  onSession: (id: string) => void;
 }
 
-/** One agent process, from its start to the end of its whole tree. Never rejects. */
-export async function runTurn(request: TurnRequest, parts: TurnParts): Promise<Turn> {
-  const { clock, budget } = parts;
-  const { jobId, signal, deadline } = request;
-  const startedAt = clock.now();
-  const unstarted = (failure: Failure) => ({ failure, lastMessage: '', usage: { wallTimeMs: 0 } });
-  if (signal.aborted) return unstarted(STOPPED);
-  const refusal = budget.refusal(jobId);
-  if (refusal) return unstarted(refusal);
+export interface TurnResult extends Turn {
+  /** Absent if no session was opened. */
+  options?: SessionOptions;
+  sessionCostUsd?: number;
+  /** The end of what the agent printed outside the protocol. */
+  output?: string;
+}
 
-  const halt = Promise.withResolvers<Failure>();
-  const onAbort = () => halt.resolve(STOPPED);
-  signal.addEventListener('abort', onAbort);
-  let proxy: CredentialProxy | undefined;
-  try {
-    const launch = await parts.launch();
-    const { routes, exposed } = launch.credentials;
-    const transcript = new Transcript(request.onTranscript, exposed);
-    proxy = new CredentialProxy({ routes, budget, jobId, onCap: halt.resolve });
-    transcript.add('prompt', request.prompt);
-    const job = await spawn(request, launch, proxy, deadline - clock.now());
-    const { failure, answer } = await attend(job, {
-      request,
-      launch,
-      transcript,
-      proxy,
-      halted: halt.promise,
-    }).finally(() => job.stop());
-    await proxy.close();
+/** One agent process, from its start to the end of its whole tree. */
+export class AgentProcess {
+  readonly #terms: TurnTerms;
+  readonly #parts: TurnParts;
+  readonly #halt = new AbortController();
+  readonly #transcript: Transcript;
+  readonly #trouble: ModelTrouble;
+  readonly #proxy: CredentialProxy;
+  readonly #mcp: McpProxy;
+  readonly #reported: Tokens = {};
+  #session: AcpSession | undefined;
+  #resumed = false;
 
-    const metered = proxy.usage();
-    if (!metered && answer) budget.charge(jobId, weigh(answer.tokens));
+  constructor(terms: TurnTerms, parts: TurnParts) {
+    const { spec, credentials, mcpServers } = terms.launch;
+    this.#terms = terms;
+    this.#parts = parts;
+    this.#transcript = new Transcript(terms.onTranscript, credentials.exposed);
+    this.#trouble = new ModelTrouble(parts.clock, terms.deadline, !terms.isProbe);
+    this.#mcp = new McpProxy(mcpServers);
+    this.#proxy = new CredentialProxy({
+      ...parts,
+      providers: credentials.providers,
+      jobId: terms.jobId,
+      agentId: spec.id,
+      onCap: (reason) => this.#halt.abort(reason),
+      onCallStart: (previous) => this.#transcript.replyFollows(previous?.kind),
+      onCallEnd: (ending) => {
+        if (this.#trouble.givesUpAfter(ending)) this.#halt.abort(failureOfCall(ending, spec));
+      },
+    });
+  }
+
+  /** Rejects only if the process could not be started. */
+  async run(): Promise<TurnResult> {
+    const { clock } = this.#parts;
+    const { signal } = this.#terms;
+    const startedAt = clock.now();
+    const stop = () => this.#halt.abort(STOPPED);
+    signal.throwIfAborted();
+    signal.addEventListener('abort', stop);
+    let failure;
+    try {
+      const job = await this.#spawn();
+      failure = await this.#attend(job).finally(() => job.stop());
+    } finally {
+      signal.removeEventListener('abort', stop);
+      await Promise.all([this.#proxy.close(), this.#mcp.close()]);
+    }
+    const transcript = this.#transcript;
     return {
       ...(failure && {
         failure: { ...failure, sentence: transcript.hideSecrets(failure.sentence) },
       }),
       lastMessage: transcript.hideSecrets(transcript.lastMessage),
-      usage: {
-        wallTimeMs: clock.now() - startedAt,
-        model: answer?.model,
-        ...(metered ?? answer?.tokens),
-        costUsd: transcript.costUsd,
-      },
+      usage: { wallTimeMs: clock.now() - startedAt, ...(await this.#usage()) },
+      options: this.#session?.id === undefined ? undefined : this.#session.options,
+      sessionCostUsd: transcript.costUsd,
+      output: transcript.hideSecrets(transcript.stderrTail),
     };
-  } catch (error) {
-    await proxy?.close();
-    return unstarted(signal.aborted ? STOPPED : { ...reasonOf(error), code: 'launch_failed' });
-  } finally {
-    signal.removeEventListener('abort', onAbort);
-  }
-}
-
-function spawn({ box }: TurnRequest, launch: Launch, proxy: CredentialProxy, timeoutMs: number) {
-  const { spec, argv, credentials } = launch;
-  return box.spawn({
-    argv,
-    env: { ...spec.preset?.env, ...credentials.env, ...proxy.env },
-    trusted: true,
-    homeFiles: { ...spec.preset?.homeFiles, ...credentials.homeFiles },
-    services: proxy.services,
-    network: 'policy',
-    timeoutMs,
-  });
-}
-
-interface Attendance {
-  request: TurnRequest;
-  launch: Launch;
-  transcript: Transcript;
-  proxy: CredentialProxy;
-  halted: Promise<Failure>;
-}
-
-async function attend(job: JobProcess, attendance: Attendance): Promise<Outcome> {
-  const { request, launch, transcript, proxy, halted } = attendance;
-  job.stderr.setEncoding('utf8').on('data', (text: string) => transcript.add('stderr', text));
-  // Loaded while the agent starts, and only by a seat that runs one.
-  const { converse } = await import('./conversation.ts');
-  const conversation = converse(job, {
-    cwd: request.box.workDir,
-    prompt: request.prompt,
-    transcript,
-  });
-
-  async function whenHalted(): Promise<Outcome> {
-    const failure = await halted;
-    conversation.cancel();
-    await within(CANCEL_GRACE_MS, Promise.allSettled([conversation.answer]));
-    return { failure };
   }
 
-  async function whenOver(): Promise<Outcome> {
-    const answer = await conversation.answer.catch((error: unknown) => ({ error }));
-    if (!('error' in answer)) {
-      return { answer, failure: failureOfStop(answer.stopReason, transcript.lastMessage) };
+  #spawn(): Promise<JobProcess> {
+    const { box, launch, env, deadline } = this.#terms;
+    return box.spawn({
+      argv: launch.argv,
+      alsoRuns: launch.mcpServers.local.map(({ argv }) => argv),
+      env: { ...env, ...launch.env, ...this.#proxy.env },
+      trusted: true,
+      homeFiles: launch.homeFiles,
+      services: { ...this.#proxy.services, ...this.#mcp.services },
+      network: 'policy',
+      timeoutMs: deadline - this.#parts.clock.now(),
+    });
+  }
+
+  async #attend(job: JobProcess): Promise<Failure | undefined> {
+    const { signal } = this.#halt;
+    job.stderr
+      .setEncoding('utf8')
+      .on('data', (text: string) => this.#transcript.add('stderr', text));
+    // Loaded while the agent starts, and only by a seat that runs one.
+    const acp = await import('./acp-session.ts');
+    const session = new acp.AcpSession(job, this.#transcript, this.#terms.launch.spec.preset);
+    this.#session = session;
+    const working = this.#work(job, session).catch((error: unknown) =>
+      signal.aborted ? undefined : this.#explain(error, job, session),
+    );
+    const halted = new Promise<undefined>((resolve) => {
+      if (signal.aborted) resolve(undefined);
+      signal.addEventListener('abort', () => resolve(undefined));
+    });
+    let failure = await Promise.race([working, halted]);
+    // A halt decides, whatever the agent answers to being cancelled.
+    if (signal.aborted) {
+      failure = signal.reason as Failure;
+      session.cancel();
+      await within(CANCEL_GRACE_MS, working);
+    } else if (session.canResume && !this.#terms.isProbe) {
+      // It may not have written the end of its session yet.
+      job.stdin.end();
+      await within(FLUSH_GRACE_MS, job.ended);
     }
-    if (!conversation.outputEnded()) {
-      return { failure: failureOfError(answer.error, launch.spec, proxy.lastStatus) };
+    session.close();
+    return failure;
+  }
+
+  async #work(job: JobProcess, session: AcpSession): Promise<Failure | undefined> {
+    const { box, launch, prompt, recap = prompt, earlier, onSession } = this.#terms;
+    const { spec, afterFirstPrompt } = launch;
+    const { preset, settings } = spec;
+    const transcript = this.#transcript;
+    await session.initialize();
+    this.#resumed = await session.open(box.workDir, await this.#mcp.listFor(job), earlier?.id);
+    if (session.id !== undefined && session.canResume) onSession(session.id);
+    if (earlier && !this.#resumed) {
+      transcript.add(
+        'note',
+        'The agent could not resume its conversation, so it is told the task again.',
+      );
     }
+    for (const what of preset?.setUp ? [] : (['model', 'effort'] as const)) {
+      if (settings[what]) await session.choose(what, settings[what]);
+    }
+    const background = preset && new BackgroundWork(job, preset.helpers);
+    await background?.noteOwnProcesses();
+    const first = this.#resumed ? prompt : [recap, afterFirstPrompt].filter(Boolean).join('\n\n');
+    return finishWork(first, {
+      spec,
+      session,
+      background,
+      transcript,
+      proxy: this.#proxy,
+      trouble: this.#trouble,
+      reported: this.#reported,
+      clock: this.#parts.clock,
+      signal: this.#halt.signal,
+    });
+  }
+
+  async #explain(error: unknown, job: JobProcess, session: AcpSession): Promise<Failure> {
+    const { launch } = this.#terms;
+    if (error instanceof Problem) return { ...reasonOf(error), code: 'launch_failed' };
+    if (!session.endedBy(error)) return failureOfError(error, launch.spec);
     const ending = await within(EXIT_GRACE_MS, job.ended);
-    if (ending) return { failure: failureOfEnding(ending, launch, transcript.stderrTail) };
-    const sentence = `The agent closed its output before it answered.${quoting(transcript.stderrTail)}`;
-    return { failure: { code: 'agent_crashed', sentence } };
+    const { latest } = this.#trouble;
+    // The time went on waiting for the model.
+    if (ending?.cause === 'timeout' && latest?.kind === 'error')
+      return failureOfCall(latest, launch.spec);
+    const cause = causeIn(this.#transcript.stderrTail);
+    if (ending) return failureOfEnding(ending, launch, cause);
+    const sentence = `The agent closed its output before it answered.${quoting(cause)}`;
+    return { code: 'agent_crashed', sentence };
   }
 
-  // A halt that came first decides, whatever the agent answers to being cancelled.
-  const halting = whenHalted();
-  const over = whenOver();
-  const wasHalted = await Promise.race([halted.then(() => true), over.then(() => false)]);
-  const outcome = await (wasHalted ? halting : over);
-  conversation.close();
-  return outcome;
+  /** The proxy's count, or else the agent's own word. */
+  async #usage() {
+    const { budget, meter } = this.#parts;
+    const { jobId, launch, earlier } = this.#terms;
+    const total = this.#transcript.costUsd;
+    const before = (this.#resumed && earlier?.costUsd) || 0;
+    const costUsd = total !== undefined && total >= before ? total - before : total;
+    const model = this.#session?.options.model?.current;
+    const metered = this.#proxy.usage();
+    if (!metered && this.#session?.id !== undefined) {
+      const isKnown = Object.keys(this.#reported).length > 0;
+      const tokens = isKnown ? billable(this.#reported) : undefined;
+      budget.charge(jobId, weigh(this.#reported));
+      await meter?.reported({ jobId, agentId: launch.spec.id, model, tokens, costUsd });
+    }
+    return { model, ...(metered ?? this.#reported), costUsd };
+  }
 }

@@ -5,6 +5,7 @@ export type { Lane, Usage } from '../protocol/job.ts';
 export type { InputArguments, NodeInfo } from './client.ts';
 export type * from './events.ts';
 export type * from './views/account.ts';
+export type * from './views/agent-config.ts';
 export type * from './views/agents.ts';
 export type * from './views/config.ts';
 export type * from './views/doctor.ts';

@@ -138,7 +138,10 @@ export async function visibleFiles(
   const [program = '', ...args] = command.argv;
   await files.showProgram('node');
   const found = command.trusted ? await files.showProgram(program) : undefined;
-  for (const file of command.trusted ? args.flatMap((word) => fileNamedBy(word) ?? []) : []) {
+  const others = command.alsoRuns ?? [];
+  for (const [other = ''] of others) await files.showProgram(other);
+  const words = [...(command.trusted ? args : []), ...others.flatMap((argv) => argv.slice(1))];
+  for (const file of words.flatMap((word) => fileNamedBy(word) ?? [])) {
     if (files.show(file) && SCRIPT.test(file)) files.showPackage(realpathSync(file));
   }
   for (const path of command.readOnly ?? []) if (!files.show(path)) throw refuseToShow(path);

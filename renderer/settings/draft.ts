@@ -11,7 +11,10 @@ type PathsOf<Table> = {
 }[keyof Table & string];
 
 /** A key of config.toml, such as `seller.rate_sats`. */
-export type SettingPath = Exclude<PathsOf<Omit<Config, 'agents'>>, `pricing.models.${string}`>;
+export type SettingPath = Exclude<
+  PathsOf<Omit<Config, 'agents' | 'providers'>>,
+  `pricing.models.${string}`
+>;
 
 type Patch = InputOf<'saveSettings'>;
 

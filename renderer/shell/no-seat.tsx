@@ -23,7 +23,10 @@ export function StartFailure({ failure: { code, sentence, fix } }: { failure: Re
           <Button kind="primary" icon={RotateCw} onClick={() => ask('restart')}>
             Try again
           </Button>
-          <Button icon={Settings} onClick={() => go('settings')}>
+          <Button
+            icon={Settings}
+            onClick={() => go('settings', code === 'no_agent' ? 'agents' : undefined)}
+          >
             Open Settings
           </Button>
           <Button icon={Stethoscope} onClick={examine}>

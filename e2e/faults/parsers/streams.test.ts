@@ -4,7 +4,7 @@ import { Duplex, PassThrough, Readable } from 'node:stream';
 import { buffer, text as textOf } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { converse } from '../../../main/agents/conversation.ts';
+import { AcpSession } from '../../../main/agents/acp-session.ts';
 import { linesOf } from '../../../main/platform/lines.ts';
 import { Transcript } from '../../../main/agents/transcript.ts';
 import { answer } from '../../../main/platform/calls.ts';
@@ -116,8 +116,14 @@ test("an agent's spoiled messages end the conversation with an answer or an erro
       if (lines.includes(spoiled)) stdout.end();
     });
     const transcript = new Transcript(() => {}, []);
-    const talk = converse({ stdin, stdout }, { cwd: '/work', prompt: 'Go', transcript });
-    return talk.answer.catch((error) => error).finally(() => talk.close());
+    const session = new AcpSession({ stdin, stdout }, transcript);
+    return session
+      .initialize()
+      .then(() => session.open('/work', []))
+      .then(() => session.prompt('Go'))
+      .then((answer) => ({ ...answer, model: session.options.model?.current }))
+      .catch((error) => error)
+      .finally(() => session.close());
   }
   expect(await outcome()).toMatchObject({ model: 'm', tokens: { inputTokens: 3 } });
   const spoil = (line) =>

@@ -46,7 +46,7 @@ let dir;
 
 function meter(json) {
   const reply = new ReplyMeter(100);
-  reply.read(json);
+  reply.read(parseJson(json));
   return weigh(reply.tokens());
 }
 

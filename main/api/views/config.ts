@@ -1,5 +1,6 @@
 import type { Reason } from '../../platform/problem.ts';
-import type { AgentBilling, PricingConfig } from './pricing-config.ts';
+import type { AgentConfig, ProviderConfig } from './agent-config.ts';
+import type { PricingConfig } from './pricing-config.ts';
 
 export type SandboxMode = 'builtin' | 'launcher' | 'docker' | 'none';
 
@@ -77,7 +78,8 @@ export interface Config {
   allow_real_mints: boolean;
   seller: SellerConfig;
   profile: { name?: string; about?: string; about_generated: boolean };
-  agents: Record<string, { argv?: string[] } & AgentBilling>;
+  agents: Record<string, AgentConfig>;
+  providers: Record<string, ProviderConfig>;
   sandbox: SandboxConfig;
   /** The ids of found toolchains that jobs do not get, and further folders that they do. */
   toolchains: { off: string[]; folders: string[] };

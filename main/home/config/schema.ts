@@ -1,10 +1,11 @@
 import { decode } from 'nostr-tools/nip19';
 import * as z from 'zod/mini';
 import { isProtectedUrl } from '../../platform/addresses.ts';
+import { agentsSchema, providersSchema } from './agents.ts';
 import type { Config } from './config.ts';
 import { HOSTED_MARKET } from './hosted-market.ts';
 import { tidyHostAndPort, tidyMirror } from './mirrors.ts';
-import { agentBillingShape, pricingSchema } from './pricing.ts';
+import { pricingSchema } from './pricing.ts';
 
 const DEFAULT_MINT = 'https://mint.minibits.cash/Bitcoin';
 const YEAR_SECS = 365 * 86_400;
@@ -137,16 +138,8 @@ export const configSchema = z.object({
     about: z.optional(text.check(z.maxLength(512, 'may be at most 512 characters'))),
     about_generated: flag(false),
   }),
-  agents: z._default(
-    z.record(
-      lowercase,
-      z.object({
-        argv: z.optional(argv.check(z.minLength(1, 'must not be empty'))),
-        ...agentBillingShape,
-      }),
-    ),
-    {},
-  ),
+  agents: agentsSchema,
+  providers: providersSchema,
   sandbox,
   toolchains: table({ off: z._default(list(text), []), folders: z._default(list(text), []) }),
   model: table({

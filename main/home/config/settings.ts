@@ -27,8 +27,8 @@ function fixedAtStart({ relay_url, privacy, sandbox }: Config) {
 
 type Fixed = ReturnType<typeof fixedAtStart>;
 
-function agentSettings({ agents, seller }: Config) {
-  return [agents, seller.agents, seller.agent_command];
+function agentSettings({ agents, providers, seller }: Config) {
+  return [agents, providers, seller.agents, seller.agent_command];
 }
 
 /** The overrides that are left when those whose key differs between the two tables are dropped. */
