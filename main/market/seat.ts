@@ -41,7 +41,7 @@ export interface Seat extends SeatControls {
 /** Joins the seat's modules: what each change sets in motion. */
 export function createSeat(parts: SeatParts): Seat {
   const context = createSeatContext(parts);
-  const { store, relay, slots, holds, trades, outbox, log } = context;
+  const { store, relay, slots, holds, trades, outbox, log, pricing } = context;
   const claims = new Claims(context, (offer) => !feeds.caughtUp(offer));
   const remoteWatch = new ServiceWatch(context, 'remote_down', () =>
     context.delivery.checkRemote(deliveryRemote(context.config(), context.signer.pubkey)),
@@ -66,6 +66,7 @@ export function createSeat(parts: SeatParts): Seat {
   // Also while the seat is not started: a wallet command may finish a redemption.
   context.wallet.onCredit((credit) => {
     markPaid(context, credit);
+    pricing.recordPayment(credit.offerId);
     // It may have brought its buyer back under the cap on unpaid work.
     store.afterCommit(availabilityChanged);
   });
@@ -165,6 +166,8 @@ export function createSeat(parts: SeatParts): Seat {
     },
 
     start() {
+      context.record(pricing.applySettings);
+      pricing.followRateSource();
       refreshHolds(context);
       started = true;
       resume();
@@ -201,7 +204,9 @@ export function createSeat(parts: SeatParts): Seat {
     settingsChanged() {
       slots.resize(context.config().seller.slots);
       store.changed('offers');
+      context.record(pricing.applySettings);
       if (!started) return;
+      pricing.followRateSource();
       refreshHolds(context);
       releaseUnwantedClaims(context, claims);
       recheck.allOpenOffers();
@@ -213,7 +218,7 @@ export function createSeat(parts: SeatParts): Seat {
       context.stopping.abort(new Problem('shutting_down', 'The seat is stopping.'));
       announcing.abort();
       for (const cancel of cancels.splice(0)) cancel();
-      for (const part of [feeds, intake, recheck, peers]) part.stop();
+      for (const part of [feeds, intake, recheck, pricing, peers]) part.stop();
       if (started && relay.state === 'online') {
         const patience = new AbortController();
         const timeUp = sleep(context.clock, LAST_EVENTS_MS, patience.signal).catch(() => {});

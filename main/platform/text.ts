@@ -14,6 +14,12 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** To the cent, but a smaller sum keeps two digits, so that it never reads as nothing. */
+export function dollars(usd: number): string {
+  const digits = usd !== 0 && Math.abs(usd) < 0.01 ? { maximumSignificantDigits: 2 } : {};
+  return (usd || 0).toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
+}
+
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -6,9 +6,8 @@ import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
 import { messageOf, type Reason } from '../../platform/problem.ts';
 import { requestJson } from '../../platform/request-json.ts';
-import { count, oneLine } from '../../platform/text.ts';
+import { count, dollars, oneLine } from '../../platform/text.ts';
 import { dayOf } from './days.ts';
-import { dollars } from './money.ts';
 
 const DAY_MS = 86_400_000;
 const STALE_DAYS = { fetched: 1, typed: 30 };

@@ -10,9 +10,10 @@ import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Log } from '../../platform/log.ts';
 import { messageOf, type Reason } from '../../platform/problem.ts';
+import { dollars } from '../../platform/text.ts';
 import type { AgentBills } from './billing.ts';
 import { guardedUsd, type ModelCalls, PROBE_PREFIX } from './model-calls.ts';
-import { dollars, sum } from './money.ts';
+import { sum } from './money.ts';
 import { loadPriceTable, type PriceOf } from './price-table.ts';
 import { isOverage } from './usage-windows.ts';
 

@@ -3,9 +3,9 @@ import type { AgentStatus } from '../../agents/agent.ts';
 import type { Reason } from '../../platform/problem.ts';
 import type { Job } from '../../protocol/job.ts';
 import type { Outlook } from '../../api/views/profit.ts';
-import { count } from '../../platform/text.ts';
+import { count, dollars } from '../../platform/text.ts';
 import type { CostSpread } from './cost-model.ts';
-import { dollars, percent, satsToUsd } from './money.ts';
+import { percent, satsToUsd } from './money.ts';
 import type { Odds } from './odds.ts';
 
 /** What admission asks of pricing. */

@@ -5,6 +5,7 @@ import type { Store } from '../../home/store/store.ts';
 import { type Clock, sleep } from '../../platform/clock.ts';
 import type { Log } from '../../platform/log.ts';
 import type { Reason } from '../../platform/problem.ts';
+import { dollars } from '../../platform/text.ts';
 import type { Job } from '../../protocol/job.ts';
 import { createAgentBills } from './billing.ts';
 import { traitsOf } from './cost-model.ts';
@@ -14,7 +15,7 @@ import { createExchangeRates } from './exchange-rate.ts';
 import { readPastJobs } from './history.ts';
 import { createMeter } from './meter.ts';
 import { ModelCalls } from './model-calls.ts';
-import { dollars, satsToUsd } from './money.ts';
+import { satsToUsd } from './money.ts';
 import { costAt, ownPriceOf } from './price-table.ts';
 
 const RATE_REFRESH_MS = 60 * 60_000;

@@ -1,9 +1,9 @@
 // Totals over entries. Nothing here reads the store.
 import type { Accuracy, ProfitEntry, ProfitGroup, Sums } from '../../api/views/profit.ts';
 import type { Reason } from '../../platform/problem.ts';
-import { count } from '../../platform/text.ts';
+import { count, dollars } from '../../platform/text.ts';
 import { knownCost } from './entries.ts';
-import { dollars, groupBy, sum } from './money.ts';
+import { groupBy, sum } from './money.ts';
 
 /** With no rate set, a seat is said to lose only if even this one would not cover its costs. */
 const GENEROUS_USD_PER_BTC = 250_000;

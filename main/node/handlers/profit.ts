@@ -1,9 +1,14 @@
 import type { profitRequests } from '../../api/requests/profit.ts';
+import { openProfitBooks } from '../../market/pricing/books.ts';
+import { systemClock } from '../../platform/clock.ts';
+import type { Records } from '../operator/records.ts';
 import type { Handlers } from './types.ts';
 
+const booksOf = (records: Records) => openProfitBooks({ ...records, clock: systemClock });
+
 export const profitHandlers: Handlers<typeof profitRequests> = {
-  profitBooks: ({ node }, { days }) => node.profit.books(days),
-  profitCsv: ({ node }, { days }) => node.profit.csv(days),
+  profitBooks: (operator, { days }) => operator.read((records) => booksOf(records).books(days)),
+  profitCsv: (operator, { days }) => operator.read((records) => booksOf(records).csv(days)),
 
   profitReport: ({ node }, { days }) => node.profit.report(days),
   profitGlance: ({ node }) => node.profit.glance(),
