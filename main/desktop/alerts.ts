@@ -16,6 +16,12 @@ const WORDS: Record<News['kind'], { title: string; noun: string }> = {
   halt: { title: 'Boxseat is not selling', noun: 'failed start' },
 };
 
+/** Another computer may send anything. */
+export function isNews({ kind, sentence, offerId = '', missionId = '' }: News): boolean {
+  const texts: unknown[] = [sentence, offerId, missionId];
+  return Object.hasOwn(WORDS, kind) && texts.every((text) => typeof text === 'string');
+}
+
 function routeOf({ kind, missionId, offerId }: News): Route {
   if (kind === 'halt') return { screen: 'home' };
   return missionId ? { screen: 'missions', item: missionId } : { screen: 'offers', item: offerId };

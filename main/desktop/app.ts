@@ -11,6 +11,7 @@ import { Preferences } from './preferences.ts';
 import { declareAppScheme, serveApp } from './app-protocol.ts';
 import { harden } from './hardening.ts';
 import { installMenu } from './menu.ts';
+import { readSeatList } from './seats/saved-seats.ts';
 import { AppWindow } from './window.ts';
 
 export interface DesktopOptions {
@@ -63,7 +64,7 @@ export async function runDesktop(
   preferences.onChange(applyTheme);
   applyTheme();
   serveApp(join(outDir, 'renderer'));
-  const window = new AppWindow(join(outDir, 'preload', 'index.cjs'));
+  const window = new AppWindow(join(outDir, 'preload', 'index.cjs'), readSeatList(home.dir).shown);
   app.on('second-instance', () => window.show());
   app.on('activate', () => window.show());
   // macOS passes no flags to a login item.
@@ -76,11 +77,12 @@ export async function runDesktop(
   setTimeout(asked.resolve, window.current ? LONGEST_WAIT_FOR_PAGE_MS : 0);
   const attached = asked.promise
     .then(() => import('./attach.ts'))
-    .then(({ attachSeat }) => attachSeat({ window, home, preferences }, openLocalSeat));
-  ipcMain.handle(REQUEST_CHANNEL, async ({ senderFrame }, name: unknown, payload: unknown) => {
-    if (!window.owns(senderFrame)) throw new Error('This page may not make requests.');
+    .then(({ attachSeats }) => attachSeats({ window, home, preferences }, openLocalSeat));
+  ipcMain.handle(REQUEST_CHANNEL, async ({ senderFrame }, name: unknown, input: unknown) => {
+    const seatId = window.seatOf(senderFrame);
+    if (!seatId) throw new Error('This page may not make requests.');
     asked.resolve();
-    return (await attached)(String(name), payload);
+    return (await attached)({ seatId, name: String(name), input });
   });
   await attached;
 }

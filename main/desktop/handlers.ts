@@ -1,60 +1,79 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { app, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
-import { explainDiskError } from '../platform/files.ts';
+import { app, clipboard, shell } from 'electron';
+import { writeFileDurably } from '../platform/files.ts';
 import { Problem } from '../platform/problem.ts';
 import type { HandlersFor } from '../api/dispatch.ts';
-import type { Home } from '../home/home.ts';
+import { type Home, homeAt } from '../home/home.ts';
+import { openText, pickToOpen, pickToSave, saveText } from './files.ts';
 import { loginItem } from './login-item.ts';
 import type { Preferences } from './preferences.ts';
 import type { DESKTOP_REQUESTS } from './requests.ts';
+import type { Seats } from './seats/seats.ts';
 import type { AppWindow } from './window.ts';
 
 export interface Desktop {
   window: AppWindow;
   home: Home;
   preferences: Preferences;
+  seats: Seats;
+  notifications: { refused: boolean };
+  /** The paths that `pickDownload` has given. */
+  chosenFiles: Set<string>;
 }
 
-async function pick({ window }: Desktop, options: OpenDialogOptions) {
-  if (!window.current) return undefined;
-  return (await dialog.showOpenDialog(window.current, options)).filePaths[0];
-}
-
-async function pickSavePath({ window }: Desktop, name: string) {
-  if (!window.current) return undefined;
-  const defaultPath = join(app.getPath('documents'), name);
-  const { canceled, filePath } = await dialog.showSaveDialog(window.current, { defaultPath });
-  return canceled ? undefined : filePath;
+/** The window, for a request about the seat's files, which only a local seat shares with it. */
+function besideSeat({ seats: { remote }, window }: Desktop): AppWindow {
+  if (remote) throw new Problem('path_on_seat', `The seat’s files are on ${remote.host}.`);
+  return window;
 }
 
 export const DESKTOP_HANDLERS: HandlersFor<typeof DESKTOP_REQUESTS, Desktop> = {
-  preferences: ({ preferences, home }) => ({
+  preferences: ({ preferences, home, notifications }) => ({
     ...preferences.values,
     startAtLogin: loginItem(home).startsAtLogin(),
+    notificationsRefused: notifications.refused,
     version: app.getVersion(),
   }),
   savePreferences({ preferences, home }, { startAtLogin, ...changes }) {
     if (startAtLogin !== undefined) loginItem(home).setStartsAtLogin(startAtLogin);
     preferences.update(changes);
   },
-  copyText: (_desktop, text) => void clipboard.writeText(text),
-  pickFolder: (desktop, title) =>
-    pick(desktop, { title, properties: ['openDirectory', 'createDirectory'] }),
-  pickFile: (desktop, title) => pick(desktop, { title, properties: ['openFile'] }),
-  pickSavePath,
-  async saveText(desktop, { name, text }) {
-    const file = await pickSavePath(desktop, name);
-    if (!file) return undefined;
-    await writeFile(file, text).catch((error: unknown) => {
-      throw explainDiskError(error, file);
-    });
-    return file;
-  },
-  showFile: ({ home }, file) => shell.showItemInFolder(home[file]),
+
+  seats: ({ seats }) => seats.view(),
+  showSeat: ({ seats }, id) => seats.show(id),
+  saveSeat: ({ seats }, seat) => seats.save(seat),
+  forgetSeat: ({ seats }, id) => seats.forget(id),
+  connectAgain: ({ seats }) => seats.shown.open(),
+  openSeatHere: ({ seats }) => seats.openHere(),
+
+  copyText: (_desktop, text) => clipboard.writeText(text),
   openLink(_desktop, link) {
     const url = URL.parse(link);
     if (url?.protocol !== 'https:') throw new Problem('bad_link', 'Only https links are opened.');
     return shell.openExternal(url.href);
+  },
+
+  saveText: ({ window }, { name, text }) => saveText(window, name, text),
+  openText: ({ window }, title) => openText(window, title),
+  async pickDownload({ window, chosenFiles }, name) {
+    const file = await pickToSave(window, name);
+    if (file) chosenFiles.add(file);
+    return file;
+  },
+  saveDownload({ chosenFiles }, { file, base64 }) {
+    if (!chosenFiles.delete(file)) throw new Problem('bad_request', 'Choose the file first.');
+    writeFileDurably(file, Buffer.from(base64, 'base64'));
+  },
+
+  pickFolder: (desktop, title) =>
+    pickToOpen(besideSeat(desktop), { title, properties: ['openDirectory', 'createDirectory'] }),
+  pickFile: (desktop, title) =>
+    pickToOpen(besideSeat(desktop), { title, properties: ['openFile'] }),
+  pickSavePath: (desktop, name) => pickToSave(besideSeat(desktop), name),
+  async showFile(desktop, file) {
+    besideSeat(desktop);
+    const { market } = await desktop.seats.local.request('overview');
+    const home = market === 'live' ? desktop.home : homeAt(join(desktop.home.dir, 'practice'));
+    shell.showItemInFolder(home[file]);
   },
 };

@@ -1,10 +1,11 @@
 import { app, Notification } from 'electron';
 import { systemClock } from '../platform/clock.ts';
-import { type Alert, alertFor } from './alerts.ts';
+import { type Alert, alertFor, isNews } from './alerts.ts';
 import { inBursts } from '../platform/bursts.ts';
-import type { Client } from '../api/client.ts';
 import type { News } from '../api/events.ts';
 import type { Preferences } from './preferences.ts';
+import { THIS_COMPUTER } from './seats/saved-seats.ts';
+import type { Seats } from './seats/seats.ts';
 import { iconFile } from './icons.ts';
 import type { AppWindow } from './window.ts';
 
@@ -23,38 +24,58 @@ function asText(body: string): string {
   return body.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function installNotifications(
-  client: Client,
-  preferences: Preferences,
-  window: AppWindow,
-): void {
+export function installNotifications(seats: Seats, preferences: Preferences, window: AppWindow) {
+  const state = { refused: false };
   // Windows shows only those of an app whose id matches its shortcut's, which is the installer's appId.
   if (process.platform === 'win32') app.setAppUserModelId('app.boxseat.desktop');
   // One that has been garbage-collected no longer answers a click.
   const kept: Notification[] = [];
 
-  const show = ({ title, body, route }: Alert) => {
+  const noteRefused = (refused: boolean) => {
+    if (refused === state.refused) return;
+    state.refused = refused;
+    window.send({ type: 'changed', topics: ['preferences'] });
+  };
+
+  const show = ({ title, body, route }: Alert, seatId = seats.shownId) => {
     if (!preferences.values.notifications || !Notification.isSupported()) return;
     const notification = new Notification({ title, body: asText(body), icon: iconFile('window') });
-    notification.on('click', () => window.show(route));
+    notification.on('click', () => {
+      try {
+        seats.show(seatId);
+        window.show(route);
+      } catch {
+        // Its seat has been forgotten since.
+        window.show();
+      }
+    });
+    // From Electron 42 on, macOS refuses every one of an app that is not signed.
+    notification.on('failed', () => noteRefused(true)).on('show', () => noteRefused(false));
     notification.show();
     if (kept.push(notification) > MOST_KEPT) kept.shift();
   };
 
-  const tell = inBursts<News>(systemClock, BURST_MS, (burst) => {
-    const alert = alertFor(burst);
-    const practising = preferences.values.market === 'practice';
-    show(practising ? { ...alert, title: `${alert.title} (practice)` } : alert);
+  type Told = { news: News; seatId: string; label?: string };
+  const tell = inBursts<Told>(systemClock, BURST_MS, (burst) => {
+    for (const [seatId, told] of Map.groupBy(burst, ({ seatId }) => seatId)) {
+      const alert = alertFor(told.map(({ news }) => news));
+      const label = told[0]?.label;
+      show(label ? { ...alert, title: `${alert.title} (${label})` } : alert, seatId);
+    }
   });
-  client.onEvent((event) => {
-    if (event.type !== 'news') return;
+  seats.onEvent(({ event, from }) => {
+    if (event.type !== 'news' || !isNews(event.news)) return;
     const { news } = event;
     // An open window shows that itself.
-    if (news.kind !== 'halt' || !window.current) tell(news);
+    if (news.kind === 'halt' && window.current && from === seats.shown) return;
+    const remote = from === seats.local ? undefined : seats.remote;
+    const practising = from.client?.inProcess && preferences.values.market === 'practice';
+    const label = practising ? 'practice' : remote?.name;
+    tell({ news, seatId: remote?.id ?? THIS_COMPUTER, label });
   });
 
   app.on('window-all-closed', () => {
-    if (preferences.values.knowsOfTray) return;
+    if (preferences.values.knowsOfTray || !seats.local.client?.inProcess) return;
     show(STILL_RUNNING);
     try {
       preferences.update({ knowsOfTray: true });
@@ -62,4 +83,5 @@ export function installNotifications(
       // A home that cannot be written is explained on Home. This is merely said again.
     }
   });
+  return state;
 }

@@ -1,42 +1,49 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
 import { every, systemClock } from '../platform/clock.ts';
 import { isTooLow, readBattery } from './battery.ts';
-import type { Client } from '../api/client.ts';
 import type { Preferences } from './preferences.ts';
+import type { SeatConnection } from './seats/connection.ts';
+import type { Seats } from './seats/seats.ts';
 
 const BATTERY_CHECK_MS = 120_000;
 
-export function installPower(client: Client, preferences: Preferences): void {
-  powerMonitor.on('resume', () => void client.request('reconnect').catch(() => {}));
-  stayAwakeWhileBusy(client, preferences);
-  void watchBattery(client, preferences);
+/** This computer's sleep and battery matter only to the seat that runs on it. */
+export function installPower({ local }: Seats, preferences: Preferences): void {
+  powerMonitor.on('resume', () => void local.request('reconnect').catch(() => {}));
+  stayAwakeWhileBusy(local, preferences);
+  void watchBattery(local, preferences);
 }
 
-function stayAwakeWhileBusy(client: Client, preferences: Preferences): void {
+function stayAwakeWhileBusy(local: SeatConnection, preferences: Preferences): void {
   let blocker: number | undefined;
-  client.onEvent((event) => {
-    if (event.type !== 'overview') return;
-    if (preferences.values.stayAwake && event.overview.seat?.busy) {
+  const stayAwake = (wanted: boolean) => {
+    if (wanted) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     } else if (blocker !== undefined) {
       powerSaveBlocker.stop(blocker);
       blocker = undefined;
     }
+  };
+  local.onEvent((event) => {
+    if (event.type === 'overview')
+      stayAwake(preferences.values.stayAwake && !!event.overview.seat?.busy);
   });
+  local.onChange(() => local.client ?? stayAwake(false));
 }
 
 /** No system reports a falling charge, so it is read now and then, but only if there is a battery. */
-async function watchBattery(client: Client, preferences: Preferences): Promise<void> {
+async function watchBattery(local: SeatConnection, preferences: Preferences): Promise<void> {
   const check = async () => {
-    const battery = await readBattery();
-    const { lowBatteryPercent } = preferences.values;
-    const held = isTooLow(battery, lowBatteryPercent);
-    await client.request('setHold', { code: 'low_battery', held }).catch(() => {});
-    return battery;
+    const held = isTooLow(await readBattery(), preferences.values.lowBatteryPercent);
+    // In a seat that outlives the window, nothing would lift the hold.
+    if (local.client?.inProcess)
+      await local.request('setHold', { code: 'low_battery', held }).catch(() => {});
   };
-  if (!(await check())) return;
+  if (!(await readBattery())) return;
   const recheck = () => void check();
+  recheck();
   every(systemClock, BATTERY_CHECK_MS, recheck);
+  local.onChange(recheck);
   preferences.onChange(recheck);
   powerMonitor.on('on-ac', recheck).on('on-battery', recheck).on('resume', recheck);
 }

@@ -1,6 +1,6 @@
 import { app, dialog } from 'electron';
 import { count } from '../platform/text.ts';
-import type { Client } from '../api/client.ts';
+import type { Seats } from './seats/seats.ts';
 
 const CHOICES = ['Finish, then quit', 'Quit now', 'Cancel'] as const;
 
@@ -18,18 +18,22 @@ async function askAbout(busy: number) {
   return CHOICES[response];
 }
 
-/** The seat always closes before the process ends, so that it can say that it is leaving. */
-export function installQuit(client: Client): void {
+/**
+ * A seat in this process always closes before the process ends, so that it can say that it is
+ * leaving. Any other seat goes on as it is.
+ */
+export function installQuit(seats: Seats): void {
+  const { local } = seats;
   let state: 'selling' | 'asking' | 'draining' | 'closing' | 'closed' = 'selling';
 
   const close = async () => {
     if (state === 'closing' || state === 'closed') return;
     state = 'closing';
-    await client.close();
+    await seats.close();
     state = 'closed';
     app.quit();
   };
-  const busyJobs = async () => (await client.request('overview')).seat?.busy;
+  const busyJobs = async () => local.client?.inProcess ? (await local.request('overview')).seat?.busy : 0;
   const closeIfDrained = async () => {
     if (state === 'draining' && !(await busyJobs())) await close();
   };
@@ -41,11 +45,13 @@ export function installQuit(client: Client): void {
     if (state !== 'asking') return;
     if (choice === 'Quit now') return close();
     state = choice === 'Cancel' ? 'selling' : 'draining';
-    await client.request('setHold', { code: 'draining', held: state === 'draining' });
+    await local.request('setHold', { code: 'draining', held: state === 'draining' });
     await closeIfDrained();
   };
 
-  client.onEvent(({ type }) => type === 'overview' && void closeIfDrained());
+  // As after `boxseat stop`.
+  local.onChange(() => void (local.client?.inProcess && local.client.closed.then(close)));
+  local.onEvent(({ type }) => type === 'overview' && void closeIfDrained());
   app.on('before-quit', (event) => {
     if (state === 'closed') return;
     event.preventDefault();

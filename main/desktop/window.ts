@@ -13,11 +13,13 @@ const FIRST_DRAW_MS = 200;
 /** The app's one window. Closing it destroys it and frees its memory; the seat sells on. */
 export class AppWindow {
   readonly #preload: string;
+  #seatId: string;
   #window: BrowserWindow | undefined;
   #bounds: Partial<Rectangle> = { width: 1280, height: 800 };
 
-  constructor(preload: string) {
+  constructor(preload: string, seatId: string) {
     this.#preload = preload;
+    this.#seatId = seatId;
   }
 
   /** Undefined while it is closed. */
@@ -36,6 +38,13 @@ export class AppWindow {
     else go();
   }
 
+  /** Another seat gets a new page, so that nothing read or typed for one is left for the next. */
+  showSeat(seatId: string): void {
+    if (seatId === this.#seatId) return;
+    this.#seatId = seatId;
+    this.#load();
+  }
+
   /** Resolves when a page that is loading has had time to draw, and soon even if it never does. */
   async settled(): Promise<void> {
     const page = this.#window?.webContents;
@@ -49,9 +58,11 @@ export class AppWindow {
     this.#window?.webContents.send(SIGNAL_CHANNEL, signal);
   }
 
-  /** Only our own page, in the top frame of this window, may ask for anything. */
-  owns(frame: WebFrameMain | null): boolean {
-    return frame !== null && frame === this.#window?.webContents.mainFrame && isAppUrl(frame.url);
+  /** The seat that a frame was loaded for, if it is our own page in this window's top frame. */
+  seatOf(frame: WebFrameMain | null): string | undefined {
+    if (!frame || frame !== this.#window?.webContents.mainFrame || !isAppUrl(frame.url))
+      return undefined;
+    return new URL(frame.url).searchParams.get('seat') ?? undefined;
   }
 
   #create(route?: Route): void {
@@ -79,8 +90,12 @@ export class AppWindow {
     window.webContents.on('render-process-gone', (_event, { reason }) => {
       if (reason === 'crashed' || reason === 'oom') window.webContents.reload();
     });
+    this.#load(route);
+  }
+
+  #load(route?: Route): void {
     const place = route ? `#${route.screen}/${route.item ?? ''}` : '';
     // It rejects when the window is closed before it has loaded.
-    window.loadURL(`${APP_ORIGIN}/index.html${place}`).catch(() => {});
+    this.#window?.loadURL(`${APP_ORIGIN}/index.html?seat=${this.#seatId}${place}`).catch(() => {});
   }
 }

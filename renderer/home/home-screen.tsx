@@ -4,6 +4,7 @@ import { buyerName, OfferChip } from '../offers/offer-words.tsx';
 import { profitOf } from '../profit/words.tsx';
 import { NoSeat, StartFailure } from '../shell/no-seat.tsx';
 import { go, useApp } from '../state/app.ts';
+import { useRunsApart } from '../state/seats.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { hostOf, moment, number, sats, shortened } from '../ui/format.ts';
@@ -13,6 +14,7 @@ import { Table } from '../ui/table.tsx';
 import { Approvals } from './approvals.tsx';
 import { Headline, PauseButton } from './headline.tsx';
 import { PracticeCard } from './practice-card.tsx';
+import { StopButton } from './stop-seat.tsx';
 import { UnreadableOffers } from '../offers/unreadable-offers.tsx';
 
 const DIRECT_OFFERS = { open: 'From anyone', named: 'From buyers you name', closed: 'From nobody' };
@@ -130,6 +132,7 @@ function Today({ seat, unit }: { seat: SeatOverview; unit: string }) {
 
 export function HomeScreen() {
   const overview = useApp((app) => app.overview);
+  const runsApart = useRunsApart();
   if (!overview?.seat) {
     return (
       <Page title="Home">
@@ -141,7 +144,7 @@ export function HomeScreen() {
   const practising = market === 'practice';
   const unit = practising ? 'play sats' : 'sats';
   return (
-    <Page title="Home" actions={state === 'running' && !seat.status.paused && <PauseButton />}>
+    <Page title="Home" actions={<>{state === 'running' && !seat.status.paused && <PauseButton />}{runsApart && <StopButton />}</>}>
       {failure ? <StartFailure failure={failure} /> : <Headline state={state} seat={seat} />}
       {seat.warnings.map((warning) => (
         <Callout key={warning} tone="warn">

@@ -1,13 +1,14 @@
 import type { InputOf } from '../../preload/contract.ts';
 import { ask, reasonOf } from '../state/bridge.ts';
 import { complain } from '../state/toasts.ts';
+import { useRemote, useRunsApart } from '../state/seats.ts';
 import { useQuery } from '../state/use-query.ts';
-import { Button } from '../ui/button.tsx';
 import { SelectField, SwitchField } from '../ui/fields.tsx';
 import { Facts } from '../ui/layout.tsx';
-import { Loaded } from '../ui/status.tsx';
+import { Callout, Loaded } from '../ui/status.tsx';
 import { useDraft } from './draft.ts';
 import { Group } from './group.tsx';
+import { ShowFile } from './show-file.tsx';
 
 const save = (changes: InputOf<'savePreferences'>) =>
   void ask('savePreferences', changes).catch((error: unknown) => complain(reasonOf(error)));
@@ -22,6 +23,7 @@ const CHARGES: Record<string, string> = {
 
 export function ComputerSection() {
   const homeDir = useDraft(({ saved }) => saved?.homeDir);
+  const [remote, runsApart] = [useRemote(), useRunsApart()];
   return (
     <Loaded query={useQuery('preferences', ['preferences'])}>
       {(preferences) => {
@@ -44,6 +46,7 @@ export function ComputerSection() {
               />
               <SelectField
                 label="Stop claiming on battery"
+ hint={runsApart && "Only for a seat that runs in this window, which the one shown does not."}
                 options={CHARGES}
                 value={String(preferences.lowBatteryPercent)}
                 onChange={(percent) => save({ lowBatteryPercent: Number(percent) })}
@@ -53,6 +56,7 @@ export function ComputerSection() {
                 hint="For awards, payments and failures. They never show a private task."
                 {...toggle('notifications')}
               />
+{preferences.notifications && preferences.notificationsRefused && (<div><Callout tone="warn">The system refused the last notification. Allow Boxseat’s in its settings. macOS shows none for a build that is not signed.</Callout></div>)}
               <SelectField
                 label="Appearance"
                 options={{ system: 'Follow the system', light: 'Light', dark: 'Dark' }}
@@ -62,10 +66,10 @@ export function ComputerSection() {
             </Group>
             <Group
               title="About"
-              actions={<Button onClick={() => ask('showFile', 'logFile')}>Show the log</Button>}
+              actions={<ShowFile file="logFile">Show the log</ShowFile>}
             >
               <Facts
-                facts={{ Version: preferences.version, 'Seat’s folder': <code>{homeDir}</code> }}
+                facts={{ Version: preferences.version, 'Seat’s folder': <code>{remote && `${remote.host}:`}{homeDir}</code> }}
               />
             </Group>
           </>

@@ -1,6 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { switchMarket } from '../shell/switch-market.ts';
 import { go, usePractising, useSeat } from '../state/app.ts';
+import { useRunsApart } from '../state/seats.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Empty, Loaded } from '../ui/status.tsx';
@@ -18,6 +19,7 @@ async function openLiveKey(): Promise<void> {
 
 export function KeySection() {
   const query = useKeyStatus();
+  const runsApart = useRunsApart();
   const move = useSeat()?.move;
   if (usePractising()) {
     return (
@@ -41,16 +43,16 @@ export function KeySection() {
               <Protection status={status} />
               <Group title="Move or replace">
                 <MoveRows move={move} />
-                <ActionRow
+{!runsApart && <ActionRow
                   name="Import another seat"
                   hint="From a backup, a move or maxplayer. This one is set aside first, and is kept."
                 >
                   <SetAsideButton>Set aside…</SetAsideButton>
-                </ActionRow>
+                </ActionRow>}
               </Group>
             </>
           )}
-          <SeatSources vacant={!status.hasSeat} />
+          {!runsApart && <SeatSources vacant={!status.hasSeat} />}
         </>
       )}
     </Loaded>

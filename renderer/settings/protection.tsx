@@ -1,22 +1,16 @@
 import type { OutputOf } from '../../preload/contract.ts';
 import { useSeat } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
-import { chooseArchive } from '../state/files.ts';
+import { saveBackup } from '../state/files.ts';
 import { tell } from '../state/toasts.ts';
-import { Button } from '../ui/button.tsx';
 import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { moment } from '../ui/format.ts';
 import { Chip } from '../ui/status.tsx';
 import { ActionRow, Group } from './group.tsx';
 import { NewPassphraseDialog } from './passphrase-dialog.tsx';
+import { ShowFile } from './show-file.tsx';
 
 type KeyStatus = OutputOf<'keyStatus'>;
-
-async function backUp(passphrase: string): Promise<boolean> {
-  const archive = await chooseArchive('backup', passphrase);
-  if (archive) tell(`Wrote and verified ${(await ask('backUp', archive)).file}`);
-  return archive !== undefined;
-}
 
 function Backup({ backedUpAt }: { backedUpAt?: number }) {
   return (
@@ -35,7 +29,7 @@ function Backup({ backedUpAt }: { backedUpAt?: number }) {
           <NewPassphraseDialog
             title="Back up this seat"
             submit="Choose where to save…"
-            onChosen={backUp}
+            onChosen={saveBackup}
             onClose={onClose}
           >
             The file is encrypted with this passphrase, and read back before it counts. Keep it on
@@ -126,9 +120,7 @@ function PlainKey({ status, backedUp }: { status: KeyStatus; backedUp: boolean }
       chip={<Chip tone="warn">On disk</Chip>}
       hint={`Any program that you run can read it. ${next}`}
     >
-      <Button kind="quiet" onClick={() => ask('showFile', 'keyFile')}>
-        Show
-      </Button>
+      <ShowFile file="keyFile" kind="quiet">Show</ShowFile>
       <DialogButton
         disabled={lacking.length > 0}
         dialog={(onClose) => (

@@ -1,6 +1,6 @@
 import './settings.css';
 import { go, useItem, usePractising } from '../state/app.ts';
-import { ask } from '../state/bridge.ts';
+import { useRemote } from '../state/seats.ts';
 import { tell } from '../state/toasts.ts';
 import { Button } from '../ui/button.tsx';
 import { Form } from '../ui/form.tsx';
@@ -9,6 +9,7 @@ import { Page } from '../ui/layout.tsx';
 import { Loaded, ReasonCallout } from '../ui/status.tsx';
 import { discardEdits, saveEdits, useDraft } from './draft.ts';
 import { SECTIONS } from './sections.ts';
+import { ShowFile } from './show-file.tsx';
 
 async function save() {
   await saveEdits();
@@ -20,9 +21,10 @@ export default function SettingsScreen() {
   const { saved, error, edits } = useDraft();
   const section = SECTIONS.find(({ id }) => id === item) ?? SECTIONS[0];
   const changes = Object.keys(edits).length;
+  const remote = useRemote();
   const whose = usePractising()
     ? 'For the practice seat. The live seat has its own.'
-    : 'For the live seat.';
+    : `For the live seat${remote ? ` on ${remote.name}` : ''}.`;
   const unsaved = changes > 0 && (
     <>
       <span className="soft grow">{count(changes, 'unsaved change')}</span>
@@ -53,7 +55,7 @@ export default function SettingsScreen() {
         >
           <ReasonCallout
             reason={saved?.problem}
-            action={<Button onClick={() => ask('showFile', 'configFile')}>Show the file</Button>}
+            action={<ShowFile file="configFile">Show the file</ShowFile>}
           />
           <Loaded query={{ data: saved, error }}>{() => section && <section.View />}</Loaded>
         </Form>

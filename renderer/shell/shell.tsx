@@ -1,12 +1,15 @@
 import './shell.css';
 import { Suspense, useEffect } from 'react';
 import { go, useApp } from '../state/app.ts';
+import { useDisconnected } from '../state/seats.ts';
 import { Page } from '../ui/layout.tsx';
 import { Loading } from '../ui/status.tsx';
 import { Banners } from './banners.tsx';
 import { ErrorBoundary } from './error-boundary.tsx';
 import { MissionRail } from './mission-rail.tsx';
 import { NoSeat } from './no-seat.tsx';
+import { NotConnected } from './not-connected.tsx';
+import { Questions } from './questions.tsx';
 import { MAIN_SCREENS, SCREENS, UNLOCK } from './screens.ts';
 import { Sidebar } from './sidebar.tsx';
 import { StatusBar } from './status-bar.tsx';
@@ -29,6 +32,7 @@ export function Shell() {
   const screen = useApp(({ route }) => route.screen);
   const market = useApp(({ overview }) => overview?.market);
   const hasSeat = useApp(({ overview }) => overview?.seat !== undefined);
+  const disconnected = useDisconnected();
   const locked = useApp(({ overview }) => overview?.state === 'locked');
   const { name, View, needsSeat } =
     locked && screen !== 'drift' && screen !== 'doctor' ? UNLOCK : SCREENS[screen];
@@ -42,7 +46,9 @@ export function Shell() {
     <div className="shell">
       <Sidebar />
       <main tabIndex={-1}>
-        <Banners />
+{disconnected && <NotConnected />}
+<div className="connected-only" hidden={disconnected}>
+<Banners />
         {/* The key drops what one market showed before the other is shown. */}
         <ErrorBoundary key={`${screen} ${market}`}>
           <Suspense fallback={<Loading />}>
@@ -54,11 +60,12 @@ export function Shell() {
               <View />
             )}
           </Suspense>
-        </ErrorBoundary>
+        </ErrorBoundary></div>
       </main>
-      {!locked && screen !== 'missions' && screen !== 'setup' && <MissionRail />}
+      {!locked && !disconnected && screen !== 'missions' && screen !== 'setup' && <MissionRail />}
       <StatusBar />
-      <Toaster />
+      <Questions />
+<Toaster />
     </div>
   );
 }

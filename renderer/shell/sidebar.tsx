@@ -2,9 +2,11 @@ import { FlaskConical, Radio, Rocket } from 'lucide-react';
 import logo from '../../resources/icons/icon.svg';
 import type { Screen } from '../../preload/contract.ts';
 import { go, useApp } from '../state/app.ts';
+import { useSeats } from '../state/seats.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { MAIN_SCREENS, SCREENS } from './screens.ts';
+import { SeatSwitch } from './seat-dialogs.tsx';
 import { switchMarket } from './switch-market.ts';
 
 const MODIFIER = navigator.userAgent.includes('Mac') ? 'Meta' : 'Control';
@@ -28,7 +30,8 @@ function Item({ screen, place }: { screen: Screen; place?: number }) {
 function MarketSwitch() {
   const market = useApp(({ overview }) => overview?.market);
   const joined = useApp(({ overview }) => overview?.joined);
-  if (!market) return null;
+  const heldByWindow = useSeats((seats) => seats?.connected?.inProcess);
+  if (!market || !heldByWindow) return null;
   if (market === 'practice') {
     return (
       <Button icon={joined ? Radio : Rocket} onClick={() => switchMarket('live')}>
@@ -72,6 +75,7 @@ export function Sidebar() {
       <div className="brand">
         <img src={logo} alt="" /> Boxseat
       </div>
+      <SeatSwitch />
       {inSetup && <Item screen="setup" />}
       {MAIN_SCREENS.map((screen, index) => (
         <Item key={screen} screen={screen} place={index + 1} />

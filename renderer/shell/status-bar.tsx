@@ -1,6 +1,7 @@
-import { Box, Layers, Monitor, Wallet } from 'lucide-react';
+import { Box, Layers, Monitor, Server, Wallet } from 'lucide-react';
 import type { Overview } from '../../preload/contract.ts';
 import { go, useApp } from '../state/app.ts';
+import { useDisconnected, useRemote, useRunsApart } from '../state/seats.ts';
 import { count } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
 
@@ -19,6 +20,22 @@ function connectionOf({ state, seat }: Overview): [Tone, string] {
 
 export function StatusBar() {
   const overview = useApp((app) => app.overview);
+  const [remote, runsApart, disconnected] = [useRemote(), useRunsApart(), useDisconnected()];
+  const place = (remote || runsApart) && (
+    <span className="row" title="It goes on when this window quits.">
+      <Server /> {remote ? `On ${remote.name}` : 'Runs without this window'}
+    </span>
+  );
+  if (disconnected) {
+    return (
+      <footer className="status-bar">
+        {place}
+        <span className="row">
+          <span className="dot bad" /> Not connected
+        </span>
+      </footer>
+    );
+  }
   if (!overview) return <footer className="status-bar" />;
   const { market, seat } = overview;
   const [tone, connection] = connectionOf(overview);
@@ -30,6 +47,7 @@ export function StatusBar() {
       ) : (
         <Chip tone={overview.joined ? 'good' : 'neutral'}>Live</Chip>
       )}
+      {place}
       <span className="row" title={relay?.reason?.sentence ?? relay?.url}>
         <span className={`dot ${tone}`} /> {connection}
       </span>

@@ -38,6 +38,8 @@ export const refreshOverview = observe(
   ['overview'],
   () => ask('overview'),
   ({ data: overview, error }) => {
+    // A lost connection has a screen of its own.
+    if (error && /connected$/.test(reasonOf(error).code)) return;
     if (error) return complain(reasonOf(error));
     const known = useApp.getState().overview;
     if (!overview || overview === known) return;

@@ -1,11 +1,11 @@
 import type {
   Bridge,
-  ChangeTopic,
   InputOf,
   OutputOf,
   Reason,
   RequestName,
 } from '../../preload/contract.ts';
+import { askOperator } from './questions.ts';
 
 export const { boxseat: bridge } = window as unknown as { boxseat: Bridge };
 
@@ -26,57 +26,48 @@ export function reasonOf(error: unknown): Reason {
 
 type Arguments<Name extends RequestName> = undefined extends InputOf<Name> ? [] : [InputOf<Name>];
 
+async function request(name: RequestName, input: unknown): Promise<unknown> {
+  const reply = await bridge.request(name, input);
+  if (!reply.ok) throw new Refusal(reply.reason);
+  return reply.value;
+}
+
+/** A seat in another process wants it once for each connection, before it spends. */
+async function givePassphrase(): Promise<void> {
+  const given = await askOperator({
+    title: 'Enter the seat’s passphrase',
+    label: 'Passphrase',
+    hint: 'The seat asks for it once each time that the window connects.',
+    submit: 'Unlock',
+    secret: true,
+    check: (passphrase) => request('unlock', passphrase),
+  });
+  if (given !== undefined) return;
+  throw new Refusal({ code: 'locked', sentence: 'Nothing was done: it needs the passphrase.' });
+}
+
+/** This computer's file dialogs cannot see a remote seat's files. */
+async function typePath(name: RequestName, title: string, { sentence }: Reason) {
+  const typed = await askOperator({
+    title: name === 'pickSavePath' ? `Save ${title}` : title,
+    label: name === 'pickFolder' ? 'Folder' : 'File',
+    hint: `${sentence} Type the full path there.`,
+    submit: 'Choose',
+  });
+  return typed?.trim();
+}
+
 export async function ask<Name extends RequestName>(
   name: Name,
   ...[input]: Arguments<Name> | [InputOf<Name>]
 ): Promise<OutputOf<Name>> {
-  const reply = await bridge.request(name, input);
-  if (!reply.ok) throw new Refusal(reply.reason);
-  return reply.value as OutputOf<Name>;
-}
-
-const watchers = new Set<(topics: ChangeTopic[]) => void>();
-bridge.onSignal((signal) => {
-  if (signal.type === 'changed') for (const watcher of watchers) watcher(signal.topics);
-});
-
-export interface Watch {
-  refresh(): void;
-  stop(): void;
-}
-
-/**
- * Runs `load` now and whenever a topic changes. Changes that arrive while it runs cause one more
- * run, however many they are. `load` deals with its own errors.
- */
-export function watch(topics: ChangeTopic[], load: (stopped: AbortSignal) => Promise<void>): Watch {
-  const stopper = new AbortController();
-  let running = false;
-  let stale = false;
-
-  const drain = async () => {
-    running = true;
-    while (stale && !stopper.signal.aborted) {
-      stale = false;
-      await load(stopper.signal);
-    }
-    running = false;
-  };
-  const refresh = () => {
-    stale = true;
-    if (!running) void drain();
-  };
-  const watcher = (changed: ChangeTopic[]) => {
-    if (changed.some((topic) => topic === 'app' || topics.includes(topic))) refresh();
-  };
-
-  watchers.add(watcher);
-  refresh();
-  return {
-    refresh,
-    stop() {
-      watchers.delete(watcher);
-      stopper.abort();
-    },
-  };
+  const answer = request(name, input).catch(async (error: unknown) => {
+    const reason = reasonOf(error);
+    if (reason.code === 'path_on_seat' && name.startsWith('pick'))
+      return typePath(name, input as string, reason);
+    if (reason.code !== 'passphrase_needed') throw error;
+    await givePassphrase();
+    return request(name, input);
+  });
+  return (await answer) as OutputOf<Name>;
 }
