@@ -59,9 +59,15 @@ test('the keychain opens a protected seat, and without it the passphrase does', 
   await ui.page.keyboard.type('not the passphrase\n');
   await expect(ui.main.getByRole('alert')).toContainText("That is not this seat's passphrase.");
   await ui.expectAccessible('unlock');
+  await ui.open('Doctor');
+  await ui.press('Run the checks');
+  await expect(ui.main).toContainText(/[1-9] faults?, /);
+  await ui.page.keyboard.press('Control+1');
   await ui.main.getByLabel('Passphrase').fill(PASSPHRASE);
   await ui.page.keyboard.press('Enter');
   await expect(ui.statusBar).toContainText('Connected');
+  await ui.open('Doctor');
+  await expect(ui.main).toContainText('Check the whole seat in one go');
 });
 
 test('a seat comes from maxplayer, earns, moves out and is imported again', async ({
@@ -108,6 +114,11 @@ test('a seat comes from maxplayer, earns, moves out and is imported again', asyn
   await ui.submit(twice('a passphrase for the file'), SAVE_AS);
   await expect(ui.main).toContainText(`The seat is in ${join(dir, 'move.age')}.`);
   await ui.expectAccessible('settings-moved');
+  await expect(ui.statusBar).toHaveText(/^Retired[^\d]*$/);
+  await ui.open('Wallet');
+  await expect(ui.main).toContainText('and its money with it');
+  await expect(ui.main.getByRole('button', { name: 'Withdraw' })).toBeHidden();
+  await ui.openSettings('Key and backup');
 
   await ui.press('Set aside…');
   await ui.press('Set it aside', ui.dialog);

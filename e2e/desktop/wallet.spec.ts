@@ -75,7 +75,7 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, service
       makeWrap(buyer.signer, seller, text, Math.floor(Date.now() / 1000)),
     );
     await ui.press('Look at them');
-    await expect(rows.nth(1)).toContainText('64 sat');
+    await expect(rows.nth(1)).toContainText('64 sats');
     await look('held-payments');
     await ui.press('Redeem…');
     await ui.press('Redeem', ui.dialog);

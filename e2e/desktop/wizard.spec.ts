@@ -88,6 +88,10 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
 
   await ui.press('Link the account…');
   await ui.submit({ Email: EMAIL }, 'Email me a code');
+  await ui.dialog.getByLabel('Code').waitFor();
+  await ui.press('Cancel', ui.dialog);
+  await ui.press('Link the account…');
+  await ui.press('I have a code', ui.dialog);
   await expect(ui.dialog.getByLabel('Code')).toBeFocused();
   await expect(ui.dialog.getByRole('listitem')).toContainText([/Terms/, /10%/, /product news/]);
   await ui.expectAccessible('setup-link');
@@ -104,6 +108,10 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
 
   await expect(ui.main).toContainText(/Night shift.*From 1,000 sats a job/);
   await step('Ready to go live', 'live');
+  await ui.open('Doctor');
+  await ui.press('Run the checks');
+  await expect(ui.main).toHaveText(/Nothing is written before you go live.*Checked at/);
+  await ui.press('Set-up', ui.page.getByRole('navigation', { name: 'Screens' }));
   expect(market.server.relay.events({ authors: [seller] })).toEqual([]);
   await ui.press('Go live');
   await expect(ui.main).toContainText('open for work at 1,000 sats');

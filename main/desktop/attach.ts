@@ -1,7 +1,7 @@
 import { Problem, reasonOf } from '../platform/problem.ts';
 import { dispatch } from '../api/dispatch.ts';
 import type { OpenLocalSeat } from '../api/local-seat.ts';
-import { type RequestName, REQUESTS } from '../api/requests.ts';
+import type { RequestName } from '../api/requests.ts';
 import type { Home } from '../home/home.ts';
 import type { Reply } from '../../preload/contract.ts';
 import { DESKTOP_HANDLERS } from './handlers.ts';
@@ -43,8 +43,9 @@ async function askSeat(seat: SeatConnection, { name, input }: PageRequest): Prom
   try {
     return await seat.request(name as RequestName, input as never);
   } catch (error) {
-    const guarded = Object.hasOwn(REQUESTS, name) && REQUESTS[name as RequestName].needsPassphrase;
-    if (!guarded || seat.client?.inProcess || reasonOf(error).code !== 'locked') throw error;
+    if (reasonOf(error).code !== 'locked' || seat.client?.inProcess) throw error;
+    // A seat that has not opened at all has a screen for that.
+    if (name === 'overview' || (await seat.request('overview')).state === 'locked') throw error;
     throw new Problem('passphrase_needed', 'The seat needs its passphrase for this.');
   }
 }

@@ -5,7 +5,7 @@ import type { PreferenceValues } from './preferences.ts';
 import { savedSeat } from './seats/saved-seats.ts';
 import type { SeatsView } from './seats/seats.ts';
 
-const content = text(100_000_000);
+const content = text(256 * 1024 * 1024);
 const preferences = z.strictObject({
   setupStep: id,
   theme: z.enum(['system', 'light', 'dark']),

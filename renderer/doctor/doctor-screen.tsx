@@ -11,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { Segmented, SwitchField } from '../ui/fields.tsx';
 import { asWords, count, moment } from '../ui/format.ts';
 import { Card, Page } from '../ui/layout.tsx';
-import { Empty, Loaded, ReasonCallout, Spinner, ToneIcon } from '../ui/status.tsx';
+import { Callout, Empty, Loaded, ReasonCallout, Spinner, ToneIcon } from '../ui/status.tsx';
 
 const STATUSES = {
   fail: { tone: 'bad', label: 'Failed' },
@@ -124,6 +124,7 @@ export default function DoctorScreen() {
         action={<Button onClick={thenRecheck('restart')}>Try again</Button>}
       />
       <ReasonCallout reason={query.data?.failure} />
+{query.data?.outdated && <Callout tone="accent">Your settings have changed since these checks ran. Run them again.</Callout>}
       <Loaded query={query}>
         {(view) =>
           view.running || view.planned.length > 0 ? (

@@ -3,7 +3,8 @@ import type { SeatOverview } from '../../preload/contract.ts';
 import { buyerName, OfferChip } from '../offers/offer-words.tsx';
 import { profitOf } from '../profit/words.tsx';
 import { NoSeat, StartFailure } from '../shell/no-seat.tsx';
-import { go, useApp } from '../state/app.ts';
+import { go, useApp, useRetired } from '../state/app.ts';
+import { inPlainWords } from '../state/plain-words.ts';
 import { useRunsApart } from '../state/seats.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
@@ -14,6 +15,7 @@ import { Table } from '../ui/table.tsx';
 import { Approvals } from './approvals.tsx';
 import { Headline, PauseButton } from './headline.tsx';
 import { PracticeCard } from './practice-card.tsx';
+import { WalletNotes } from './wallet-notes.tsx';
 import { StopButton } from './stop-seat.tsx';
 import { UnreadableOffers } from '../offers/unreadable-offers.tsx';
 
@@ -132,7 +134,7 @@ function Today({ seat, unit }: { seat: SeatOverview; unit: string }) {
 
 export function HomeScreen() {
   const overview = useApp((app) => app.overview);
-  const runsApart = useRunsApart();
+  const [runsApart, retired] = [useRunsApart(), useRetired()];
   if (!overview?.seat) {
     return (
       <Page title="Home">
@@ -144,24 +146,17 @@ export function HomeScreen() {
   const practising = market === 'practice';
   const unit = practising ? 'play sats' : 'sats';
   return (
-    <Page title="Home" actions={<>{state === 'running' && !seat.status.paused && <PauseButton />}{runsApart && <StopButton />}</>}>
+    <Page title="Home" actions={<>{state === 'running' && !seat.status.paused && !retired && <PauseButton />}{runsApart && <StopButton />}</>}>
       {failure ? <StartFailure failure={failure} /> : <Headline state={state} seat={seat} />}
       {seat.warnings.map((warning) => (
         <Callout key={warning} tone="warn">
-          {warning}
+{inPlainWords(warning)}
         </Callout>
       ))}
-      {seat.walletNeedsLook && (
-        <Callout
-          tone="warn"
-          action={<Button onClick={() => go('wallet', 'held')}>Open the wallet</Button>}
-        >
-          Something in your wallet waits for your decision.
-        </Callout>
-      )}
+      {seat.walletNeedsLook && !retired && <WalletNotes />}
       <Approvals />
       <UnreadableOffers action={<Button onClick={() => go('offers')}>Open Offers</Button>} />
-      <Today seat={seat} unit={unit} />
+      {!retired && <Today seat={seat} unit={unit} />}
       <div className="columns">
         {practising ? <PracticeCard seat={seat} /> : <LatestJobs />}
         <Listing {...seat} />

@@ -27,7 +27,9 @@ const FILTERS: Record<Verdict | 'all', string> = {
 };
 
 function ApproveFirst() {
-  const values = useQuery('settings', ['settings']).data?.values as Config | undefined;
+  const settings = useQuery('settings', ['settings']).data;
+  if (settings?.problem) return null;
+  const values = settings?.values as Config | undefined;
   const save = (approve_first: boolean) =>
     void ask('saveSettings', { seller: { approve_first } }).catch((error: unknown) =>
       complain(reasonOf(error)),

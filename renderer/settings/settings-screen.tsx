@@ -1,4 +1,5 @@
 import './settings.css';
+import { FileWarning } from 'lucide-react';
 import { go, useItem, usePractising } from '../state/app.ts';
 import { useRemote } from '../state/seats.ts';
 import { tell } from '../state/toasts.ts';
@@ -6,10 +7,12 @@ import { Button } from '../ui/button.tsx';
 import { Form } from '../ui/form.tsx';
 import { count } from '../ui/format.ts';
 import { Page } from '../ui/layout.tsx';
-import { Loaded, ReasonCallout } from '../ui/status.tsx';
+import { Empty, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { discardEdits, saveEdits, useDraft } from './draft.ts';
 import { SECTIONS } from './sections.ts';
 import { ShowFile } from './show-file.tsx';
+
+const NOT_IN_CONFIG = ['key', 'computer'];
 
 async function save() {
   await saveEdits();
@@ -20,6 +23,8 @@ export default function SettingsScreen() {
   const item = useItem();
   const { saved, error, edits } = useDraft();
   const section = SECTIONS.find(({ id }) => id === item) ?? SECTIONS[0];
+  const unreadable = saved?.problem?.code === 'config_unreadable';
+  const usable = !unreadable || NOT_IN_CONFIG.includes(section?.id ?? '');
   const changes = Object.keys(edits).length;
   const remote = useRemote();
   const whose = usePractising()
@@ -57,7 +62,7 @@ export default function SettingsScreen() {
             reason={saved?.problem}
             action={<ShowFile file="configFile">Show the file</ShowFile>}
           />
-          <Loaded query={{ data: saved, error }}>{() => section && <section.View />}</Loaded>
+          <Loaded query={{ data: saved, error }}>{() => usable ? section && <section.View /> : <Empty icon={FileWarning} title="Your settings cannot be read">They appear here as soon as the file is mended in an editor.</Empty>}</Loaded>
         </Form>
       </div>
     </Page>

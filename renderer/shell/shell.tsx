@@ -48,7 +48,7 @@ export function Shell() {
       <main tabIndex={-1}>
 {disconnected && <NotConnected />}
 <div className="connected-only" hidden={disconnected}>
-<Banners />
+<ErrorBoundary quiet><Banners /></ErrorBoundary>
         {/* The key drops what one market showed before the other is shown. */}
         <ErrorBoundary key={`${screen} ${market}`}>
           <Suspense fallback={<Loading />}>
@@ -62,8 +62,8 @@ export function Shell() {
           </Suspense>
         </ErrorBoundary></div>
       </main>
-      {!locked && !disconnected && screen !== 'missions' && screen !== 'setup' && <MissionRail />}
-      <StatusBar />
+      {!locked && !disconnected && screen !== 'missions' && screen !== 'setup' && <ErrorBoundary quiet><MissionRail /></ErrorBoundary>}
+      <ErrorBoundary quiet><StatusBar /></ErrorBoundary>
       <Questions />
 <Toaster />
     </div>

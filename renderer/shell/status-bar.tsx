@@ -1,6 +1,6 @@
 import { Box, Layers, Monitor, Server, Wallet } from 'lucide-react';
 import type { Overview } from '../../preload/contract.ts';
-import { go, useApp } from '../state/app.ts';
+import { go, useApp, useRetired } from '../state/app.ts';
 import { useDisconnected, useRemote, useRunsApart } from '../state/seats.ts';
 import { count } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
@@ -21,6 +21,7 @@ function connectionOf({ state, seat }: Overview): [Tone, string] {
 export function StatusBar() {
   const overview = useApp((app) => app.overview);
   const [remote, runsApart, disconnected] = [useRemote(), useRunsApart(), useDisconnected()];
+  const retired = useRetired();
   const place = (remote || runsApart) && (
     <span className="row" title="It goes on when this window quits.">
       <Server /> {remote ? `On ${remote.name}` : 'Runs without this window'}
@@ -45,13 +46,13 @@ export function StatusBar() {
       {market === 'practice' ? (
         <Chip tone="accent">Practice</Chip>
       ) : (
-        <Chip tone={overview.joined ? 'good' : 'neutral'}>Live</Chip>
+        <Chip tone={overview.joined && !retired ? 'good' : 'neutral'}>{retired ? 'Retired' : 'Live'}</Chip>
       )}
       {place}
       <span className="row" title={relay?.reason?.sentence ?? relay?.url}>
         <span className={`dot ${tone}`} /> {connection}
       </span>
-      {seat && (
+      {seat && !retired && (
         <>
           <span className="row figure">
             <Layers /> {seat.status.slots.free} of {count(seat.status.slots.total, 'slot')} free

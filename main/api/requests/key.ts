@@ -21,6 +21,8 @@ export const keyRequests = {
   /** Refuses a file that `backUp` or `moveSeat` would. */
   checkArchiveFile: takes(z.strictObject(target)).gives(),
   backUp: takes(archive, WITH_PASSPHRASE).gives<Backup>(),
+  /** The archive itself, in base64, for a client on another computer to save. */
+  downloadBackup: takes(passphrase, WITH_PASSPHRASE).gives<string>(),
   /** Only begins it. The overview tells the rest. */
   moveSeat: takes(archive, WITH_PASSPHRASE).gives(),
   /** Says whether a move was under way. */

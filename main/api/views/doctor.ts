@@ -34,5 +34,7 @@ export interface DoctorView {
   planned: string[];
   results: CheckResult[];
   finishedAt?: number;
+  /** The settings or the key have changed since. */
+  outdated?: boolean;
   failure?: Reason;
 }

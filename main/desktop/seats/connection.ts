@@ -1,6 +1,7 @@
-import { type Cancel, type Clock } from '../../platform/clock.ts';
+import type { Cancel, Clock } from '../../platform/clock.ts';
 import { Listeners } from '../../platform/listeners.ts';
 import { Problem, problemFrom, type Reason, reasonOf } from '../../platform/problem.ts';
+import { oneLine } from '../../platform/text.ts';
 import type { Client } from '../../api/client.ts';
 import type { ApiEvent } from '../../api/events.ts';
 
@@ -97,9 +98,11 @@ export class SeatConnection {
     this.#changes.emit();
   }
 
-  #lost(reason: Reason): void {
+  #lost({ code, sentence, fix }: Reason): void {
     this.client = undefined;
-    this.reason = reason;
+    // Another computer may have sent anything in their place.
+    const asText = (words: unknown) => oneLine(typeof words === 'string' ? words : '', 500);
+    this.reason = { code, sentence: asText(sentence), fix: asText(fix) };
     this.#stopTrying();
     if (this.retries) {
       const delay = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);

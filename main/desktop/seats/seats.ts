@@ -48,11 +48,8 @@ export class Seats {
     this.#homeDir = homeDir;
     this.#openLocal = openLocal;
     this.#list = readSeatList(homeDir);
-    // A seat that was stopped stays stopped, and one that restarts must find its home free. Only
-    // a command that held the home for a moment hands it to the window.
-    let holder: Holder | undefined;
-    this.local = this.#watched(() => openLocal(holder !== 'command'));
-    this.local.onChange(() => (holder = this.local.client?.node.holder ?? holder));
+    // A seat that was stopped stays stopped, and one that restarts must find its home free.
+    this.local = this.#watched(() => openLocal(true));
   }
 
   get shownId(): string {

@@ -6,6 +6,7 @@ import { connectOver } from '../../api/stream-client.ts';
 import { sshArguments, type SshTarget, whySshFailed } from './ssh-command.ts';
 
 const KEPT_STDERR = 8000;
+const GREETING_MS = 60_000;
 const LAST_WORDS_MS = 2000;
 
 /** Runs the seat's bridge through the operator's own ssh. Aborting `signal` ends ssh. */
@@ -19,6 +20,7 @@ export async function connectBySsh(target: SshTarget, signal: AbortSignal): Prom
   });
   let stderr = '';
   ssh.stderr.on('data', (chunk) => (stderr = (stderr + String(chunk)).slice(-KEPT_STDERR)));
+  const silence = setTimeout(() => ssh.kill(), GREETING_MS);
   try {
     const client = await connectOver({ input: ssh.stdout, output: ssh.stdin });
     void client.closed.then(() => ssh.kill());
@@ -30,5 +32,7 @@ export async function connectBySsh(target: SshTarget, signal: AbortSignal): Prom
     throw problemFrom(
       whySshFailed(target, { code: ended?.code, exitCode: ended?.exitCode, stderr }),
     );
+  } finally {
+    clearTimeout(silence);
   }
 }

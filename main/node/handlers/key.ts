@@ -1,4 +1,6 @@
-import { homedir } from 'node:os';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { npubEncode } from 'nostr-tools/nip19';
 import { systemClock } from '../../platform/clock.ts';
 import { Problem } from '../../platform/problem.ts';
@@ -14,6 +16,9 @@ import { bringBack, earlierSeats, npubOf, setAside } from '../operator/earlier-s
 import type { Operator } from '../operator/operator.ts';
 import type { keyRequests } from '../../api/requests/key.ts';
 import type { Handlers } from './types.ts';
+
+// In base64 it must still fit in one message.
+const MOST_DOWNLOADED_BYTES = 180 * 1024 * 1024;
 
 /** A request about the live seat, after which a client reads its protection again. */
 function change<Input, Output>(handle: (operator: Operator, input: Input) => Output) {
@@ -37,6 +42,15 @@ function asPath(typed: string): string {
     .trim()
     .replace(/^(["'])(.*)\1$/, '$2')
     .replace(/^~(?=$|[\\/])/, () => homedir());
+}
+
+async function writeBackup(operator: Operator, archive: { file: string; passphrase: string }) {
+  requireStrongEnough(archive.passphrase);
+  const { backUp } = await import('../move/backup.ts');
+  const keys = await operator.keyHolder.keys();
+  return operator.whileOpen(() =>
+    operator.write(({ home, store }) => backUp({ home, store, clock: systemClock }, keys, archive)),
+  );
 }
 
 export const keyHandlers: Handlers<typeof keyRequests> = {
@@ -69,15 +83,18 @@ export const keyHandlers: Handlers<typeof keyRequests> = {
   ),
 
   checkArchiveFile: ({ home }, { file, replace }) => void approveDestination(home, file, replace),
-  backUp: change(async (operator, archive) => {
-    requireStrongEnough(archive.passphrase);
-    const { backUp } = await import('../move/backup.ts');
-    const keys = await operator.keyHolder.keys();
-    return operator.whileOpen(() =>
-      operator.write(({ home, store }) =>
-        backUp({ home, store, clock: systemClock }, keys, archive),
-      ),
-    );
+  backUp: change(writeBackup),
+  downloadBackup: change(async (operator, passphrase) => {
+    const folder = await mkdtemp(join(tmpdir(), 'boxseat-backup-'));
+    try {
+      const { file, bytes } = await writeBackup(operator, { file: join(folder, 'seat.age'), passphrase });
+      if (bytes <= MOST_DOWNLOADED_BYTES) return await readFile(file, 'base64');
+      throw new Problem('too_large', 'The backup is too large to send to the window.', {
+        fix: 'Run "boxseat export FILE" on the seat\'s computer, and copy that file.',
+      });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
   }),
   moveSeat: change(async (operator, archive) => {
     const { node, move, holder } = operator;

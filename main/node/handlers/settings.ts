@@ -9,20 +9,18 @@ import { readToml } from '../../home/config/toml.ts';
 import type { settingRequests } from '../../api/requests/settings.ts';
 import type { Handlers } from './types.ts';
 
-function asWritten(home: Home): object {
-  const defaults = { ...configSchema.parse({}) };
-  try {
-    return mergeTables(defaults, withOldFormsRead(readToml(home.configFile)));
-  } catch {
-    return defaults;
-  }
-}
-
 function readSettings(home: Home): SettingsView {
   try {
     return { values: loadConfig(home).config, homeDir: home.dir };
   } catch (error) {
-    return { values: asWritten(home), problem: reasonOf(error), homeDir: home.dir };
+    const view = { values: { ...configSchema.parse({}) }, problem: reasonOf(error), homeDir: home.dir };
+    try {
+      const written = withOldFormsRead(readToml(home.configFile));
+      return { ...view, values: mergeTables(view.values, written) };
+    } catch {
+      // The values are then only the defaults, which a client must not show as the operator's.
+      return { ...view, problem: { ...view.problem, code: 'config_unreadable' } };
+    }
   }
 }
 

@@ -43,6 +43,10 @@ export class DoctorRun {
     return this.report;
   }
 
+  outdate(): void {
+    if (this.report && !this.view.outdated) this.#show({ outdated: true });
+  }
+
   #show(changes: Partial<DoctorView>): void {
     this.view = { ...this.view, ...changes };
     this.#changed();

@@ -154,6 +154,7 @@ export class Operator {
   }
 
   changed(topic: ChangeTopic): void {
+    if (topic === 'settings' || topic === 'key') this.doctor.outdate();
     this.#feed.changed(topic);
     if (topic === 'seat' || topic === 'missions') this.#restartIfDue();
   }
@@ -329,6 +330,8 @@ export class Operator {
   }
 
   async #reopen(): Promise<void> {
+    // What the doctor found of a seat that could not open is about to be mended, or said afresh.
+    if (['failed', 'locked'].includes(this.state)) this.doctor = this.#newDoctor();
     if (this.#closing) return;
     try {
       await this.#closeSeat();
