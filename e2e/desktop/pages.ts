@@ -50,7 +50,7 @@ export function windowOf(page: Page) {
 
     /** In both themes. With SCREENSHOTS set to a folder, it also saves a picture of each. */
     async expectAccessible(name: string) {
-      await expect(page.locator('.late')).toHaveCount(0);
+      await expect(page.locator('.late:visible')).toHaveCount(0);
       for (const colorScheme of ['dark', 'light'] as const) {
         await page.emulateMedia({ colorScheme });
         const folder = process.env.SCREENSHOTS;

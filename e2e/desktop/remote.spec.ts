@@ -15,10 +15,14 @@ const PASSPHRASE = 'plum ladder quiet harbour';
 const twice = { Passphrase: PASSPHRASE, 'Once more': PASSPHRASE };
 
 async function startSeller(homeDir: string, HOME: string) {
-  const child = spawn(BOXSEAT, ['--home', homeDir, 'seller', '--non-interactive', '--skip-doctor'], {
-    env: { PATH: PLAIN_PATH, HOME },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+  const child = spawn(
+    BOXSEAT,
+    ['--home', homeDir, 'seller', '--non-interactive', '--skip-doctor'],
+    {
+      env: { PATH: PLAIN_PATH, HOME },
+      stdio: ['ignore', 'ignore', 'pipe'],
+    },
+  );
   const exited = once(child, 'exit').then(([code]) => code);
   // It logs only once it holds and serves the home.
   await once(child.stderr, 'data');
@@ -221,6 +225,6 @@ test('the window opens on a home that `boxseat seller` holds, and leaves it runn
   await ui.press('Stop…');
   await ui.press('Stop the seat', ui.dialog);
   await again.exited;
-  await ui.press('Open the seat in this window');
+  await ui.press('Run the seat in this window');
   await expect(ui.statusBar).toHaveText(/^Live\s*Connected.*300 sats/);
 });

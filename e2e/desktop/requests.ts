@@ -26,7 +26,10 @@ export async function watchRequests(app: ElectronApplication) {
     take: () => app.evaluate(() => globalThis.requestWatch.asked.splice(0)),
     /** Any other request, and a change to any other table of the settings, is refused. */
     allowOnly: (names: string[], savedTables: string[]) =>
-      app.evaluate((_, allowed) => void (globalThis.requestWatch.allowed = allowed), { names, savedTables }),
+      app.evaluate((_, allowed) => void (globalThis.requestWatch.allowed = allowed), {
+        names,
+        savedTables,
+      }),
     delay: (ms: number) => app.evaluate((_, ms) => (globalThis.requestWatch.delayMs = ms), ms),
 
     /** The seat does what is asked, but its answer waits until the returned function is called. */

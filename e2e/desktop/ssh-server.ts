@@ -23,7 +23,10 @@ function childrenOf(pid: number): number[] {
   }
 }
 
-const withDescendants = (pid: number): number[] => [pid, ...childrenOf(pid).flatMap(withDescendants)];
+const withDescendants = (pid: number): number[] => [
+  pid,
+  ...childrenOf(pid).flatMap(withDescendants),
+];
 
 /**
  * OpenSSH's own server on loopback, with keys and settings that are all in `dir`. A login gets

@@ -72,7 +72,14 @@ export async function attachSeats(
   await seats.start();
   keepPageCurrent(window, seats, preferences);
 
-  const desktop = { window, home, preferences, seats, notifications, chosenFiles: new Set<string>() };
+  const desktop = {
+    window,
+    home,
+    preferences,
+    seats,
+    notifications,
+    chosenFiles: new Set<string>(),
+  };
   const answer = (request: PageRequest) => {
     // What was begun for one seat must never be finished on another.
     if (request.seatId !== seats.shownId)

@@ -44,7 +44,11 @@ export const DESKTOP_HANDLERS: HandlersFor<typeof DESKTOP_REQUESTS, Desktop> = {
   saveSeat: ({ seats }, seat) => seats.save(seat),
   forgetSeat: ({ seats }, id) => seats.forget(id),
   connectAgain: ({ seats }) => seats.shown.open(),
-  openSeatHere: ({ seats }) => seats.openHere(),
+  openSeatHere({ seats, preferences }) {
+    // The seat that was shown is the live one, even if the window has never been set up to sell.
+    if (seats.sawSeller) preferences.update({ market: 'live', joined: true });
+    return seats.openHere();
+  },
 
   copyText: (_desktop, text) => clipboard.writeText(text),
   openLink(_desktop, link) {

@@ -33,7 +33,8 @@ export function installQuit(seats: Seats): void {
     state = 'closed';
     app.quit();
   };
-  const busyJobs = async () => local.client?.inProcess ? (await local.request('overview')).seat?.unfinished : 0;
+  const busyJobs = async () =>
+    local.client?.inProcess ? (await local.request('overview')).seat?.unfinished : 0;
   const closeIfDrained = async () => {
     if (state === 'draining' && !(await busyJobs())) await close();
   };

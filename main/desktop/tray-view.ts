@@ -32,7 +32,10 @@ const ICON_OF: Record<EarningCode, TrayIcon> = {
 
 export function trayView({ market, state, failure, seat }: Overview): TrayView {
   const unit = market === 'practice' ? 'play sat' : 'sat';
-  const balance = seat && seat.status.earning.code !== 'retired' ? `Balance: ${count(seat.balanceSats, unit)}` : undefined;
+  const balance =
+    seat && seat.status.earning.code !== 'retired'
+      ? `Balance: ${count(seat.balanceSats, unit)}`
+      : undefined;
   if (failure) return { icon: 'attention', status: oneLine(failure.sentence, 70), balance };
   if (state === 'locked') return { icon: 'attention', status: 'Locked' };
   if (state === 'setup') return { icon: 'paused', status: 'Set-up is not finished', balance };

@@ -124,7 +124,11 @@ export default function DoctorScreen() {
         action={<Button onClick={thenRecheck('restart')}>Try again</Button>}
       />
       <ReasonCallout reason={query.data?.failure} />
-{query.data?.outdated && <Callout tone="accent">Your settings have changed since these checks ran. Run them again.</Callout>}
+      {query.data?.outdated && (
+        <Callout tone="accent">
+          Your settings have changed since these checks ran. Run them again.
+        </Callout>
+      )}
       <Loaded query={query}>
         {(view) =>
           view.running || view.planned.length > 0 ? (

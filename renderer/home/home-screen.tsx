@@ -146,11 +146,19 @@ export function HomeScreen() {
   const practising = market === 'practice';
   const unit = practising ? 'play sats' : 'sats';
   return (
-    <Page title="Home" actions={<>{state === 'running' && !seat.status.paused && !retired && <PauseButton />}{runsApart && <StopButton />}</>}>
+    <Page
+      title="Home"
+      actions={
+        <>
+          {state === 'running' && !seat.status.paused && !retired && <PauseButton />}
+          {runsApart && <StopButton />}
+        </>
+      }
+    >
       {failure ? <StartFailure failure={failure} /> : <Headline state={state} seat={seat} />}
       {seat.warnings.map((warning) => (
         <Callout key={warning} tone="warn">
-{inPlainWords(warning)}
+          {inPlainWords(warning)}
         </Callout>
       ))}
       {seat.walletNeedsLook && !retired && <WalletNotes />}

@@ -46,7 +46,10 @@ export function ComputerSection() {
               />
               <SelectField
                 label="Stop claiming on battery"
- hint={runsApart && "Only for a seat that runs in this window, which the one shown does not."}
+                hint={
+                  runsApart &&
+                  'Only for a seat that runs in this window, which the one shown does not.'
+                }
                 options={CHARGES}
                 value={String(preferences.lowBatteryPercent)}
                 onChange={(percent) => save({ lowBatteryPercent: Number(percent) })}
@@ -56,7 +59,14 @@ export function ComputerSection() {
                 hint="For awards, payments and failures. They never show a private task."
                 {...toggle('notifications')}
               />
-{preferences.notifications && preferences.notificationsRefused && (<div><Callout tone="warn">The system refused the last notification. Allow Boxseat’s in its settings. macOS shows none for a build that is not signed.</Callout></div>)}
+              {preferences.notifications && preferences.notificationsRefused && (
+                <div>
+                  <Callout tone="warn">
+                    The system refused the last notification. Allow Boxseat’s in its settings. macOS
+                    shows none for a build that is not signed.
+                  </Callout>
+                </div>
+              )}
               <SelectField
                 label="Appearance"
                 options={{ system: 'Follow the system', light: 'Light', dark: 'Dark' }}
@@ -64,12 +74,17 @@ export function ComputerSection() {
                 onChange={(theme) => save({ theme })}
               />
             </Group>
-            <Group
-              title="About"
-              actions={<ShowFile file="logFile">Show the log</ShowFile>}
-            >
+            <Group title="About" actions={<ShowFile file="logFile">Show the log</ShowFile>}>
               <Facts
-                facts={{ Version: preferences.version, 'Seat’s folder': <code>{remote && `${remote.host}:`}{homeDir}</code> }}
+                facts={{
+                  Version: preferences.version,
+                  'Seat’s folder': (
+                    <code>
+                      {remote && `${remote.host}:`}
+                      {homeDir}
+                    </code>
+                  ),
+                }}
               />
             </Group>
           </>

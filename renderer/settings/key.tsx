@@ -43,12 +43,14 @@ export function KeySection() {
               <Protection status={status} />
               <Group title="Move or replace">
                 <MoveRows move={move} />
-{!runsApart && <ActionRow
-                  name="Import another seat"
-                  hint="From a backup, a move or maxplayer. This one is set aside first, and is kept."
-                >
-                  <SetAsideButton>Set aside…</SetAsideButton>
-                </ActionRow>}
+                {!runsApart && (
+                  <ActionRow
+                    name="Import another seat"
+                    hint="From a backup, a move or maxplayer. This one is set aside first, and is kept."
+                  >
+                    <SetAsideButton>Set aside…</SetAsideButton>
+                  </ActionRow>
+                )}
               </Group>
             </>
           )}

@@ -120,7 +120,9 @@ function PlainKey({ status, backedUp }: { status: KeyStatus; backedUp: boolean }
       chip={<Chip tone="warn">On disk</Chip>}
       hint={`Any program that you run can read it. ${next}`}
     >
-      <ShowFile file="keyFile" kind="quiet">Show</ShowFile>
+      <ShowFile file="keyFile" kind="quiet">
+        Show
+      </ShowFile>
       <DialogButton
         disabled={lacking.length > 0}
         dialog={(onClose) => (

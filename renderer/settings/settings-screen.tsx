@@ -62,7 +62,17 @@ export default function SettingsScreen() {
             reason={saved?.problem}
             action={<ShowFile file="configFile">Show the file</ShowFile>}
           />
-          <Loaded query={{ data: saved, error }}>{() => usable ? section && <section.View /> : <Empty icon={FileWarning} title="Your settings cannot be read">They appear here as soon as the file is mended in an editor.</Empty>}</Loaded>
+          <Loaded query={{ data: saved, error }}>
+            {() =>
+              usable ? (
+                section && <section.View />
+              ) : (
+                <Empty icon={FileWarning} title="Your settings cannot be read">
+                  They appear here as soon as the file is mended in an editor.
+                </Empty>
+              )
+            }
+          </Loaded>
         </Form>
       </div>
     </Page>

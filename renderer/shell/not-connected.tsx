@@ -34,7 +34,7 @@ export function NotConnected() {
                 Edit this seat…
               </DialogButton>
             ) : (
-              <Button onClick={() => ask('openSeatHere')}>Open the seat in this window</Button>
+              <Button onClick={() => ask('openSeatHere')}>Run the seat in this window</Button>
             )}
           </div>
         </div>

@@ -46,26 +46,35 @@ export function Shell() {
     <div className="shell">
       <Sidebar />
       <main tabIndex={-1}>
-{disconnected && <NotConnected />}
-<div className="connected-only" hidden={disconnected}>
-<ErrorBoundary quiet><Banners /></ErrorBoundary>
-        {/* The key drops what one market showed before the other is shown. */}
-        <ErrorBoundary key={`${screen} ${market}`}>
-          <Suspense fallback={<Loading />}>
-            {needsSeat && !hasSeat ? (
-              <Page title={name}>
-                <NoSeat />
-              </Page>
-            ) : (
-              <View />
-            )}
-          </Suspense>
-        </ErrorBoundary></div>
+        {disconnected && <NotConnected />}
+        <div className="connected-only" hidden={disconnected}>
+          <ErrorBoundary quiet>
+            <Banners />
+          </ErrorBoundary>
+          {/* The key drops what one market showed before the other is shown. */}
+          <ErrorBoundary key={`${screen} ${market}`}>
+            <Suspense fallback={<Loading />}>
+              {needsSeat && !hasSeat ? (
+                <Page title={name}>
+                  <NoSeat />
+                </Page>
+              ) : (
+                <View />
+              )}
+            </Suspense>
+          </ErrorBoundary>
+        </div>
       </main>
-      {!locked && !disconnected && screen !== 'missions' && screen !== 'setup' && <ErrorBoundary quiet><MissionRail /></ErrorBoundary>}
-      <ErrorBoundary quiet><StatusBar /></ErrorBoundary>
+      {!locked && !disconnected && screen !== 'missions' && screen !== 'setup' && (
+        <ErrorBoundary quiet>
+          <MissionRail />
+        </ErrorBoundary>
+      )}
+      <ErrorBoundary quiet>
+        <StatusBar />
+      </ErrorBoundary>
       <Questions />
-<Toaster />
+      <Toaster />
     </div>
   );
 }

@@ -46,7 +46,9 @@ export function StatusBar() {
       {market === 'practice' ? (
         <Chip tone="accent">Practice</Chip>
       ) : (
-        <Chip tone={overview.joined && !retired ? 'good' : 'neutral'}>{retired ? 'Retired' : 'Live'}</Chip>
+        <Chip tone={overview.joined && !retired ? 'good' : 'neutral'}>
+          {retired ? 'Retired' : 'Live'}
+        </Chip>
       )}
       {place}
       <span className="row" title={relay?.reason?.sentence ?? relay?.url}>

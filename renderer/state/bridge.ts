@@ -1,10 +1,4 @@
-import type {
-  Bridge,
-  InputOf,
-  OutputOf,
-  Reason,
-  RequestName,
-} from '../../preload/contract.ts';
+import type { Bridge, InputOf, OutputOf, Reason, RequestName } from '../../preload/contract.ts';
 import { askOperator } from './questions.ts';
 
 export const { boxseat: bridge } = window as unknown as { boxseat: Bridge };

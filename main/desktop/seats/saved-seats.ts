@@ -25,7 +25,9 @@ const fileIn = (homeDir: string) => join(homeDir, 'seats.json');
 export function readSeatList(homeDir: string): SeatList {
   try {
     const list = seatList.parse(JSON.parse(readFileSync(fileIn(homeDir), 'utf8').trim()));
-    return list.seats.some(({ id }) => id === list.shown) ? list : { ...list, shown: THIS_COMPUTER };
+    return list.seats.some(({ id }) => id === list.shown)
+      ? list
+      : { ...list, shown: THIS_COMPUTER };
   } catch {
     return { shown: THIS_COMPUTER, seats: [] };
   }

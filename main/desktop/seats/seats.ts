@@ -41,6 +41,9 @@ export class Seats {
   #list: SeatList;
   #remote: SeatConnection | undefined;
 
+  /** `boxseat seller` has held this computer's home while the window ran. */
+  sawSeller = false;
+
   readonly onChange = this.#changes.add;
   readonly onEvent = this.#events.add;
 
@@ -50,6 +53,7 @@ export class Seats {
     this.#list = readSeatList(homeDir);
     // A seat that was stopped stays stopped, and one that restarts must find its home free.
     this.local = this.#watched(() => openLocal(true));
+    this.local.onChange(() => (this.sawSeller ||= this.local.client?.node.holder === 'seller'));
   }
 
   get shownId(): string {

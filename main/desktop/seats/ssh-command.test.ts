@@ -34,7 +34,10 @@ test.each([
 
 test('the remote shell reads a typed folder as that one word, or it is refused', () => {
   const unit = fc.constantFrom(...'a $`"\';&|*(){}<>#~/\\!\né-'.split(''));
-  const homes = fc.sample(fc.string({ unit, minLength: 1, maxLength: 8 }), { seed: 1, numRuns: 300 });
+  const homes = fc.sample(fc.string({ unit, minLength: 1, maxLength: 8 }), {
+    seed: 1,
+    numRuns: 300,
+  });
   const sent = homes.flatMap((home) => {
     try {
       return [{ home, command: sshArguments({ host: 'attic', home, program: 'show' }).at(-1) }];

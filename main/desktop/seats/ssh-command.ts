@@ -55,7 +55,11 @@ function quoted(path: string): string {
 /** Throws when something typed could be taken for an option or for shell code. */
 export function sshArguments({ host, home, program }: SshTarget): string[] {
   const login = readHost(host);
-  const command = [quoted(program || 'boxseat'), ...(home ? ['--home', quoted(home)] : []), 'bridge'];
+  const command = [
+    quoted(program || 'boxseat'),
+    ...(home ? ['--home', quoted(home)] : []),
+    'bridge',
+  ];
   const options = OPTIONS.flatMap((option) => ['-o', option]);
   return ['-T', ...options, ...login.slice(0, -1), '--', ...login.slice(-1), command.join(' ')];
 }

@@ -87,7 +87,10 @@ export const keyHandlers: Handlers<typeof keyRequests> = {
   downloadBackup: change(async (operator, passphrase) => {
     const folder = await mkdtemp(join(tmpdir(), 'boxseat-backup-'));
     try {
-      const { file, bytes } = await writeBackup(operator, { file: join(folder, 'seat.age'), passphrase });
+      const { file, bytes } = await writeBackup(operator, {
+        file: join(folder, 'seat.age'),
+        passphrase,
+      });
       if (bytes <= MOST_DOWNLOADED_BYTES) return await readFile(file, 'base64');
       throw new Problem('too_large', 'The backup is too large to send to the window.', {
         fix: 'Run "boxseat export FILE" on the seat\'s computer, and copy that file.',

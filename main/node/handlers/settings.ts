@@ -13,7 +13,11 @@ function readSettings(home: Home): SettingsView {
   try {
     return { values: loadConfig(home).config, homeDir: home.dir };
   } catch (error) {
-    const view = { values: { ...configSchema.parse({}) }, problem: reasonOf(error), homeDir: home.dir };
+    const view = {
+      values: { ...configSchema.parse({}) },
+      problem: reasonOf(error),
+      homeDir: home.dir,
+    };
     try {
       const written = withOldFormsRead(readToml(home.configFile));
       return { ...view, values: mergeTables(view.values, written) };
