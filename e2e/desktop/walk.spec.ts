@@ -7,18 +7,14 @@ const SEED = Number(process.env.WALK_SEED ?? 1);
 const STEPS_A_PLACE = Number(process.env.WALK_STEPS ?? 8);
 
 /** One gesture may ask for at most one of these. */
-const ACTS = [
-  ...['claimOffer', 'skipOffer', 'setStanding', 'setPaused', 'saveSettings', 'savePreferences'],
-  ...['sendToken', 'takeBack', 'receiveToken', 'quoteWithdrawal', 'withdraw', 'restoreWallet'],
-  ...['land', 'landPaid', 'archive', 'dismissMission', 'saveRunners', 'copyText', 'saveText'],
-];
+const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePreferences sendToken
+  takeBack receiveToken quoteWithdrawal withdraw restoreWallet land landPaid archive dismissMission
+  saveRunners copyText saveText`.split(/\s+/);
 // With the above and what the screens read as they open, all that is passed on. The rest could
 // install a program or reach beyond the test's own market.
-const ALSO_ALLOWED = [
-  ...['offer', 'market', 'mission', 'transcript', 'gateLog', 'diff', 'grade', 'previewLanding'],
-  ...['transfers', 'heldPayments', 'debtors', 'sentToken', 'progress', 'ledgerCsv', 'restart'],
-  ...['violations', 'driftMarkdown', 'pickFolder', 'pickFile', 'pickSavePath', 'openText'],
-];
+const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers
+  heldPayments debtors sentToken progress ledgerCsv restart violations driftMarkdown pickFolder
+  pickFile pickSavePath openText`.split(/\s+/);
 const SAVED_TABLES = ['seller', 'profile', 'model', 'missions'];
 
 const TYPED = ['', '1', '250', '-3', '1.5', '24:59', 'two words', '<b>é</b>', '9'.repeat(20)];
