@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { watchRequests } from './requests.ts';
 import { test } from './selling.fixture.ts';
 

@@ -39,7 +39,7 @@ export const refreshOverview = observe(
   () => ask('overview'),
   ({ data: overview, error }) => {
     // A lost connection has a screen of its own.
-    if (error && /connected$/.test(reasonOf(error).code)) return;
+    if (error && ['not_connected', 'disconnected'].includes(reasonOf(error).code)) return;
     if (error) return complain(reasonOf(error));
     const known = useApp.getState().overview;
     if (!overview || overview === known) return;
