@@ -3,11 +3,48 @@ import { KIND } from '../../main/protocol/kinds.ts';
 
 const FINAL_PHASES = ['merge_wait', 'failed'];
 
+const sum = (rows, column) => rows.reduce((total, row) => total + (row[column] ?? 0), 0);
+
+/** With one mint and no spending, the wallet holds the prices less the mint's fees. */
+function faultsByEarnings(store, jobs, { mint }) {
+  const proofs = store.all('SELECT y, sats FROM wallet_proofs');
+  const [held, earned] = [sum(proofs, 'sats'), sum(jobs, 'paidSats') - sum(jobs, 'mintFeeSats')];
+  return [
+    held !== earned && `the wallet holds ${held} sats, and earned ${earned}`,
+    proofs.some(({ y }) => mint.stateOf(y) !== 'UNSPENT') && 'the wallet holds a spent proof',
+    store.get('SELECT 1 FROM wallet_mints WHERE halted NOT NULL') && 'a halted wallet is left',
+  ].filter(Boolean);
+}
+
+/** The wallet holds what each mint counts as owed to it, and the platform got its fee, once. */
+function faultsByMints(store, jobs, { mints, feePaid, owesFee, restored }) {
+  const faults = mints.flatMap(({ url, mint, owedToSeat, keptChange }) => {
+    const proofs = store.all('SELECT y, sats FROM wallet_proofs WHERE mint = ?', url);
+    const books = store.get('SELECT * FROM wallet_mints WHERE url = ?', url);
+    const [held, owed] = [sum(proofs, 'sats'), owedToSeat()];
+    return [
+      held !== owed && `the wallet holds ${held} sats, and the mint owes ${owed}`,
+      (books?.booked_sats ?? 0) !== owed && `the books say ${books?.booked_sats}, not ${owed}`,
+      proofs.some(({ y }) => mint.stateOf(y) !== 'UNSPENT') && 'the wallet holds a spent proof',
+      books?.halted && !keptChange && `an honest mint is stopped ${books.halted}`,
+    ];
+  });
+  const fees = jobs.map(({ paidSats, job }) => ({ sats: paidSats && Math.floor(job.amount / 10) }));
+  const [due, paid] = [owesFee ? sum(fees, 'sats') : 0, feePaid()];
+  const owed = store.fact('wallet.fee_owed_sats') ?? 0;
+  const inDoubt = store.fact('wallet.fee_in_doubt')?.sats ?? 0;
+  return [
+    ...faults,
+    paid + owed - inDoubt > due && `of a fee of ${due}, ${paid} is paid and ${owed} still owed`,
+    !restored && due > 0 && paid + owed === 0 && `a fee of ${due} is neither paid nor owed`,
+  ].filter(Boolean);
+}
+
 /**
  * `jobs` is what the buyer did: `{id, states, paidSats, mintFeeSats}`, where `states` are those that its
  * trade may end in (`undefined` for no trade). Returns a sentence for each breach.
  */
-export function breachesOf({ store, relay, mint, seller, jobs }) {
+export function breachesOf({ store, relay, seller, jobs, ...money }) {
   const breaches: string[] = [];
   const require = (holds, sentence) => holds || breaches.push(sentence);
   const credits = store.all('SELECT * FROM wallet_credits');
@@ -15,13 +52,16 @@ export function breachesOf({ store, relay, mint, seller, jobs }) {
   for (const { id, states, paidSats } of jobs) {
     const name = `job ${id.slice(0, 8)}`;
     const trade = store.get('SELECT * FROM trades WHERE offer_id = ?', id);
-    require(states.includes(trade?.state), `${name} is ${trade?.state}, not ${states.join('/')}`);
+    const state = trade?.state === 'failed' && !trade.mission_id ? 'declined' : trade?.state;
+    require(states.includes(state), `${name} is ${state}, not ${states.join('/')}`);
     const events = relay.events({ '#e': [id] });
     const ours = (kind) => events.filter((one) => one.kind === kind && one.pubkey === seller);
     const results = ours(KIND.result).length;
     require(results === (trade?.delivered_at ? 1 : 0), `${name} has ${results} results`);
-    const credited = credits.filter(({ offer_id }) => offer_id.toLowerCase() === id).length;
-    require(credited === (paidSats ? 1 : 0), `${name} has ${credited} credits`);
+    const credited = credits.filter(({ offer_id }) => offer_id.toLowerCase() === id);
+    require(credited.length === (paidSats ? 1 : 0), `${name} has ${credited.length} credits`);
+    const booked = sum(credited, 'price_sats');
+    require(booked === (paidSats ?? 0), `${name} is booked at ${booked} sats`);
     const toldOfFailure = ours(KIND.feedback).some(({ tags }) =>
       tags.some(([tag, value]) => tag === 'status' && value === 'error'),
     );
@@ -36,16 +76,13 @@ export function breachesOf({ store, relay, mint, seller, jobs }) {
     require(endsOnce, `${name} has the letters ${phases.join()}`);
   }
 
-  const sum = (rows, column) => rows.reduce((total, row) => total + (row[column] ?? 0), 0);
-  const proofs = store.all('SELECT y, sats FROM wallet_proofs');
-  const [held, earned] = [sum(proofs, 'sats'), sum(jobs, 'paidSats') - sum(jobs, 'mintFeeSats')];
-  require(held === earned, `the wallet holds ${held} sats, and earned ${earned}`);
-  require(proofs.every(({ y }) => mint.stateOf(y) === 'UNSPENT'), 'the wallet holds a spent proof');
+  const faults = money.mints ? faultsByMints : faultsByEarnings;
+  breaches.push(...faults(store, jobs, money));
   for (const [what, source] of Object.entries({
     'an unsent event': 'outbox',
     'an open transfer': "wallet_transfers WHERE state = 'pending'",
-    'a halted wallet': 'wallet_mints WHERE halted NOT NULL',
-    'an undecided offer': "offers WHERE verdict = 'waiting'",
+    'an undecided offer': `offers WHERE verdict = 'waiting'
+      AND decision ->> 'code' NOT IN ('unpaid_cap', 'lapsed_claims')`,
   })) {
     require(!store.get(`SELECT 1 FROM ${source}`), `${what} is left`);
   }

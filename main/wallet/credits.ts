@@ -8,6 +8,12 @@ import type { Credit, JobTerms } from './payment-inbox.ts';
 import { platformFeeOn } from './platform-fee.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
 
+/** That copy also booked the platform fee. */
+export const REDEEMED_EARLIER = {
+  code: 'redeemed_earlier',
+  sentence: 'An earlier copy of this seat redeemed it.',
+};
+
 interface Parts {
   store: Store;
   clock: Clock;
@@ -34,7 +40,7 @@ export class Credits {
   /** Part of the transaction that stores the payment's new proofs. */
   add(payment: TransferRecord): void {
     const { store, clock, log, transfers, jobTerms } = this.#parts;
-    const { id, kind, offerId, mint, sats, feeSats, terms } = payment;
+    const { id, kind, offerId, mint, sats, feeSats, terms, reason } = payment;
     if (kind !== 'payment' || !offerId || terms.credited || this.isPaidInFull(offerId)) return;
     const job = jobTerms?.(offerId);
     // One that did not match, and was redeemed by hand, pays too if it is real money from the buyer.
@@ -44,7 +50,7 @@ export class Credits {
     const before = this.#received(offerId);
     const feeOn = (received: number) =>
       platformFeeOn(Math.min(received, job?.priceSats ?? Infinity));
-    const owesFee = (terms.job ?? job)?.owesPlatformFee;
+    const owesFee = (terms.job ?? job)?.owesPlatformFee && reason?.code !== REDEEMED_EARLIER.code;
     const platformFee = owesFee ? feeOn(before + sats) - feeOn(before) : 0;
     store.run(
       `INSERT INTO wallet_credits VALUES (NULL, :offerId, :id, :at, :mint, :sats, :feeSats, :platformFee)

@@ -2,31 +2,26 @@ import { createSigner } from '../protocol/events.ts';
 import { parseJson } from '../platform/text.ts';
 import { dropAttempt } from './attempts.ts';
 import type { Context } from './context.ts';
+import { REDEEMED_EARLIER } from './credits.ts';
 import type { Ecash } from './ecash.ts';
 import { isBeforeImport } from './imported.ts';
 import type { TransferRecord } from './transfers.ts';
 
 /**
  * A job's payment is spent, and only this key could have spent it: the copy that this store came
- * from redeemed it. The recount finds the money, and that copy booked the platform fee.
+ * from redeemed it. The recount finds the money.
  */
 export function bookIfRedeemedEarlier(context: Context, payment: TransferRecord): boolean {
   const { store, cipher, transfers, credits, secretKey } = context;
-  const { id, at, terms, sealed = '[]' } = payment;
-  if (!terms.job || !isBeforeImport(store, terms.sentAt ? terms.sentAt * 1000 : at)) return false;
+  const { id, kind, at, terms, sealed = '[]' } = payment;
+  const sentAt = terms.sentAt ? terms.sentAt * 1000 : at;
+  if (kind !== 'payment' || !isBeforeImport(store, sentAt)) return false;
   const { pubkey } = createSigner(secretKey);
   const proofs = JSON.parse(cipher.open(sealed)) as Ecash[];
   if (!proofs.every(({ secret }) => isLockedOnlyTo(pubkey, secret))) return false;
   store.transaction(() => {
     dropAttempt(context, id);
-    const job = { owesPlatformFee: false };
-    const reason = {
-      code: 'redeemed_earlier',
-      sentence: 'An earlier copy of this seat redeemed it.',
-    };
-    credits.add(
-      transfers.update(id, { state: 'done', sealed: undefined, reason, terms: { ...terms, job } }),
-    );
+    credits.add(transfers.update(id, { state: 'done', sealed: undefined, reason: REDEEMED_EARLIER }));
   });
   return true;
 }

@@ -6,7 +6,7 @@ import { buildClaim } from '../../../main/protocol/claim.ts';
 import { KIND } from '../../../main/protocol/kinds.ts';
 import { rootOfferId } from '../../../main/protocol/trade-event.ts';
 import { makeWrap } from '../../../main/protocol/wrap.ts';
-import { buyer, MINT_FEE_SATS, OFFERS, ORIGIN, partyOf, rival, seller, service } from './cast.ts';
+import { buyer, MINTS, OFFERS, ORIGIN, partyOf, rival, seller, service } from './cast.ts';
 
 /** How a job goes, and the states in which its trade may end once our claim has been seen. */
 const FATES = {
@@ -14,6 +14,9 @@ const FATES = {
   'awarded late': ['paid'],
   'payment sent twice': ['paid'],
   'paid twice over': ['paid'],
+  'paid with a tip': ['paid'],
+  'paid in two parts': ['paid'],
+  'forgeries first': ['paid'],
   'never paid': ['delivered'],
   'agent fails': ['failed'],
   'never awarded': ['released'],
@@ -23,12 +26,12 @@ const FATES = {
 const UNSOLD = [undefined, 'released'];
 
 /** Posts jobs and answers the seat by the real buyer's checks. It is never cut off from the relay. */
-export function startBuyer({ world, relay, refs }) {
+export function startBuyer({ world, relay, refs, capSats }) {
   const inbox = new Inbox({ signer: buyer, server: { relay }, reviewer: service });
   const purchases = OFFERS.slice(0, world.between(1, OFFERS.length)).map((lanes) => {
     const offer = world.pick(lanes);
     const fate = world.pick(['paid', 'paid', ...Object.keys(FATES)]);
-    return { ...offer, id: offer.job.id, fate, states: UNSOLD };
+    return { ...offer, id: offer.job.id, fate, mint: world.pick(MINTS), states: UNSOLD };
   });
   let errands = 0;
 
@@ -43,7 +46,8 @@ export function startBuyer({ world, relay, refs }) {
 
   function award(purchase, claim) {
     const { job, fate } = purchase;
-    Object.assign(purchase, { claim, states: FATES[fate] });
+    // An award that comes after the release is declined if it would pass the cap.
+    Object.assign(purchase, { claim, states: [...FATES[fate], ...(capSats ? ['declined'] : [])] });
     if (fate === 'never awarded') return;
     if (fate === 'rival wins') {
       const terms = { mints: [ORIGIN], agent: { name: 'claude' }, capabilities: [] };
@@ -58,17 +62,25 @@ export function startBuyer({ world, relay, refs }) {
   }
 
   function pay(purchase, result) {
-    const { job, claim, fate, payments } = purchase;
+    const { job, claim, fate, mint, ecash } = purchase;
     purchase.result = result;
     if (fate === 'never paid') return;
-    Object.assign(purchase, { paidSats: job.amount, mintFeeSats: MINT_FEE_SATS });
-    const again = { 'payment sent twice': [payments[0]], 'paid twice over': [payments[1]] }[fate];
+    const [price, again, tip] = ecash[MINTS.indexOf(mint)];
+    const forged = (n) => price.map((proof, index) => ({ ...proof, secret: `${n} ${index}` }));
+    const payments = {
+      'payment sent twice': [price, price],
+      'paid twice over': [price, again],
+      'paid with a tip': [[...price, ...tip]],
+      'paid in two parts': price.map((proof) => [proof]),
+      'forgeries first': [...Array.from({ length: 12 }, (_, n) => forged(n)), price],
+    }[fate] ?? [price];
+    purchase.paidSats = job.amount + (fate === 'paid with a tip' ? tip[0].amount : 0);
     send(sign(build.buildAccept(job, claim)));
-    for (const proofs of [payments[0], ...(again ?? [])]) {
-      const text = build.paymentText({ id: job.id, mint: ORIGIN, unit: 'sat', proofs });
+    for (const proofs of payments) {
+      const text = build.paymentText({ id: job.id, mint, unit: 'sat', proofs });
       send(makeWrap(buyer, seller.pubkey, text, date()));
     }
-    send(sign(build.buildReceipt(buyer, job, { claim, result, mint: ORIGIN })));
+    send(sign(build.buildReceipt(buyer, job, { claim, result, mint })));
   }
 
   function consider(purchase) {

@@ -13,14 +13,16 @@ import { START_MS } from './world.ts';
 const LANES = ['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open'];
 /** When each job is posted, and the two proofs that pay it. */
 const JOBS = [
-  { atSecs: 1, coins: [2, 4] },
-  { atSecs: 2, coins: [8, 4] },
-  { atSecs: 45, coins: [16, 1] },
+  { atSecs: 1, coins: [2, 128] },
+  { atSecs: 2, coins: [2, 256] },
+  { atSecs: 45, coins: [64, 1] },
 ];
 
 export const ORIGIN = 'http://127.0.0.1:9';
 export const GIT_BASE = `${ORIGIN}/git/`;
-export const MINT_FEE_SATS = 1;
+export const MINTS = [ORIGIN, 'http://127.0.0.1:10'];
+/** Serves the platform fee's Lightning address. */
+export const FEE_ORIGIN = 'http://127.0.0.1:11';
 export const sellerKey = new Uint8Array(32).fill(11);
 export const seller = createSigner(sellerKey);
 export const [buyer, service, rival] = [12, 13, 14].map((byte) =>
@@ -29,20 +31,20 @@ export const [buyer, service, rival] = [12, 13, 14].map((byte) =>
 export const partyOf = (signer) => ({ signer, servicePubkey: service.pubkey, gitBase: GIT_BASE });
 
 /** Always with the same keys. */
-export function newMint() {
-  resetEntropy();
-  return new Mint({ inputFeePpk: 100 });
-}
+export const newMint = (url) => new Mint({ inputFeePpk: 100, seed: url });
 
-const issuer = newMint();
+const issuers = MINTS.map(newMint);
 let coinsMade = 0;
-function ecash(coins) {
+function ecash(issuer, coins) {
   return coins.flatMap((sats) => {
     resetEntropy(++coinsMade);
     return issueProofs(issuer, sats, seller.pubkey);
   });
 }
-const wallets = JOBS.map(({ coins }) => [ecash(coins), ecash(coins)]);
+/** For each job and mint: its price twice over, and a tip. */
+const wallets = JOBS.map(({ coins }) =>
+  issuers.map((issuer) => [coins, coins, [8]].map((some) => ecash(issuer, some))),
+);
 
 Math.random = () => 0;
 /** For each job, a version in each lane. */
@@ -63,7 +65,7 @@ export const OFFERS = JOBS.map(({ atSecs, coins }, index) =>
       atSecs,
       job: task ? bindTask(offer, task, service.pubkey).value : offer,
       events: envelope ? [event, makeWrap(buyer, seller.pubkey, envelope.text, at)] : [event],
-      payments: wallets[index],
+      ecash: wallets[index],
     };
   }),
 );

@@ -7,15 +7,18 @@ import { createMissions } from '../../../main/missions/missions.ts';
 import { sha256Hex } from '../../../main/protocol/hashes.ts';
 import { RelayConnection } from '../../../main/market/relay/connection.ts';
 import { createPricing } from '../../../main/market/pricing/pricing.ts';
+import { debtTermsOf } from '../../../main/market/descriptions.ts';
 import { createSeat } from '../../../main/market/seat.ts';
 import { noCipher } from '../../../main/home/store/cipher.ts';
 import { createWallet } from '../../../main/wallet/wallet.ts';
-import { seller, sellerKey } from './cast.ts';
+import { FEE_ORIGIN, seller, sellerKey } from './cast.ts';
 import { plugged } from './substitutes/transports.ts';
 import { createWires } from './wires.ts';
 import { DEAD } from './world.ts';
 
 const AGENT = { id: 'claude', name: 'claude', family: 'claude-code', state: 'healthy' };
+const UNPAID_WORK = `SELECT total(amount) - (SELECT total(price_sats) FROM wallet_credits) AS sats
+  FROM trades WHERE state = 'awarded' OR delivered_at NOT NULL`;
 const nothing = async () => {};
 
 /** The store as a process sees it: gone, from the moment that it is killed. */
@@ -28,7 +31,8 @@ function whileAlive(store, clock) {
       return store[name](...args);
     },
   ];
-  return Object.fromEntries(methods.map(guard));
+  const onChange = (listener) => store.onChange((change) => clock.alive && listener(change));
+  return { ...Object.fromEntries(methods.map(guard)), onChange };
 }
 
 /** There are no files: each run of an agent leaves a different commit, as a real one would. */
@@ -90,6 +94,11 @@ export function startLife(stage) {
       async turn({ recap, signal }) {
         const { awardId, fate, id } = purchases.find(({ job }) => recap.includes(job.brief.task));
         if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
+        if (purchases.find((one) => one.id === id).result) breaches.push(`${id} was done again`);
+        const unpaid = store.get(UNPAID_WORK).sats;
+        if (stage.capSats && !stage.restored && unpaid > stage.capSats) {
+          breaches.push(`${unpaid} sats of unpaid work passed the cap`);
+        }
         await sleep(clock, world.between(1000, 20_000), signal).catch(() => {});
         const failure = fate === 'agent fails' && { code: 'agent_error', sentence: 'It broke.' };
         return { failure, lastMessage: '', usage: { wallTimeMs: 1 } };
@@ -99,7 +108,16 @@ export function startLife(stage) {
   const redact = (text) => text;
   const sandbox = { toolchains: { describe: async () => '' } };
   const missions = createMissions({ ...base, sandbox, slots, agents, delivery, redact });
-  const wallet = createWallet({ ...base, secretKey: sellerKey, cipher: noCipher });
+  const wallet = createWallet({
+    ...base,
+    secretKey: sellerKey,
+    cipher: noCipher,
+    feeEndpoint: `${FEE_ORIGIN}/fee`,
+    jobTerms(offerId) {
+      const terms = debtTermsOf(store, offerId);
+      return terms && { ...terms, owesPlatformFee: stage.owesFee };
+    },
+  });
   const seat = createSeat({
     ...base,
     slots,
@@ -110,8 +128,8 @@ export function startLife(stage) {
     hosted: HOSTED_MARKET,
     relay: new RelayConnection({ ...base, url: config.relay_url }),
     safeForStrangers: () => true,
-    owesPlatformFee: () => false,
-    pricing: createPricing({ ...base, owesPlatformFee: () => false }),
+    owesPlatformFee: () => stage.owesFee,
+    pricing: createPricing({ ...base, owesPlatformFee: () => stage.owesFee }),
     freeDiskBytes: () => 2 ** 40,
   });
   clock.after(0, () => {
@@ -121,6 +139,7 @@ export function startLife(stage) {
 
   return {
     wires,
+    wallet,
     clock,
     slots,
     kill() {

@@ -1,13 +1,15 @@
-// node e2e/faults/simulation/run.ts [first seed] [last seed] [--trace] [--plant]
+// node e2e/faults/simulation/run.ts [first seed] [last seed] [--trace] [--plant] [--put-back FAULT]
 // Prints a JSON summary, and exits with 1 if a seed broke an invariant.
 import { parseArgs } from 'node:util';
 import './substitutes/install.ts';
+import { putBack } from './substitutes/old-faults.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { trace: { type: 'boolean' }, plant: { type: 'boolean' } },
+  options: { trace: { type: 'boolean' }, plant: { type: 'boolean' }, 'put-back': { type: 'string' } },
 });
 const [first = 1, last = first] = positionals.map(Number);
+if (values['put-back']) putBack(values['put-back']);
 const { simulate } = await import('./simulate.ts');
 
 const summary = { seeds: 0, failures: [], tally: {}, lastDigest: '' };

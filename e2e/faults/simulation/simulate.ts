@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onCommit } from '../../support/commits.ts';
 import { homeAt } from '../../../main/home/home.ts';
-import { mintRoutes } from '../../../main/practice/mint/routes.ts';
 import { Relay } from '../../../main/practice/relay/relay.ts';
 import { Store } from '../../../main/home/store/store.ts';
 // The wallet loads it on first use, which would take real time in the first seed only.
@@ -12,28 +11,38 @@ import '../../../main/wallet/core.ts';
 import { testConfig } from '../../support/config.ts';
 import { breachesOf, creditAgain } from '../invariants.ts';
 import { startBuyer } from './buyer.ts';
-import { buyer, GIT_BASE, newMint, ORIGIN, seller, service } from './cast.ts';
+import { buyer, GIT_BASE, MINTS, seller, service } from './cast.ts';
 import { startLife } from './life.ts';
+import { startMints } from './mints.ts';
+import { createBackups, redeemWrongAmounts, withdraw, withdrawEverywhere } from './operator.ts';
+import { resetEntropy } from './substitutes/entropy.ts';
 import { createWorld, DEAD } from './world.ts';
 
 const STORM_STEPS = 8;
 const CALM_STEP_MS = 15_000;
 const LONGEST_CALM_MS = 30 * 60_000;
 
-const configs = [1, 3].map((slots) =>
-  testConfig({
-    accepted_mints: [ORIGIN],
-    privacy: { service_pubkey: service.pubkey, git_base: GIT_BASE },
-    seller: {
-      slots,
-      rate_sats: 1,
-      accept_offers_only_from: [buyer.pubkey],
-      claim_open_pool: true,
-      claim_award_timeout_secs: 60,
-      max_offer_age_secs: 86_400,
-      offer_backfill_secs: 86_400,
-    },
-  }),
+const CAP_SATS = 300;
+
+/** In a third of the seeds the buyer is a stranger, under a cap that not all of the jobs fit. */
+const configs = [1, 3].flatMap((slots) =>
+  [true, true, false].map((isNamed) =>
+    testConfig({
+      accepted_mints: MINTS,
+      privacy: { service_pubkey: service.pubkey, git_base: GIT_BASE },
+      seller: {
+        slots,
+        rate_sats: 1,
+        accept_offers_only_from: isNamed ? [buyer.pubkey] : [],
+        accept_open_targeted: true,
+        claim_open_pool: true,
+        max_unpaid_sats: CAP_SATS,
+        claim_award_timeout_secs: 60,
+        max_offer_age_secs: 86_400,
+        offer_backfill_secs: 86_400,
+      },
+    }),
+  ),
 );
 
 let breaches: string[] = [];
@@ -43,18 +52,21 @@ process.on('unhandledRejection', (error) => {
 
 function setStage(world) {
   const rate = () => world.pick([0, 0.03, 0.15]);
-  const mint = newMint();
+  resetEntropy();
+  const config = world.pick(configs);
   const stage = {
     world,
-    mint,
+    ...startMints(world),
     breaches,
     rates: { drop: rate(), repeat: rate(), reorder: rate(), mint: 5 * rate(), git: 5 * rate() },
-    routes: mintRoutes(mint),
     relay: new Relay({ file: ':memory:', clock: world, rateLimits: world.pick([false, true]) }),
     refs: new Map(),
     store: new Store(':memory:'),
     home: homeAt(mkdtempSync(join(tmpdir(), 'bx-'))),
-    config: world.pick(configs),
+    config,
+    capSats: config.seller.accept_offers_only_from.length > 0 ? 0 : CAP_SATS,
+    owesFee: world.pick([false, true]),
+    restored: false,
     computer: { skewMs: 0 },
   };
   return { ...stage, ...startBuyer(stage) };
@@ -63,7 +75,7 @@ function setStage(world) {
 /** Keeps a seat running on the stage, and does to it what happens to a laptop. */
 function keepSeat(stage, plant) {
   const { world, store, relay, computer } = stage;
-  const seat = { life: startLife(stage), mishap };
+  const seat = { life: startLife(stage), mishap, crash };
   const crashRate = world.pick([0, 0.02, 0.08]);
 
   function crash(downMs) {
@@ -101,30 +113,53 @@ function keepSeat(stage, plant) {
   return seat;
 }
 
-async function play(stage, plant) {
-  const { world, computer, purchases, isIdle } = stage;
-  const seat = keepSeat(stage, plant);
-  for (let step = 0; step < STORM_STEPS; step++) {
-    await world.pass(world.between(1000, 20_000));
-    await world.pass(seat.mishap());
-  }
-  world.stormy = false;
-  computer.skewMs = 0;
-  world.note('CALM');
-
+/** Gives what is still wrong once the seat has settled, or has had long enough to. */
+async function settle(stage, seat) {
+  const { world, purchases, isIdle } = stage;
   let unsettled = [];
   for (let waited = 0; waited < LONGEST_CALM_MS; waited += CALM_STEP_MS) {
     await world.pass(CALM_STEP_MS);
-    const { slots } = seat.life;
+    const { slots, wallet, clock } = seat.life;
+    if (clock.alive) redeemWrongAmounts(wallet);
     unsettled = [
-      ...(isIdle() ? [] : ['the buyer is busy']),
+      ...(isIdle() && clock.alive ? [] : ['the buyer is busy']),
       ...(slots.free === slots.total ? [] : ['a slot is still taken']),
     ];
     if (unsettled.length > 0) continue;
     unsettled = breachesOf({ ...stage, seller: seller.pubkey, jobs: purchases });
     if (unsettled.length === 0) break;
   }
-  breaches.push(...unsettled);
+  return unsettled;
+}
+
+async function play(stage, plant) {
+  const { world, computer } = stage;
+  const seat = keepSeat(stage, plant);
+  const backups = world.pick([false, false, false, true]) && createBackups(stage);
+  for (let step = 0; step < STORM_STEPS; step++) {
+    await world.pass(world.between(1000, 20_000));
+    if (backups) backups.take();
+    const { clock, wallet } = seat.life;
+    if (clock.alive && wallet.balance().totalSats > 0 && world.strikes('withdrawal', 0.4)) {
+      withdraw(wallet, world.pick(MINTS)).catch(() => {});
+    }
+    await world.pass(seat.mishap());
+  }
+  world.stormy = false;
+  computer.skewMs = 0;
+  world.note('CALM');
+
+  breaches.push(...(await settle(stage, seat)));
+  if (breaches.length === 0 && backups && backups.canRestore()) {
+    seat.crash(1000);
+    backups.restore();
+    world.tally.push('old backup restored');
+    breaches.push(...(await settle(stage, seat)));
+  }
+  if (stage.mints.some(({ keptChange }) => keptChange)) {
+    await withdrawEverywhere(stage, seat.life.wallet);
+  }
+  if (stage.feePaid() > 0) world.tally.push('platform fee paid');
 
   let stopped = false;
   void seat.life.stop().then(() => (stopped = true));
@@ -140,7 +175,7 @@ export async function simulate(seed, { trace = false, plant = false }) {
   const stage = setStage(world);
   await play(stage, plant).catch((error) => breaches.push(String(error.stack)));
   const endings = stage.purchases.map(({ claim, fate }) => `job: ${claim ? fate : 'unsold'}`);
-  for (const part of [stage.relay, stage.store, stage.mint.records]) part.close();
+  for (const part of [stage.relay, stage.store, ...stage.mints.map(({ mint }) => mint.records)]) part.close();
   rmSync(stage.home.dir, { recursive: true });
   return { breaches, tally: [...world.tally, ...endings], digest: world.digest() };
 }

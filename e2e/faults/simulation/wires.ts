@@ -30,7 +30,7 @@ function callRoutes(routes, url, body) {
   });
 }
 
-export function createWires({ world, rates, relay, routes, refs }, clock) {
+export function createWires({ world, rates, relay, mints, answerAsFeeAddress, refs }, clock) {
   const cuts = new Set<(options) => void>();
 
   function carry(text, heading, { orderly, deliver }) {
@@ -103,8 +103,11 @@ export function createWires({ world, rates, relay, routes, refs }, clock) {
     listRefs: (signal) => askGit(signal, () => new Map(refs)),
     push: ({ signal }, { ref, commit }) =>
       askGit(signal, () => refs.has(ref) || refs.set(ref, commit)),
-    async askMint(url, { body, signal }) {
-      const answer = await call('mint', signal, () => callRoutes(routes, url, body));
+    async askServer(url, { body, signal }) {
+      const { routes } = mints.find((mint) => mint.url === url.origin) ?? {};
+      const answer = await call('mint', signal, () =>
+        routes ? callRoutes(routes, url, body) : { status: 200, json: answerAsFeeAddress(url) },
+      );
       world.note(`mint ${url.pathname} ${answer?.status}`);
       if (!answer) throw new Error('socket hang up');
       return answer;

@@ -23,6 +23,8 @@ export function createWorld(seed, { trace = false } = {}) {
   /** The next to fire is last. */
   let timers = [];
   let now = START_MS;
+  // The practice mint dates its quotes with it.
+  Date.now = () => now;
 
   const world = {
     stormy: true,

@@ -23,6 +23,7 @@ export interface MintOptions {
   dir?: string;
   /** For a new mint's first keyset. */
   inputFeePpk?: number;
+  seed?: string;
 }
 
 export const total = (items: { amount: number }[]) =>
@@ -38,10 +39,10 @@ export class Mint {
   statedNuts: Record<number, object> = {};
   #active: Keyset;
 
-  constructor({ dir, inputFeePpk = 0 }: MintOptions = {}) {
+  constructor({ dir, inputFeePpk = 0, seed }: MintOptions = {}) {
     this.records = new Records(dir);
     this.keysets = this.#recipes().map((recipe) => new Keyset(recipe));
-    this.#active = this.keysets.at(-1) ?? this.rotate({ inputFeePpk });
+    this.#active = this.keysets.at(-1) ?? this.rotate({ inputFeePpk, seed });
   }
 
   get active(): Keyset {
@@ -49,11 +50,8 @@ export class Mint {
   }
 
   /** Older keysets can still be spent, but sign nothing new. */
-  rotate({
-    inputFeePpk = this.#active.inputFeePpk,
-    finalExpiry,
-  }: Partial<KeysetRecipe> = {}): Keyset {
-    const recipe = { seed: randomBytes(32).toString('hex'), inputFeePpk, finalExpiry };
+  rotate({ seed = randomBytes(32).toString('hex'), inputFeePpk = this.#active.inputFeePpk, finalExpiry }: Partial<KeysetRecipe> = {}): Keyset {
+    const recipe = { seed, inputFeePpk, finalExpiry };
     this.records.set('keysets', [...this.#recipes(), recipe]);
     this.#active = new Keyset(recipe);
     this.keysets.push(this.#active);

@@ -13,5 +13,6 @@ export function resetEntropy(byte = 1) {
 globalThis.crypto.getRandomValues = (array) => array.fill(nonceByte);
 crypto.randomBytes = (length) =>
   crypto.createHash('shake256', { outputLength: length }).update(`${draws++}`).digest();
+crypto.randomUUID = () => `id-${draws++}`;
 crypto.randomInt = (limit) => Math.floor(Math.random() * limit);
 syncBuiltinESMExports();

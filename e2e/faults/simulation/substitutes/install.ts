@@ -6,6 +6,7 @@ import './entropy.ts';
 const SWAPS = [
   ['ws', 'main/market/relay/', 'transports.ts'],
   ['../platform/request-json.ts', 'main/wallet/mint-api.ts', 'transports.ts'],
+  ['../platform/request-json.ts', 'main/wallet/lnurl.ts', 'transports.ts'],
   ['./http.ts', 'main/git/push.ts', 'transports.ts'],
   ['@cashu/cashu-ts', 'main/', 'cashu.ts'],
   ['nostr-tools/nip44', 'main/', 'nostr.ts'],

@@ -6,5 +6,5 @@ export function WebSocket() {
 }
 WebSocket.OPEN = 1;
 
-export const requestJson = (url, reach) => reach.clock.wires.askMint(url, reach);
+export const requestJson = (url, reach) => reach.clock.wires.askServer(url, reach);
 export const listRefs = (_remote, _service, _token, signal) => plugged.wires.listRefs(signal);
