@@ -31,6 +31,12 @@ test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, asyn
     'job: paid twice over',
     'job: awarded late',
     'job: agent fails',
+    'job: paid with a tip',
+    'job: paid in two parts',
+    'job: forgeries first',
+    'withdrawal',
+    'platform fee paid',
+    'old backup restored',
   ];
   expect(expected.filter((what) => !(tally[what] >= 10))).toEqual([]);
   expect(tally['job: unsold']).toBeLessThan(tally['job: paid'] / 2);
@@ -48,5 +54,15 @@ test('it catches a planted double credit', { timeout: 600_000 }, async () => {
   const { failures } = await simulate('1', '20', '--plant');
   const breaches = failures.flatMap((failure) => failure.breaches).join('\n');
   expect(breaches).toMatch(/has 2 credits/);
-  expect(breaches).toMatch(/the wallet holds \d+ sats, and earned/);
+  expect(breaches).toMatch(/the wallet holds \d+ sats, and the mint owes/);
+});
+
+test.each([
+  ['no-credit-by-hand', ['1', '40'], /is booked at 0 sats/],
+  ['one-stop-for-all-mints', ['1', '40'], /a withdrawal from a sound mint gave: Spending has stopped/],
+  ['late-award-ignores-cap', ['1', '40'], /unpaid work passed the cap/],
+  ['restored-seat-works-again', ['1', '40'], /was done again/],
+])('it catches %s when that fault is put back', async (fault, seeds, breach) => {
+  const { failures } = await simulate(...seeds, '--put-back', fault);
+  expect(failures.flatMap(({ breaches }) => breaches).join('\n')).toMatch(breach);
 });

@@ -97,9 +97,13 @@ export function melt(
   });
 }
 
-export function send(context: CommandContext, sats: number, { mint }: { mint?: string }) {
+export function send(
+  context: CommandContext,
+  sats: number,
+  { mint, spendOwedFee }: { mint?: string; spendOwedFee?: boolean },
+) {
   return withWallet(context, async (client) => {
-    const sent = await client.request('sendToken', { sats, mint });
+    const sent = await client.request('sendToken', { sats, mint, spendOwedFee });
     const transfer = await awaitOutcome(context, client, sent.transfer);
     const outcome = words.outcomeText(`Transfer ${transfer.id}: a token for`, transfer);
     if (transfer.state !== 'unclaimed') return print(context, transfer, outcome);
@@ -165,5 +169,13 @@ export function restore(context: CommandContext, { mint }: { mint?: string }): P
     if (mints.some(({ error }) => error)) context.fail();
     const text = `${words.restoreText(mints)}\nBalance: ${words.balanceText(after)}`;
     print(context, { totalSats: after.totalSats, mints }, text);
+  });
+}
+
+export function backupFee(context: CommandContext, answer: 'paid' | 'unpaid'): Promise<void> {
+  return withWallet(context, async (client) => {
+    await client.request('settleFeeInDoubt', answer === 'paid');
+    const balance = await client.request('balance');
+    print(context, balance, words.balanceText(balance));
   });
 }

@@ -16,9 +16,11 @@ const sats = (amount: number) => count(amount, 'sat');
 export function balanceText(balance: Balance): string {
   const asides: [number, string][] = [
     [balance.feeOwedSats, 'of it owed as platform fee'],
+    [balance.feeInDoubtSats ?? 0, 'of that fee may have been paid since the backup (see "wallet backup-fee")'],
     [balance.incomingSats, 'more being redeemed'],
     [balance.outgoingSats, 'more tied up in a pending payment (see "wallet history")'],
     [balance.heldSats, 'more held (see "wallet held")'],
+    ...balance.mints.map(({ url, expiredSats = 0 }): [number, string] => [expiredSats, `more expired at ${oneLine(url)}, and lost`]),
   ];
   return [
     sats(balance.totalSats),
@@ -80,7 +82,7 @@ export function heldText(payments: HeldPayment[]): string {
 
 export function quoteText(quote: WithdrawalQuote): string {
   const route = `from ${mintHost(quote.mint)} to ${oneLine(quote.destination, 60)}`;
-  return `${sats(quote.sats)} ${route}, plus at most ${sats(quote.maxFeeSats)} in fees.`;
+  return `${sats(quote.sats)} ${route}, plus at most ${sats(quote.maxFeeSats)} in fees. ${quote.notice ?? ''}`.trim();
 }
 
 export function outcomeText(verb: string, { id, state, reason, ...transfer }: Transfer): string {

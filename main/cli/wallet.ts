@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import type { CommandContext } from './context.ts';
 import { contextOf, wholeNumber } from './program.ts';
 
@@ -41,7 +41,11 @@ export function addWalletCommands(program: Command): void {
   command('send', 'make a Cashu token')
     .argument('<sats>', 'its amount', wholeNumber)
     .addOption(fromMint())
+    .option('--spend-owed-fee', 'send it even if too little is left for the platform fee')
     .action(action((all) => all.send));
+  command('backup-fee', 'say whether the platform fee that a restored backup owed was paid since')
+    .addArgument(new Argument('<answer>').choices(['paid', 'unpaid']))
+    .action(action((all) => all.backupFee));
   withId('token', 'show an unclaimed token again', 'history').action(action((all) => all.token));
   withId('take-back', 'cancel an unclaimed token', 'history').action(action((all) => all.takeBack));
   command('receive', 'take in a Cashu token')

@@ -9,7 +9,8 @@ async function interrupted(fault, options = {}) {
   const mint = await testMint({ inputFeePpk: 100 });
   const seat = testWallet([mint], options);
   const payment = await seat.payment(100);
-  mint.proxy.fail(/swap/, fault);
+  // The wallet waits out a short rate limit by itself.
+  mint.proxy.fail(/swap/, fault, fault.status === 429 ? 4 : 1);
   await seat.take(payment);
   expect(seat.last()).toMatchObject({ state: 'pending', reason: { sentence: expect.any(String) } });
   expect(seat.wallet.balance()).toMatchObject({ totalSats: 0, incomingSats: 100 });
@@ -38,10 +39,8 @@ describe('a swap whose outcome is unknown', () => {
   ])('is sent again with the same outputs after %j', async (fault) => {
     const seat = await interrupted(fault);
     await expectCredited(seat);
-    const [first, second] = seat.mint.proxy
-      .seen(/swap/)
-      .map(({ body }) => JSON.parse(body).outputs);
-    expect(second).toEqual(first);
+    const sent = seat.mint.proxy.seen(/swap/).map(({ body }) => JSON.parse(body).outputs);
+    expect([sent.length > 1, sent.at(-1)]).toEqual([true, sent[0]]);
   });
 
   test('is credited once when the lost request lands just before the repeat', async () => {

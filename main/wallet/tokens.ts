@@ -31,7 +31,7 @@ export async function send(
   requireSoundBooks(context, mint);
   const notice = !spendOwedFee && feeNotice(context, mint, sats);
   if (notice) {
-    throw new Problem('fee_owed', notice, { fix: 'Send less, or choose to spend the fee too.' });
+    throw new Problem('fee_owed', notice, { fix: 'Send less, or pass --spend-owed-fee.' });
   }
   const transfer = await carryOut(context, mint, () => {
     const coins = coinsFor(context, mint, sats);

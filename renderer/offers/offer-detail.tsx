@@ -13,6 +13,7 @@ import { Facts, Tabs } from '../ui/layout.tsx';
 import { RawEvent } from '../ui/raw-event.tsx';
 import { Empty, Loaded } from '../ui/status.tsx';
 import { Countdown, useIsBefore } from '../ui/time.tsx';
+import { JobPayments } from './job-payments.tsx';
 import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const EVENT_NAMES: Record<number, string | undefined> = {
@@ -150,6 +151,7 @@ function Detail({ offer }: { offer: OfferDetail }) {
           <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
         </div>
         <p className="soft">{wordsFor(reasonFor(offer))}</p>
+        {offer.trade && offer.trade.state !== 'paid' && <JobPayments offerId={offer.id} />}
         <Actions offer={offer} />
       </header>
       <Tabs

@@ -1,13 +1,53 @@
 import { CircleCheck } from 'lucide-react';
-import type { MintBalance } from '../../preload/contract.ts';
+import type { Debt, Debtor, MintBalance } from '../../preload/contract.ts';
 import { buyerName, buyerRecord } from '../offers/offer-words.tsx';
 import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
-import { sats } from '../ui/format.ts';
+import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
+import { moment, sats } from '../ui/format.ts';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
+import { JobLink } from './job-link.tsx';
+
+function WriteOff({ debt, onClose }: Closable & { debt: Debt }) {
+  const writeOff = () => ask('writeOff', debt.offerId).then(onClose);
+  return (
+    <Dialog title="Write off this debt?" submit="Write off" onSubmit={writeOff} onClose={onClose}>
+      <p>
+        The {sats(debt.unpaidSats)} will no longer count against the buyer’s cap. If they pay after
+        all, the payment is still redeemed.
+      </p>
+    </Dialog>
+  );
+}
+
+function UnpaidJobs({ debtors }: { debtors: Debtor[] }) {
+  const debts = debtors.flatMap(({ pubkey, jobs }) =>
+    jobs.map((job) => ({ ...job, buyer: pubkey })),
+  );
+  return (
+    <Table
+      label="Unpaid jobs"
+      rows={debts}
+      keyOf={({ offerId }) => offerId}
+      columns={[
+        { name: 'Job', fit: 'wrap', cell: (debt) => <JobLink offerId={debt.offerId} job={debt} /> },
+        { name: 'Delivered', cell: ({ deliveredAt }) => moment(deliveredAt) },
+        { name: 'Unpaid', fit: 'number', cell: ({ unpaidSats }) => sats(unpaidSats) },
+        {
+          name: 'Action',
+          cell: (debt) => (
+            <DialogButton dialog={(onClose) => <WriteOff debt={debt} onClose={onClose} />}>
+              Write off…
+            </DialogButton>
+          ),
+        },
+      ]}
+    />
+  );
+}
 
 export function Debtors() {
   return (
@@ -40,6 +80,7 @@ export function Debtors() {
                 },
               ]}
             />
+            <UnpaidJobs debtors={debtors} />
             <div className="row table-footer">
               <span className="soft small grow">
                 A buyer’s new offers wait once their unpaid work would pass your cap.
@@ -64,9 +105,11 @@ export function Mints({ mints }: { mints: MintBalance[] }) {
           {
             name: 'Mint',
             fit: 'wide',
-            cell: ({ url, configured }) => (
+            cell: ({ url, configured, halted, expiredSats }) => (
               <>
                 {url} {!configured && <Chip tone="warn">Not in your settings</Chip>}
+                {halted && <Chip tone="bad">Spending stopped</Chip>}
+                {expiredSats && <Chip tone="bad">{sats(expiredSats)} expired and lost</Chip>}
               </>
             ),
           },

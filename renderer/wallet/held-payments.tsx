@@ -5,6 +5,7 @@ import { type Closable, Dialog, DialogButton } from '../ui/dialog.tsx';
 import { count, moment, number, shortened } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, Empty } from '../ui/status.tsx';
+import { JobLink } from './job-link.tsx';
 import { tellOutcome } from './outcome.ts';
 import { PagedTable } from './paged.tsx';
 
@@ -35,6 +36,18 @@ function Redeem({ payment, onClose }: Closable & { payment: HeldPayment }) {
   );
 }
 
+function Dismiss({ payment, onClose }: Closable & { payment: HeldPayment }) {
+  const dismiss = () => ask('dismissHeld', payment.id).then(onClose);
+  return (
+    <Dialog title="Dismiss this payment?" submit="Dismiss" onSubmit={dismiss} onClose={onClose}>
+      <p>
+        The {amountOf(payment)} will not be redeemed. It stays under Transfers, and{' '}
+        <code>boxseat wallet redeem {payment.id}</code> can still take it in.
+      </p>
+    </Dialog>
+  );
+}
+
 export function HeldPayments() {
   return (
     <PagedTable
@@ -48,14 +61,28 @@ export function HeldPayments() {
       }
       columns={[
         { name: 'When', cell: ({ at }) => <span className="soft figure">{moment(at)}</span> },
-        { name: 'Why it is held', fit: 'wrap', cell: ({ reason }) => reason.sentence },
+        {
+          name: 'Why it is held',
+          fit: 'wrap',
+          cell: (payment) => (
+            <>
+              {payment.reason.sentence}
+              <JobLink {...payment} />
+            </>
+          ),
+        },
         { name: 'Amount', fit: 'number', cell: amountOf },
         {
           name: 'Action',
           cell: (payment) => (
-            <DialogButton dialog={(onClose) => <Redeem payment={payment} onClose={onClose} />}>
-              Redeem…
-            </DialogButton>
+            <div className="row">
+              <DialogButton dialog={(onClose) => <Redeem payment={payment} onClose={onClose} />}>
+                Redeem…
+              </DialogButton>
+              <DialogButton dialog={(onClose) => <Dismiss payment={payment} onClose={onClose} />}>
+                Dismiss…
+              </DialogButton>
+            </div>
           ),
         },
       ]}

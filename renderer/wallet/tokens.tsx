@@ -37,12 +37,14 @@ export function Send({ mints, onClose }: Closable & { mints: MintBalance[] }) {
   const [amount, setAmount] = useState('');
   const [mint, setMint] = useState('');
   const [transferId, setTransferId] = useState<number>();
+  const [feeWarning, setFeeWarning] = useState<string>();
   if (transferId !== undefined) return <SentToken transferId={transferId} onClose={onClose} />;
 
   const send = async () => {
     const { transfer } = await ask('sendToken', {
       sats: requireWhole(amount, 'The amount'),
       mint: mint || undefined,
+      spendOwedFee: !!feeWarning,
     });
     if (transfer.state === 'unclaimed') {
       tell(`Made a token for ${sats(transfer.sats)}. It is kept under Transfers.`);
@@ -51,17 +53,32 @@ export function Send({ mints, onClose }: Closable & { mints: MintBalance[] }) {
     tellOutcome(transfer, 'Sent');
     onClose();
   };
+  const sendOrWarn = () =>
+    send().catch((error: unknown) => {
+      if (reasonOf(error).code !== 'fee_owed') throw error;
+      setFeeWarning(reasonOf(error).sentence);
+    });
+  const edit = (set: (typed: string) => void) => (typed: string) => {
+    set(typed);
+    setFeeWarning(undefined);
+  };
   return (
-    <Dialog title="Send a Cashu token" submit="Make the token" onSubmit={send} onClose={onClose}>
+    <Dialog
+      title="Send a Cashu token"
+      submit={feeWarning ? 'Make it anyway' : 'Make the token'}
+      onSubmit={sendOrWarn}
+      onClose={onClose}
+    >
       <TextField
         label="Amount"
         hint="A token is text that any Cashu wallet can redeem."
         unit="sats"
         required
         value={amount}
-        onChange={setAmount}
+        onChange={edit(setAmount)}
       />
-      <MintField mints={mints} value={mint} onChange={setMint} />
+      <MintField mints={mints} value={mint} onChange={edit(setMint)} />
+      {feeWarning && <Callout tone="warn">{feeWarning}</Callout>}
     </Dialog>
   );
 }

@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { hostOf, moment, number, shortened } from '../ui/format.ts';
 import { Chip, Empty, type Tone } from '../ui/status.tsx';
+import { JobLink } from './job-link.tsx';
 import { tellOutcome } from './outcome.ts';
 import { PagedTable } from './paged.tsx';
 import { SentToken } from './tokens.tsx';
@@ -31,7 +32,7 @@ const STATES: Record<Transfer['state'], [name: string, tone: Tone]> = {
   taken_back: ['Taken back', 'neutral'],
 };
 
-function What({ id, kind, state, mint, destination, reason }: Transfer) {
+function What({ id, kind, state, mint, destination, reason, offerId, job }: Transfer) {
   const retired = useRetired();
   const takeBack = async () => tellOutcome(await ask('takeBack', id), 'Took back');
   return (
@@ -41,6 +42,7 @@ function What({ id, kind, state, mint, destination, reason }: Transfer) {
         <span className="soft">
           {destination ? `to ${shortened(destination, 16)}` : `at ${hostOf(mint)}`}
         </span>
+        <JobLink offerId={offerId} job={job} />
         {reason && <p className="soft small">{wordsFor(reason)}</p>}
       </div>
       {state === 'unclaimed' && !retired && (

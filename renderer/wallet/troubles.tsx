@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Balance } from '../../preload/contract.ts';
 import { go } from '../state/app.ts';
+import { ask } from '../state/bridge.ts';
 import { wordsFor } from '../state/plain-words.ts';
 import { Button } from '../ui/button.tsx';
 import { sats } from '../ui/format.ts';
@@ -8,7 +9,7 @@ import { Callout, ReasonCallout } from '../ui/status.tsx';
 
 /** What in the wallet needs the operator, each with the way to where it is dealt with. */
 export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atHeld?: boolean }) {
-  const { halted, feeTrouble, feeOwedSats, sweepTrouble, heldSats } = props.balance;
+  const { halted, feeTrouble, feeOwedSats, feeInDoubtSats, sweepTrouble, heldSats } = props.balance;
   return (
     <>
       <ReasonCallout reason={halted} action={props.onHalt} />
@@ -16,6 +17,20 @@ export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atH
         <Callout tone="warn">
           <strong>The platform fee of {sats(feeOwedSats)} could not be paid.</strong>{' '}
           {wordsFor(feeTrouble)} Boxseat keeps trying, and you need do nothing.
+        </Callout>
+      )}
+      {feeInDoubtSats && (
+        <Callout
+          tone="warn"
+          action={
+            <>
+              <Button onClick={() => ask('settleFeeInDoubt', true)}>It was paid</Button>
+              <Button onClick={() => ask('settleFeeInDoubt', false)}>Pay it now</Button>
+            </>
+          }
+        >
+          <strong>The backup owed {sats(feeInDoubtSats)} of platform fee.</strong> The seat that it
+          came from may have paid that since, so Boxseat waits for your word.
         </Callout>
       )}
       {sweepTrouble && (

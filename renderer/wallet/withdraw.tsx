@@ -6,6 +6,7 @@ import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { hostOf, sats, shortened } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
+import { Callout } from '../ui/status.tsx';
 import { Countdown, useIsBefore } from '../ui/time.tsx';
 import { optionalSats } from '../ui/typed-values.ts';
 import { MintField } from './mint-field.tsx';
@@ -46,6 +47,7 @@ function Confirm({ quote, onRequote, onBack, onClose }: ConfirmProps) {
           'This quote': used ? 'Used' : <Countdown to={quote.expiresAt} />,
         }}
       />
+      {quote.notice && <Callout tone="warn">{quote.notice}</Callout>}
       <p className="soft">What the fees do not use comes back. A payment cannot be undone.</p>
     </Dialog>
   );

@@ -15,7 +15,7 @@ const LANES = ['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open'];
 const JOBS = [
   { atSecs: 1, coins: [2, 128] },
   { atSecs: 2, coins: [2, 256] },
-  { atSecs: 45, coins: [64, 1] },
+  { atSecs: 45, coins: [64, 2] },
 ];
 
 export const ORIGIN = 'http://127.0.0.1:9';

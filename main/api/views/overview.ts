@@ -32,6 +32,8 @@ export interface SeatOverview {
   /** Those, and open claims: what a stop waits for. */
   unfinished: number;
   backedUpAt?: number;
+  /** Added since the last backup, which would therefore miss their money. */
+  mintsNotBackedUp: string[];
   move?: MoveView;
   warnings: string[];
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { explain } from '../../platform/problem.ts';
 import { type Home, homeAt } from '../../home/home.ts';
 import { type HostedMarket, isHostedRelay } from '../../home/config/hosted-market.ts';
-import { BACKED_UP_AT } from '../../home/archive/last-backup.ts';
+import { BACKED_UP_AT, mintsMissingFromBackup } from '../../home/archive/last-backup.ts';
 import type { NodeOptions, SellerNode } from '../node.ts';
 import { workLeft } from '../move/work-left.ts';
 import type { Lane } from '../../protocol/job.ts';
@@ -89,7 +89,9 @@ export function describeSeat({ node, move, practice }: OpenSeat, warnings: strin
     status,
     balanceSats: balance.totalSats,
     walletNeedsLook:
-      balance.heldSats > 0 || !!(balance.halted ?? balance.feeTrouble ?? balance.sweepTrouble),
+      balance.heldSats > 0 ||
+      !!balance.feeInDoubtSats ||
+      !!(balance.halted ?? balance.feeTrouble ?? balance.sweepTrouble),
     deliveryPath: node.deliveryPath,
     sandboxMode: node.sandbox.mode,
     agents: node.agents.statuses(),
@@ -99,6 +101,7 @@ export function describeSeat({ node, move, practice }: OpenSeat, warnings: strin
     busy: status.runningJobs + local.total,
     unfinished: workLeft(node),
     backedUpAt: node.store.fact<number>(BACKED_UP_AT),
+    mintsNotBackedUp: practice ? [] : mintsMissingFromBackup(node.store, node.config()),
     move: move.view,
     warnings: [...warnings, ...(node.practiceFallback ? [explain(node.practiceFallback)] : [])],
   };
