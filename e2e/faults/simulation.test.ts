@@ -58,10 +58,14 @@ test('it catches a planted double credit', { timeout: 600_000 }, async () => {
 });
 
 test.each([
-  ['no-credit-by-hand', ['1', '40'], /is booked at 0 sats/],
-  ['one-stop-for-all-mints', ['1', '40'], /a withdrawal from a sound mint gave: Spending has stopped/],
-  ['late-award-ignores-cap', ['1', '40'], /unpaid work passed the cap/],
-  ['restored-seat-works-again', ['1', '40'], /was done again/],
+  ['no-credit-by-hand', ['1', '20'], /is booked at 0 sats/],
+  [
+    'one-stop-for-all-mints',
+    ['1', '50'],
+    /a withdrawal from a sound mint gave: Spending has stopped/,
+  ],
+  ['late-award-ignores-cap', ['40', '100'], /unpaid work passed the cap/],
+  ['restored-seat-works-again', ['1', '30'], /was done again/],
 ])('it catches %s when that fault is put back', async (fault, seeds, breach) => {
   const { failures } = await simulate(...seeds, '--put-back', fault);
   expect(failures.flatMap(({ breaches }) => breaches).join('\n')).toMatch(breach);

@@ -16,11 +16,17 @@ const sats = (amount: number) => count(amount, 'sat');
 export function balanceText(balance: Balance): string {
   const asides: [number, string][] = [
     [balance.feeOwedSats, 'of it owed as platform fee'],
-    [balance.feeInDoubtSats ?? 0, 'of that fee may have been paid since the backup (see "wallet backup-fee")'],
+    [
+      balance.feeInDoubtSats ?? 0,
+      'of that fee may have been paid since the backup (see "wallet backup-fee")',
+    ],
     [balance.incomingSats, 'more being redeemed'],
     [balance.outgoingSats, 'more tied up in a pending payment (see "wallet history")'],
     [balance.heldSats, 'more held (see "wallet held")'],
-    ...balance.mints.map(({ url, expiredSats = 0 }): [number, string] => [expiredSats, `more expired at ${oneLine(url)}, and lost`]),
+    ...balance.mints.map(({ url, expiredSats = 0 }): [number, string] => [
+      expiredSats,
+      `more expired at ${oneLine(url)}, and lost`,
+    ]),
   ];
   return [
     sats(balance.totalSats),

@@ -21,7 +21,9 @@ export function bookIfRedeemedEarlier(context: Context, payment: TransferRecord)
   if (!proofs.every(({ secret }) => isLockedOnlyTo(pubkey, secret))) return false;
   store.transaction(() => {
     dropAttempt(context, id);
-    credits.add(transfers.update(id, { state: 'done', sealed: undefined, reason: REDEEMED_EARLIER }));
+    credits.add(
+      transfers.update(id, { state: 'done', sealed: undefined, reason: REDEEMED_EARLIER }),
+    );
   });
   return true;
 }

@@ -9,7 +9,11 @@ import { FEE_ORIGIN, MINTS, newMint } from './cast.ts';
 function startMint(world, url) {
   const mint = newMint(url);
   const lightning = new PlayLightning(mint);
-  const [sign, mark, melt] = [mint.sign.bind(mint), mint.mark.bind(mint), lightning.melt.bind(lightning)];
+  const [sign, mark, melt] = [
+    mint.sign.bind(mint),
+    mint.mark.bind(mint),
+    lightning.melt.bind(lightning),
+  ];
   const shown = new Map();
   const quotes = new Set();
   let signedSats = 0;
@@ -17,6 +21,7 @@ function startMint(world, url) {
     url,
     mint,
     routes: mintRoutes(mint, lightning),
+    turnedBad: false,
     keptChange: false,
     /** What it has signed for the seat, less what the seat has spent. Buyers' ecash is locked. */
     owedToSeat() {
@@ -43,7 +48,8 @@ function startMint(world, url) {
   lightning.melt = (id, inputs, blanks) => {
     const isSlow = world.strikes('Lightning slow', 0.25);
     const fails = world.strikes('Lightning fails', 0.15);
-    const cheats = url !== MINTS[0] && world.strikes('mint keeps the change', 0.3);
+    const cheats =
+      place.turnedBad || (url !== MINTS[0] && world.strikes('mint keeps the change', 0.3));
     const ending = fails ? 'UNPAID' : 'PAID';
     lightning.outcome = isSlow ? 'PENDING' : ending;
     const answer = melt(id, inputs, cheats ? [] : blanks);
@@ -67,7 +73,11 @@ export function startMints(world) {
   return {
     mints,
     feePaid: () =>
-      total(mints.flatMap((one) => one.invoicesPaid()).filter(({ request }) => feeInvoices.has(request))),
+      total(
+        mints
+          .flatMap((one) => one.invoicesPaid())
+          .filter(({ request }) => feeInvoices.has(request)),
+      ),
     answerAsFeeAddress({ pathname, searchParams }) {
       const terms = { tag: 'payRequest', minSendable: 1000, maxSendable: 1e9 };
       if (pathname !== '/invoice') return { ...terms, callback: `${FEE_ORIGIN}/invoice` };

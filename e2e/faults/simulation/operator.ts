@@ -16,10 +16,10 @@ export function redeemWrongAmounts(wallet) {
   }
 }
 
-/** Every mint that has not itself been stopped must still pay. */
-export async function withdrawEverywhere({ world, breaches }, wallet) {
-  for (const { url, sats, halted } of wallet.balance().mints) {
-    if (halted || sats < 2 * WITHDRAWAL_SATS) continue;
+/** Every mint that kept to its quotes must still pay. */
+export async function withdrawEverywhere({ world, breaches, mints }, wallet) {
+  for (const { url, sats } of wallet.balance().mints.toReversed()) {
+    if (mints.find((one) => one.url === url).keptChange || sats < 2 * WITHDRAWAL_SATS) continue;
     let outcome = 'no answer';
     withdraw(wallet, url).then(
       ({ state }) => (outcome = state),

@@ -6,7 +6,11 @@ import { putBack } from './substitutes/old-faults.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { trace: { type: 'boolean' }, plant: { type: 'boolean' }, 'put-back': { type: 'string' } },
+  options: {
+    trace: { type: 'boolean' },
+    plant: { type: 'boolean' },
+    'put-back': { type: 'string' },
+  },
 });
 const [first = 1, last = first] = positionals.map(Number);
 if (values['put-back']) putBack(values['put-back']);

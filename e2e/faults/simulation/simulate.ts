@@ -156,7 +156,9 @@ async function play(stage, plant) {
     world.tally.push('old backup restored');
     breaches.push(...(await settle(stage, seat)));
   }
-  if (stage.mints.some(({ keptChange }) => keptChange)) {
+  if (breaches.length === 0 && seat.life.wallet.balance().mints.every(({ sats }) => sats > 0)) {
+    stage.mints[1].turnedBad = true;
+    world.tally.push('one of two mints turned bad');
     await withdrawEverywhere(stage, seat.life.wallet);
   }
   if (stage.feePaid() > 0) world.tally.push('platform fee paid');
@@ -175,7 +177,8 @@ export async function simulate(seed, { trace = false, plant = false }) {
   const stage = setStage(world);
   await play(stage, plant).catch((error) => breaches.push(String(error.stack)));
   const endings = stage.purchases.map(({ claim, fate }) => `job: ${claim ? fate : 'unsold'}`);
-  for (const part of [stage.relay, stage.store, ...stage.mints.map(({ mint }) => mint.records)]) part.close();
+  for (const part of [stage.relay, stage.store, ...stage.mints.map(({ mint }) => mint.records)])
+    part.close();
   rmSync(stage.home.dir, { recursive: true });
   return { breaches, tally: [...world.tally, ...endings], digest: world.digest() };
 }

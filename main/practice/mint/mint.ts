@@ -50,7 +50,11 @@ export class Mint {
   }
 
   /** Older keysets can still be spent, but sign nothing new. */
-  rotate({ seed = randomBytes(32).toString('hex'), inputFeePpk = this.#active.inputFeePpk, finalExpiry }: Partial<KeysetRecipe> = {}): Keyset {
+  rotate({
+    seed = randomBytes(32).toString('hex'),
+    inputFeePpk = this.#active.inputFeePpk,
+    finalExpiry,
+  }: Partial<KeysetRecipe> = {}): Keyset {
     const recipe = { seed, inputFeePpk, finalExpiry };
     this.records.set('keysets', [...this.#recipes(), recipe]);
     this.#active = new Keyset(recipe);

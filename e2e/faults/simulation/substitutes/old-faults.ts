@@ -15,7 +15,7 @@ export function putBack(name) {
     load(url, context, load) {
       const loaded = load(url, context);
       if (!url.endsWith(`/main/${file}`)) return loaded;
-      const source = String(loaded.source);
+      const source = Buffer.from(loaded.source).toString();
       if (!source.includes(mended)) throw new Error(`${file} no longer holds "${mended}".`);
       return { ...loaded, source: source.replace(mended, faulty) };
     },
