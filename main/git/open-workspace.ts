@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Problem, reasonOf } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
 import { openContainerFolder } from './container-folder.ts';
@@ -15,6 +16,8 @@ import type { Scratch } from './scratch.ts';
 import type { WorkFolder } from './work-folder.ts';
 import { type PreparedSources, prepareSources } from './sources.ts';
 import type { Workspace, WorkspaceSpec } from './workspace.ts';
+
+const PAUSE_AFTER_PUSH_MS = 50;
 
 const GIT_TRIES = 3;
 const LARGEST_CHANGE_BYTES = 1024 * MIB;
@@ -110,6 +113,7 @@ export async function openWorkspace(
   const { context, pusher, scratch, repo, workDir } = parts;
   const { folder, prepared } = await openWithRetries(parts, spec);
   const { destination } = spec;
+  let pushed = false;
   const isLfsReadOnly =
     prepared.usesLfs && destination && (await refusesLfs(context, destination.url));
   const save = <T>(action: () => Promise<T>) =>
@@ -136,7 +140,12 @@ export async function openWorkspace(
         );
       }
       await pusher.push({ repo, commit, to, attempt: folder.attempt }, spec);
+      pushed = true;
     },
-    close: () => folder.box.close().finally(() => scratch.discard(workDir)),
+    async close() {
+      // Starting `rm` holds up the process, and a buyer's next offer often follows the result at once.
+      if (pushed) await delay(PAUSE_AFTER_PUSH_MS);
+      await folder.box.close().finally(() => scratch.discard(workDir));
+    },
   };
 }

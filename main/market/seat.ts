@@ -107,8 +107,7 @@ export function createSeat(parts: SeatParts): Seat {
   }
 
   function checkServices(): void {
-    remoteWatch.checkNow();
-    mintWatch.checkNow();
+    for (const watch of [remoteWatch, mintWatch]) watch.checkSoon();
   }
 
   function resume(): void {

@@ -5,6 +5,7 @@ import type { SeatContext } from './context.ts';
 
 type WatchParts = Pick<SeatContext, 'clock' | 'relay' | 'holds' | 'stopping'>;
 
+const SOON_MS = 50;
 const HEALTHY_CHECK_MS = 60_000;
 const LONGEST_RETRY_MS = 30_000;
 // One lost request is no outage, and a new seat's repository takes a moment to appear.
@@ -32,6 +33,13 @@ export class ServiceWatch {
     context.stopping.signal.addEventListener('abort', () => this.#cancelNext?.());
   }
 
+  /** A check loads libraries the first time, so a heartbeat or a claim that is due goes before it. */
+  checkSoon(): void {
+    if (this.#context.stopping.signal.aborted) return;
+    this.#cancelNext?.();
+    this.#cancelNext = this.#context.clock.after(SOON_MS, () => this.checkNow());
+  }
+
   /** Goes on by itself while the relay is online. Without it, the whole network may be gone. */
   checkNow(): void {
     const { relay, stopping } = this.#context;
@@ -50,6 +58,7 @@ export class ServiceWatch {
     if (stopping.signal.aborted) return;
     this.#failures = failure ? this.#failures + 1 : 0;
     const waitMs = failure ? backoffMs(this.#failures, LONGEST_RETRY_MS) : HEALTHY_CHECK_MS;
+    this.#cancelNext?.();
     this.#cancelNext = clock.after(waitMs, () => this.checkNow());
     if (!failure) return holds.set(this.#hold, false);
     if (this.#failures < FAILURES_BEFORE_HOLD && !CLEAR_REFUSALS.includes(failure.code)) return;

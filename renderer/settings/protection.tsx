@@ -13,18 +13,25 @@ import { ShowFile } from './show-file.tsx';
 type KeyStatus = OutputOf<'keyStatus'>;
 
 function Backup({ backedUpAt }: { backedUpAt?: number }) {
+  const newMints = useSeat()?.mintsNotBackedUp ?? [];
+  const state =
+    newMints.length > 0 ? <Chip tone="warn">Out of date</Chip> : <Chip tone="good">Verified</Chip>;
+  const reach =
+    newMints.length > 0
+      ? `It does not know ${newMints.join(' or ')}, and would miss the money there. Make a new one.`
+      : 'It finds the whole balance, however old it is, until you add a mint.';
   return (
     <ActionRow
       name="Backup"
-      chip={backedUpAt ? <Chip tone="good">Verified</Chip> : <Chip tone="warn">None yet</Chip>}
+      chip={backedUpAt ? state : <Chip tone="warn">None yet</Chip>}
       hint={
         backedUpAt
-          ? `Last made ${moment(backedUpAt)}. An old backup still finds the whole balance.`
+          ? `Last made ${moment(backedUpAt)}. ${reach}`
           : 'One encrypted file with the key, the settings and the records. Without it, a lost disk is a lost balance.'
       }
     >
       <DialogButton
-        kind={backedUpAt ? 'plain' : 'primary'}
+        kind={backedUpAt && newMints.length === 0 ? 'plain' : 'primary'}
         dialog={(onClose) => (
           <NewPassphraseDialog
             title="Back up this seat"

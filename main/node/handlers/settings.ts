@@ -30,7 +30,13 @@ function readSettings(home: Home): SettingsView {
 
 export const settingHandlers: Handlers<typeof settingRequests> = {
   settings: ({ home }) => readSettings(home),
-  saveSettings: (operator, patch) => operator.saveSettings(patch as ConfigPatch),
+  async saveSettings(operator, patch) {
+    const sweepTo = (patch as ConfigPatch).wallet?.sweep_to;
+    if (sweepTo && sweepTo !== operator.openNode?.config().wallet.sweep_to) {
+      await operator.openNode?.wallet.checkSweepAddress(sweepTo);
+    }
+    return operator.saveSettings(patch as ConfigPatch);
+  },
   testSandbox: async ({ node: { sandbox } }) => ({
     ...(await sandbox.selfTest()),
     unenforced: await sandbox.unenforced(),
