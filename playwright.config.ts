@@ -1,8 +1,13 @@
 import { defineConfig } from '@playwright/test';
 
+const QUICK = 'practice.spec.ts';
+
 export default defineConfig({
   testDir: 'e2e/desktop',
-  testMatch: '*.spec.ts',
+  projects: [
+    { name: 'quick', testMatch: QUICK },
+    { name: 'full', testMatch: '*.spec.ts', testIgnore: QUICK },
+  ],
   // The tests share one display and one notification daemon.
   workers: 1,
   // Deadlines this long catch only a hang.

@@ -12,7 +12,17 @@ import { openWindow, whyNoWindow } from './lib/window.js';
 const [taskName = '', ...args] = process.argv.slice(2);
 
 /** @type {Record<string, () => void | Promise<void>>} */
-const tasks = { build, start, test, drift, bench, check, format, package: makeInstallers };
+const tasks = {
+  build,
+  start,
+  test: () => test('quick'),
+  'test:full': () => test('full'),
+  drift,
+  bench,
+  check,
+  format,
+  package: makeInstallers,
+};
 
 async function build() {
   const { default: buildHelpers } = await import('./lib/helpers.js');
@@ -46,29 +56,31 @@ async function makeInstallers() {
   else console.log(await buildDeb(join(root, 'dist')));
 }
 
-/** The drift table is derived from a whole run of the tests. */
-function deriveDrift(/** @type {string[]} */ ...flags) {
+/** Runs Vitest, and hands its results to the drift table. */
+function runVitest(/** @type {string[]} */ vitestFlags, /** @type {string[]} */ driftFlags) {
   const report = join(root, 'out', 'test-report.json');
-  run(['vitest', 'run', '--reporter=default', '--reporter=json', `--outputFile=${report}`]);
-  runDriftScript(...flags, report);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${report}`];
+  run(['vitest', 'run', ...vitestFlags, ...reporters]);
+  runDriftScript(...driftFlags, report);
 }
 
 async function drift() {
   await build();
-  deriveDrift();
+  runVitest(args, []);
 }
 
-async function test() {
+/** @param {'quick' | 'full'} suite */
+async function test(suite) {
   installElectron();
   await build();
   if (args.length > 0) return run(['vitest', 'run', ...args]);
-  deriveDrift('--check');
+  runVitest(['--project', suite], ['--check']);
   // A virtual display keeps test windows and notifications off the developer's desktop.
   const hidden = isOnPath('xvfb-run') && isOnPath('dbus-run-session');
   const display = hidden
     ? ['xvfb-run', '-a', '-s', '-screen 0 1440x900x24', 'dbus-run-session']
     : [];
-  run([...display, 'playwright', 'test']);
+  run([...display, 'playwright', 'test', '--project', suite]);
 }
 
 async function bench() {
