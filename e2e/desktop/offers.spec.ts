@@ -41,6 +41,9 @@ test('Offers explains each decision, and takes the operator’s', async ({ sell,
   await test.step('a delivery that the reviewer holds is not shown as paid', async () => {
     const offerId = await hire(HELD, { lane: 'v2-public', sats: 600 });
     await expect(row(HELD)).toHaveText(/Held in review.*95% likely to be unsafe/);
+    await filter('Held');
+    await expect(rows).toHaveText([/Summarise/]);
+    await filter('All');
     await row(HELD).click();
     await expect(ui.offer).toContainText('Only the buyer can override this.');
     await look('offers');

@@ -94,7 +94,7 @@ test('the window operates a seat over ssh, and outlives the ssh server’s resta
     const oldClient = `sed -u '1s/"api":[0-9]*/"api":0/' | ${BOXSEAT} "$@"`;
     writeFileSync(join(there, 'bin/boxseat'), `#!/bin/sh\n${oldClient}\n`, { mode: 0o755 });
     await ui.press('Try again');
-    await expect(trouble).toContainText(/version/);
+    await expect(trouble).toContainText(/API 0.*Update the older one/);
 
     symlinkSync(BOXSEAT, join(there, 'current'));
     await ui.press('Edit this seat…');

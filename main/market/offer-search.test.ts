@@ -1,3 +1,4 @@
+import { npubEncode } from 'nostr-tools/nip19';
 import { expect, test } from 'vitest';
 import { seatBench } from '../../e2e/fixtures/seat.fixture.ts';
 
@@ -19,4 +20,18 @@ test('a search through many offers finds each match once, in order, and lets oth
 
   const page = await seat.searchOffers({ search: '999.', before: 4999, limit: 2 });
   expect(page.map(({ id }) => id)).toEqual(['3999', '2999']);
+});
+
+test('words are found anywhere in a task and in any order, and a key as it is shown', async () => {
+  const bench = await seatBench();
+  const stranger = bench.newBuyer();
+  const wanted = stranger.post({ task: 'Fix the parser\n\nIt drops leap seconds.' });
+  await bench.reaches(bench.buyer.post({ task: 'Fix the docs' }), 'claimed');
+  await bench.reaches(wanted, 'buyer_not_named');
+  const found = (query) => bench.seat.offers({ ...query, limit: 9 }).map(({ id }) => id);
+  const key = stranger.pubkey;
+  for (const search of ['LEAP fix', `${key.slice(0, 6)}…${key.slice(-6)} fix`, npubEncode(key)])
+    expect(found({ search }), search).toEqual([wanted.id]);
+  expect(found({ search: 'leap docs' })).toEqual([]);
+  expect([found({ state: 'claimed' }).length, found({ state: 'failed' })]).toEqual([1, []]);
 });

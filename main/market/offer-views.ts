@@ -3,6 +3,7 @@ import { unixNow } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Lane, Offer } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
+import { searchConditions } from './offer-search.ts';
 import type { Peers } from './peers.ts';
 import { outlooksFor, type SeatPricingParts } from './pricing/seat-pricing.ts';
 import { OWED, UNPAID_SATS } from './trades.ts';
@@ -24,7 +25,7 @@ type OfferViewParts = Pick<
   SeatPricingParts;
 
 const LONGEST_PAGE = 500;
-const SEARCHED_AT_A_TIME = 1000;
+const SEARCHED_AT_A_TIME = 500;
 const CLOSED = ['other_seller', 'already_awarded'];
 const RATE_SAMPLE = 2000;
 const COLUMNS =
@@ -97,19 +98,20 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
   }
 
   function offers(query: OfferQuery, from = 0): OfferRow[] {
-    const search = query.search?.trim();
-    const matching = `AND (title LIKE :pattern ESCAPE '\\' OR id GLOB :prefix OR buyer GLOB :prefix
-      OR buyer IN (SELECT pubkey FROM profiles WHERE name LIKE :pattern ESCAPE '\\'))`;
+    const search = searchConditions(query.search);
+    const inState = 'AND id IN (SELECT offer_id FROM trades WHERE state = :state)';
     const found = store.all<StoredOffer>(
       `SELECT ${COLUMNS} FROM offers WHERE seq >= :from AND seq < :before
-       ${query.verdict ? 'AND verdict = :verdict' : ''} ${search ? matching : ''}
+       ${query.verdict ? 'AND verdict = :verdict' : ''} ${query.state ? inState : ''}
+       ${search.sql}
        ORDER BY seq DESC LIMIT :limit`,
       {
         from,
         before: query.before ?? Number.MAX_SAFE_INTEGER,
         limit: Math.min(query.limit, LONGEST_PAGE),
         ...(query.verdict && { verdict: query.verdict }),
-        ...(search && searchTerms(search)),
+        ...(query.state && { state: query.state }),
+        ...search.values,
       },
     );
     const buyers = new Map<string, BuyerRecord>();
@@ -178,11 +180,4 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       }));
     },
   };
-}
-
-/** What the operator typed is matched literally. */
-function searchTerms(search: string) {
-  const pattern = `%${search.replace(/[\\%_]/g, '\\$&')}%`;
-  const prefix = /^[0-9a-f]{6,64}$/i.test(search) ? `${search.toLowerCase()}*` : '';
-  return { pattern, prefix };
 }

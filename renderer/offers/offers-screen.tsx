@@ -1,7 +1,7 @@
 import './offers.css';
 import { Inbox, SearchX, Users } from 'lucide-react';
 import { useState } from 'react';
-import type { Config, Verdict } from '../../preload/contract.ts';
+import type { Config } from '../../preload/contract.ts';
 import { useItem, usePractising } from '../state/app.ts';
 import { ask, reasonOf } from '../state/bridge.ts';
 import { complain } from '../state/toasts.ts';
@@ -16,15 +16,24 @@ import { OfferPane } from './offer-detail.tsx';
 import { OfferList } from './offer-list.tsx';
 import { PostTaskButton } from './post-task.tsx';
 import { UnreadableOffers } from './unreadable-offers.tsx';
-import { useOfferFeed } from './use-offer-feed.ts';
+import { type OfferFilter, useOfferFeed } from './use-offer-feed.ts';
 
-const FILTERS: Record<Verdict | 'all', string> = {
+const FILTERS = {
   all: 'All',
   waiting: 'Waiting',
   claimed: 'Claimed',
+  held_in_review: 'Held',
+  rejected: 'Rejected',
+  failed: 'Failed',
   skipped: 'Skipped',
   unreadable: 'Unreadable',
 };
+
+function filterFor(name: keyof typeof FILTERS): OfferFilter {
+  if (name === 'all') return {};
+  const isOfTrade = name === 'held_in_review' || name === 'rejected' || name === 'failed';
+  return isOfTrade ? { state: name } : { verdict: name };
+}
 
 function ApproveFirst() {
   const settings = useQuery('settings', ['settings']).data;
@@ -43,10 +52,13 @@ function ApproveFirst() {
   );
 }
 
-function Feed({ search, verdict }: { search: string; verdict?: Verdict }) {
-  const { query, answered, look } = useOfferFeed({ search: search || undefined, verdict });
+function Feed({ search, filter }: { search: string; filter: keyof typeof FILTERS }) {
+  const { query, answered, look } = useOfferFeed({
+    search: search || undefined,
+    ...filterFor(filter),
+  });
   const none =
-    search || verdict ? (
+    search || filter !== 'all' ? (
       <Empty icon={SearchX} title="No offers match">
         Try other words, or another filter.
       </Empty>
@@ -95,7 +107,7 @@ export default function OffersScreen() {
         />
       </div>
       <div className="split offer-split">
-        <Feed search={search.trim()} verdict={filter === 'all' ? undefined : filter} />
+        <Feed search={search.trim()} filter={filter} />
         {selected && <OfferPane key={selected} id={selected} />}
       </div>
     </Page>

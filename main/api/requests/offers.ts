@@ -5,6 +5,7 @@ import type { MarketOverview, OfferDetail, OfferRow } from '../views/market.ts';
 const query = z.strictObject({
   search: z.optional(text(500)),
   verdict: z.optional(z.enum(['claimed', 'waiting', 'skipped', 'unreadable'])),
+  state: z.optional(z.enum(['held_in_review', 'rejected', 'failed'])),
   before: z.optional(whole),
   limit: pageSize,
 });

@@ -107,8 +107,11 @@ export interface OfferRow {
 }
 
 export interface OfferQuery {
+  /** Words in any order, from the task, the buyer's name or key, or the offer's id. */
   search?: string;
   verdict?: Verdict;
+  /** Only offers whose trade is in this state. */
+  state?: TradeState;
   /** Only offers with a lower `seq`. */
   before?: number;
   limit: number;
