@@ -1,5 +1,7 @@
-// The socket lives inside the home, which no confined job can see, in a folder that only its owner can enter.
-import { randomUUID } from 'node:crypto';
+// The socket lives inside the home, which no confined job can see, in a folder that only its owner
+// can enter. Some sandboxes forbid reading a file but not connecting to it, and a Windows pipe is in
+// no folder, so a client must also send a secret that it reads from that folder.
+import { randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import {
   chmodSync,
@@ -23,6 +25,7 @@ const GREETING_MS = 30_000;
 const NOBODY_LISTENS = ['ENOENT', 'ENOTDIR', 'ECONNREFUSED', 'ECONNRESET'];
 
 const folderOf = (homeDir: string) => join(homeDir, 'api');
+const secretFileOf = (homeDir: string) => join(folderOf(homeDir), 'secret');
 /** On Windows this is a file that holds the name of a pipe, which is new at each start. */
 export const socketFileOf = (homeDir: string) => join(folderOf(homeDir), 'socket');
 
@@ -40,14 +43,30 @@ async function withAddress<T>(homeDir: string, act: (address: string) => Promise
   }
 }
 
+/** Passes the socket on, with the rest of its input unread, once its first line is the secret. */
+function admit(socket: Socket, secret: Buffer, onSocket: (socket: Socket) => void): void {
+  const timer = setTimeout(() => socket.destroy(), GREETING_MS).unref();
+  socket.unref().on('error', () => {});
+  socket.on('readable', function check() {
+    const given = socket.read(secret.length) as Buffer | null;
+    if (!given) return;
+    socket.off('readable', check);
+    clearTimeout(timer);
+    if (given.length === secret.length && timingSafeEqual(given, secret)) onSocket(socket.ref());
+    else socket.destroy();
+  });
+}
+
 /** The caller holds the home, so a socket that is there is a dead one. Gives the way to stop. */
 export async function listenOnHome(homeDir: string, onSocket: (socket: Socket) => void) {
   const file = socketFileOf(homeDir);
-  const server = createServer(onSocket);
+  const secret = Buffer.from(`${randomBytes(32).toString('hex')}\n`);
+  const server = createServer((socket) => admit(socket, secret, onSocket));
   try {
     mkdirSync(folderOf(homeDir), { recursive: true, mode: 0o700 });
     chmodSync(folderOf(homeDir), 0o700);
     rmSync(file, { force: true });
+    writeFileSync(secretFileOf(homeDir), secret, { mode: 0o600 });
     if (process.platform === 'win32') writeFileSync(file, `\\\\.\\pipe\\boxseat-${randomUUID()}`);
     await withAddress(homeDir, (address) => once(server.listen(address), 'listening'));
   } catch (error) {
@@ -65,8 +84,11 @@ export async function listenOnHome(homeDir: string, onSocket: (socket: Socket) =
 export async function openSocket(homeDir: string): Promise<Socket | undefined> {
   try {
     return await withAddress(homeDir, async (address) => {
+      const secret = readFileSync(secretFileOf(homeDir));
       const socket = connect(address);
       await once(socket, 'connect');
+      // Whoever reads from it hears of its end.
+      socket.on('error', () => {}).write(secret);
       return socket;
     });
   } catch (error) {

@@ -79,7 +79,7 @@ export class ApiServer {
   }
 
   #admit(socket: Socket): void {
-    if (this.#refusing) return void socket.destroy();
+    if (this.#refusing || !this.#held) return void socket.destroy();
     const closed = Promise.withResolvers<Reason>();
     const client = {
       gone: new Promise<void>((resolve) => socket.once('close', () => resolve())),
