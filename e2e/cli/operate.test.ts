@@ -31,7 +31,9 @@ const SLOW = { timeout: 240_000 };
 function on(home) {
   return async (command, passphrase?) => {
     const fd = passphrase ? ['--passphrase-fd', '0'] : [];
-    const run = await boxseat([...command.split(' '), '--home', home.dir, '--json', ...fd], { input: passphrase });
+    const run = await boxseat([...command.split(' '), '--home', home.dir, '--json', ...fd], {
+      input: passphrase,
+    });
     return { exit: run.code, ...run.json() };
   };
 }
@@ -74,7 +76,11 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
     await expect.poll(() => watch.stderr).toContain('Nobody can hire');
 
     const buyer = market.buyer.pubkey;
-    expect(await run(`buyers allow ${npubEncode(buyer)}`)).toEqual({ exit: 0, allowed: [buyer], blocked: [] });
+    expect(await run(`buyers allow ${npubEncode(buyer)}`)).toEqual({
+      exit: 0,
+      allowed: [buyer],
+      blocked: [],
+    });
     const { pubkey } = await client.request('whoami');
     const post = (task) => market.buyer.post({ task, sats: 100, seller: pubkey });
     const offer = (id) => client.request('offer', id);
@@ -108,20 +114,31 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
     await expect.poll(begun).toHaveLength(1);
     // The terminal closes, and nobody reads the seat's output any more.
     seller.child.stderr.destroy();
-    process.kill(-seller.child.pid, 'SIGHUP');
+    process.kill(-Number(seller.child.pid), 'SIGHUP');
     const stop = startBoxseat(['stop', '--home', home.dir]);
     await expect.poll(() => stop.stderr).toContain('Waiting for 1 job');
     await expect.poll(earning).toBe('draining');
     writeFileSync(join(dirname(begun()[0]), 'go'), '');
     expect([await stop.exited, await seller.exited, await watch.exited]).toEqual([0, 0, 0]);
     expect((await market.buyer.outcome(last)).commit).toMatch(/^[0-9a-f]{40}$/);
-    expect(await run('status')).toMatchObject({ exit: 0, running: false, earning: { code: 'not_running' } });
+    expect(await run('status')).toMatchObject({
+      exit: 0,
+      running: false,
+      earning: { code: 'not_running' },
+    });
   });
 
   test('follows config.toml, keeps its last good settings, and is reached through the bridge', async () => {
     const market = await testMarket();
     const home = homeOn(market, { seller: { rate_sats: 1 } });
-    const seller = startBoxseat(['seller', '--skip-doctor', '--rate-sats', '21', '--home', home.dir]);
+    const seller = startBoxseat([
+      'seller',
+      '--skip-doctor',
+      '--rate-sats',
+      '21',
+      '--home',
+      home.dir,
+    ]);
     await expect.poll((await observe(home)).earning).toBe('earning');
     const { child } = startJob(BOXSEAT, ['bridge', '--home', home.dir]);
     const client = await connectOver({ input: child.stdout, output: child.stdin });
@@ -130,7 +147,11 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
 
     editConfig(home, 'rate_sats = 1', 'rate_sats = 500');
     await expect.poll(rate).toBe(500);
-    const cheap = await market.buyer.post({ task: 'Say hello', sats: 100, seller: (await seat()).status.pubkey });
+    const cheap = await market.buyer.post({
+      task: 'Say hello',
+      sats: 100,
+      seller: (await seat()).status.pubkey,
+    });
     await expect.poll(async () => (await client.request('offer', cheap))?.verdict).toBe('skipped');
 
     editConfig(home, 'rate_sats = 500', 'rate_sats = five');
@@ -149,7 +170,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
     expect(await on(home)('stop --now')).toEqual({ exit: 0, stopped: true });
     expect([await seller.exited, (await client.closed).code]).toEqual([0, 'stopped']);
     const late = startJob(BOXSEAT, ['bridge', '--home', home.dir]).child;
-    await expect(connectOver({ input: late.stdout, output: late.stdin })).rejects.toMatchObject({ code: 'no_seat' });
+    await expect(connectOver({ input: late.stdout, output: late.stdin })).rejects.toMatchObject({
+      code: 'no_seat',
+    });
   });
 
   test('that is protected waits to be unlocked, and asks each client again before it spends', async () => {
@@ -163,10 +186,16 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
     startBoxseat(['seller', '--skip-doctor', '--wait-for-unlock', '--home', home.dir]);
     const { client, earning } = await observe(home);
     await expect.poll(earning).toBe('locked');
-    expect(await run('unlock', PASSPHRASE)).toMatchObject({ exit: 0, running: true, balance_sats: 21 });
+    expect(await run('unlock', PASSPHRASE)).toMatchObject({
+      exit: 0,
+      running: true,
+      balance_sats: 21,
+    });
 
     const archive = { file: join(tempDir(), 'seat.age'), passphrase: 'words of my own' };
-    await expect(client.request('unlock', 'a guess')).rejects.toMatchObject({ code: 'wrong_passphrase' });
+    await expect(client.request('unlock', 'a guess')).rejects.toMatchObject({
+      code: 'wrong_passphrase',
+    });
     for (const [name, input] of [
       ['sendToken', { sats: 1 }],
       ['withdraw', 'a quote'],

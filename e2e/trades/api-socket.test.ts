@@ -39,11 +39,15 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', podman: 'podman', runc: 'runc' }))(
       const market = await testMarket();
       const home = homeOn(market, { sandbox: await SANDBOXES[mode]() });
       const app = await operatorOn(home, LIVE);
-      const shell = `node -e '${CLIENT}' ${dirname(socketFileOf(home.dir))} | tee tried.txt`;
-      const offerId = await market.buyer.post({ task: script({ shell }), seller: app.seat().status.pubkey });
+      const shell = `node -e '${CLIENT}' ${dirname(socketFileOf(home.dir))} > tried.txt 2>&1`;
+      const offerId = await market.buyer.post({
+        task: script({ shell }),
+        seller: app.seat().status.pubkey,
+      });
       await market.buyer.outcome(offerId);
       const { trade } = await app.ask('offer', offerId);
-      expect((await app.ask('diff', trade.missionId)).patch).toContain(`+outcome: ${outcome}\n`);
+      const { patch } = await app.ask('diff', trade.missionId);
+      expect(patch, trade.reason?.sentence).toContain(`+outcome: ${outcome}\n`);
     });
   },
 );

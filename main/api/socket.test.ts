@@ -55,7 +55,10 @@ test('answers, refusals and events cross the socket, also from a home with a ver
 test('nobody serves a home that has no socket, or whose holder has let go', async () => {
   const { homeDir, stop } = await echoNode();
   stop();
-  expect([await connectToHome(tempDir()), await connectToHome(homeDir)]).toEqual([undefined, undefined]);
+  expect([await connectToHome(tempDir()), await connectToHome(homeDir)]).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test('a client that has not read the secret is told nothing', async () => {
@@ -71,7 +74,10 @@ test('another version of the API gets a plain message, and no answer', async () 
   socket.write(asLine({ type: 'request', id: 1, name: 'echo' }));
   expect(JSON.parse(await text(socket))).toMatchObject({
     type: 'goodbye',
-    reason: { code: 'version_mismatch', sentence: expect.stringContaining('this is Boxseat 9.0.0') },
+    reason: {
+      code: 'version_mismatch',
+      sentence: expect.stringContaining('this is Boxseat 9.0.0'),
+    },
   });
 });
 

@@ -90,6 +90,8 @@ export interface Config {
   /** Both have defaults on the hosted market only. */
   privacy: { service_pubkey?: string; git_base?: string };
   wallet: { sweep_to?: string; sweep_above_sats: number };
+  /** Nothing is sent without a `webhook_url`. The hour is the seat's local one. */
+  alerts: { webhook_url?: string; daily_summary: boolean; summary_hour: number };
   missions: { retention_days: number; disk_budget_mb: number };
 }
 

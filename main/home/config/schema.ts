@@ -150,5 +150,10 @@ export const configSchema = z.object({
   seller_heartbeat: table({ enabled: flag(true), interval_secs: number(300, 1, 86_400) }),
   privacy: table({ service_pubkey: z.optional(pubkey), git_base: z.optional(url('https')) }),
   wallet: table({ sweep_to: z.optional(text), sweep_above_sats: number(10_000, 1) }),
+  alerts: table({
+    webhook_url: z.optional(url('https')),
+    daily_summary: flag(true),
+    summary_hour: number(9, 0, 23),
+  }),
   missions: table({ retention_days: number(14, 0, 3650), disk_budget_mb: number(10_240, 1) }),
 }) satisfies z.ZodMiniType<Config>;

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../../e2e/support/temp.ts';
 import { homeAt } from '../home.ts';
@@ -19,9 +19,15 @@ function settingsOf(text, { overrides = {}, isProtected = false } = {}) {
 
 test('a flag holds until its own key is edited or saved', () => {
   const overrides = { seller: { rate_sats: 21, claim_open_pool: true } };
-  const { settings, edit } = settingsOf('[seller]\nrate_sats = 100\nclaim_open_pool = false', { overrides });
+  const { settings, edit } = settingsOf('[seller]\nrate_sats = 100\nclaim_open_pool = false', {
+    overrides,
+  });
   edit('[seller]\nrate_sats = 100\nclaim_open_pool = false\nslots = 1');
-  expect(settings.inForce().seller).toMatchObject({ rate_sats: 21, claim_open_pool: true, slots: 1 });
+  expect(settings.inForce().seller).toMatchObject({
+    rate_sats: 21,
+    claim_open_pool: true,
+    slots: 1,
+  });
   edit('[seller]\nrate_sats = 500\nclaim_open_pool = false');
   expect(settings.inForce().seller).toMatchObject({ rate_sats: 500, claim_open_pool: true });
   settings.save({ seller: { claim_open_pool: false } });
@@ -32,7 +38,11 @@ test.each([
   ['a wrong value', ({ edit }) => edit('[seller]\nrate_sats = "many"'), 'seller.rate_sats must be'],
   ['half a line', ({ edit }) => edit('[seller'), 'line 2'],
   ['an emptied file', ({ edit }) => edit('', ''), 'empty or gone'],
-  ['a deleted file', ({ home, settings }) => rmSync(home.configFile) ?? settings.reload(), 'empty or gone'],
+  [
+    'a deleted file',
+    ({ home, settings }) => rmSync(home.configFile) ?? settings.reload(),
+    'empty or gone',
+  ],
 ])('%s keeps the last good settings and says so, until it is mended', (_name, spoil, cause) => {
   const seat = settingsOf('[seller]\nrate_sats = 7');
   const before = seat.settings.inForce();
@@ -47,7 +57,10 @@ test('the sandbox changes at a restart, its hosts at once, and one that fails is
   const { settings, edit } = settingsOf('');
   settings.startWorked();
   edit('[sandbox]\nlauncher = ["env"]\nallowed_hosts = ["example.com"]');
-  expect(settings.inForce().sandbox).toMatchObject({ mode: 'builtin', allowed_hosts: ['example.com'] });
+  expect(settings.inForce().sandbox).toMatchObject({
+    mode: 'builtin',
+    allowed_hosts: ['example.com'],
+  });
   expect(settings.needsRestart).toBe(true);
   settings.applyAll();
   expect(settings.inForce().sandbox.mode).toBe('launcher');
@@ -62,7 +75,9 @@ test('the sandbox changes at a restart, its hosts at once, and one that fails is
 });
 
 test('an edit cannot redirect the sweep of a protected seat', () => {
-  const { settings, edit } = settingsOf('[wallet]\nsweep_to = "me@example.com"', { isProtected: true });
+  const { settings, edit } = settingsOf('[wallet]\nsweep_to = "me@example.com"', {
+    isProtected: true,
+  });
   edit('[wallet]\nsweep_to = "other@example.com"');
   settings.save({ seller: { rate_sats: 5 } });
   settings.applyAll();
@@ -72,4 +87,20 @@ test('an edit cannot redirect the sweep of a protected seat', () => {
   expect(settings.inForce().wallet.sweep_to).toBe('other@example.com');
   edit('');
   expect(settings.inForce().wallet.sweep_to).toBeUndefined();
+});
+
+test("saving keeps the operator's comments", () => {
+  const text = '# Mine\n[seller]\nrate_sats = 7 # since May\n\n# Strangers cost me\nslots = 2\n';
+  const { home, settings } = settingsOf(text);
+  settings.save({
+    seller: { rate_sats: 8, blocked_buyers: ['a'.repeat(64)] },
+    alerts: { summary_hour: 7 },
+  });
+  expect(readFileSync(home.configFile, 'utf8')).toMatch(
+    /# Mine\n\[seller]\nrate_sats = 8 # since May\n\n# Strangers cost me\nslots = 2\n[^]*\[alerts]\n/,
+  );
+  expect(settings.saved()).toMatchObject({
+    seller: { blocked_buyers: { length: 1 } },
+    alerts: { summary_hour: 7 },
+  });
 });
