@@ -1,3 +1,4 @@
+import { addAlertCommands } from './cli/alerts.ts';
 import { addArchiveCommands } from './cli/archive.ts';
 import { addBridgeCommand } from './cli/bridge.ts';
 import { addBuyerCommands } from './cli/buyers.ts';
@@ -35,5 +36,6 @@ addLinkCommand(program);
 addKeyCommands(program);
 addArchiveCommands(program);
 addServiceCommands(program);
+addAlertCommands(program);
 addBridgeCommand(program);
 await runProgram(program);

@@ -2,6 +2,7 @@
 import type { Request } from './request.ts';
 import { accountRequests } from './requests/account.ts';
 import { agentRequests } from './requests/agents.ts';
+import { alertRequests } from './requests/alerts.ts';
 import { appRequests } from './requests/app.ts';
 import { keyRequests } from './requests/key.ts';
 import { missionRequests } from './requests/missions.ts';
@@ -26,6 +27,7 @@ export const REQUESTS = {
   ...toolchainRequests,
   ...accountRequests,
   ...keyRequests,
+  ...alertRequests,
 };
 
 export type Requests = typeof REQUESTS;

@@ -10,6 +10,7 @@ export interface Alert {
 
 const WORDS: Record<News['kind'], { title: string; noun: string }> = {
   failure: { title: 'A job failed', noun: 'failure' },
+  approval: { title: 'An offer awaits your approval', noun: 'waiting offer' },
   award: { title: 'Job awarded', noun: 'award' },
   payment: { title: 'Payment received', noun: 'payment' },
   gate: { title: 'Gate green, not landed', noun: 'green gate' },

@@ -1,5 +1,6 @@
 import type { AgentStatus } from '../agents/agent.ts';
 import type { Reason } from '../platform/problem.ts';
+import { count } from '../platform/text.ts';
 import { buildClaim, claimableMints } from '../protocol/claim.ts';
 import type { Job, Offer } from '../protocol/job.ts';
 import { decide, type NoClaim, refuseBuyer } from './admission.ts';
@@ -27,6 +28,7 @@ type ClaimParts = Pick<
   | 'buyerPolicy'
   | 'record'
   | 'tell'
+  | 'notify'
 > &
   FeedbackParts &
   SituationParts;
@@ -118,7 +120,12 @@ export class Claims {
     const context = this.#context;
     const forUs = offer.target === context.signer.pubkey;
     context.trades.note(offer.id, reason.sentence);
-    if (forUs) context.tell(offer, reason);
+    const awaitsOperator = reason.code === 'needs_approval';
+    if (forUs || awaitsOperator) context.tell(offer, reason);
+    if (awaitsOperator) {
+      const sentence = `An offer of ${count(offer.amount, 'sat')} waits for your approval.`;
+      context.notify({ kind: 'approval', offerId: offer.id, sentence });
+    }
     // A deliberate deviation from §6.7: the relay's rate is too low to answer everyone.
     const owesAnswer = forUs && !refuseBuyer(offer, context.buyerPolicy());
     if (refusal && owesAnswer && mayRefuse(context, offer.id, refusal)) {

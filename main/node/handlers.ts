@@ -1,6 +1,7 @@
 import type { Requests } from '../api/requests.ts';
 import { accountHandlers } from './handlers/account.ts';
 import { agentHandlers } from './handlers/agents.ts';
+import { alertHandlers } from './handlers/alerts.ts';
 import { appHandlers } from './handlers/app.ts';
 import type { Handlers } from './handlers/types.ts';
 import { keyHandlers } from './handlers/key.ts';
@@ -26,4 +27,5 @@ export const HANDLERS: Handlers<Requests> = {
   ...toolchainHandlers,
   ...accountHandlers,
   ...keyHandlers,
+  ...alertHandlers,
 };

@@ -6,6 +6,7 @@ import { connectToHome, noSeat } from '../api/socket.ts';
 import type { HostedMarket } from '../home/config/hosted-market.ts';
 import { homeAt } from '../home/home.ts';
 import { holdsSeat } from '../home/keys.ts';
+import { startAlerts } from './alerts/start-alerts.ts';
 import { ApiServer, STOPPED } from './api-server.ts';
 import type { Markets } from './operator/open-seat.ts';
 import { Operator, type OperatorOptions } from './operator/operator.ts';
@@ -18,6 +19,8 @@ export function createLocalNode(options: Omit<OperatorOptions, 'homeHolder'>) {
   const server: ApiServer = new ApiServer((closed) => openSession(operator, closed, false));
   const operator = new Operator({ ...options, homeHolder: server });
   const closed = operator.closed.then(() => STOPPED);
+  const stopAlerts = options.holder === 'command' ? undefined : startAlerts(operator, options.home);
+  void closed.then(stopAlerts);
   const client: Client = {
     ...openSession(operator, closed, true),
     inProcess: true,
@@ -27,7 +30,7 @@ export function createLocalNode(options: Omit<OperatorOptions, 'homeHolder'>) {
       await operator.close();
     },
   };
-  return { operator, server, client };
+  return { operator, server, client, stopAlerts };
 }
 
 export async function openLocalSeat(options: LocalSeatOptions & Markets): Promise<Client> {

@@ -15,7 +15,7 @@ export async function runSeller(options: SellerOptions): Promise<{ pubkey: strin
   const home = homeAt(options.homeDir);
   checkSettings(home, overrides);
   const nodeOptions = { unsafeNoSandbox, skipDoctor };
-  const { operator, server, client } = createLocalNode({
+  const { operator, server, client, stopAlerts } = createLocalNode({
     home,
     holder: 'seller',
     overrides,
@@ -41,6 +41,8 @@ export async function runSeller(options: SellerOptions): Promise<{ pubkey: strin
     await Promise.race([start().then(() => ended), ended]);
     return { pubkey };
   } finally {
+    // Before the close, which forgets the failure.
+    if (operator.state === 'failed') await stopAlerts?.();
     await operator.close();
   }
 }

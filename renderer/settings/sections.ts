@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import { CostsSection } from '../profit/costs-section.tsx';
 import { AccountSection } from './account.tsx';
 import { AgentsSection } from './agents.tsx';
+import { AlertsSection } from './alerts.tsx';
 import { ComputerSection } from './computer.tsx';
 import { DependenciesSection } from './dependencies.tsx';
 import { KeySection } from './key.tsx';
@@ -25,5 +26,6 @@ export const SECTIONS: { id: string; name: string; View: ComponentType }[] = [
   { id: 'runners', name: 'Runners', View: RunnersSection },
   { id: 'market', name: 'Relay', View: MarketSection },
   { id: 'account', name: 'Account', View: AccountSection },
+  { id: 'alerts', name: 'Alerts', View: AlertsSection },
   { id: 'computer', name: 'This computer', View: ComputerSection },
 ];

@@ -145,7 +145,7 @@ export interface PeerViolation extends Violation {
 
 /** For a notification. It never holds a private task's text. */
 export interface Notice {
-  kind: 'award' | 'payment' | 'failure';
+  kind: 'approval' | 'award' | 'payment' | 'failure';
   offerId: string;
   missionId?: string;
   sentence: string;
