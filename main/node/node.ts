@@ -28,6 +28,8 @@ export interface NodeOptions extends Pick<
   settings?: Settings;
   /** Leaves out the start-up checks that are not fatal. */
   skipDoctor?: boolean;
+  /** Never asks Nix or a container engine what it can do. Rootless Podman leaves a process once asked. */
+  skipDeclaredChecks?: boolean;
   /** Also gets each line of the log file. */
   logTo?: (line: string) => void;
 }
@@ -90,7 +92,7 @@ function withLifecycle(
   parts: Assembly,
   settings: Settings,
   unlock: () => void,
-  { skipDoctor }: NodeOptions,
+  { skipDoctor, skipDeclaredChecks }: NodeOptions,
 ): SellerNode {
   const { log, seat, agents, missions, wallet, store } = parts;
   const stopped = new AbortController();
@@ -135,7 +137,9 @@ function withLifecycle(
     const settled = new Promise<void>((resolve) => {
       sleep(parts.clock, START_CHECKS_DELAY_MS, stopped.signal).then(resolve, () => {});
     });
-    void parts.checks.start(settled).then(() => stopping ?? seat.settingsChanged());
+    if (!skipDeclaredChecks) {
+      void parts.checks.start(settled).then(() => stopping ?? seat.settingsChanged());
+    }
     if (!skipDoctor) void runStartChecks(parts, stopped.signal);
     // It also tells us whether the operator has accepted the Terms, on which the fee depends.
     if (isHostedRelay(settings.inForce().relay_url, parts.hosted)) {

@@ -82,6 +82,7 @@ export async function runDemo(options: DemoOptions): Promise<DemoResult> {
       ...market.nodeOptions,
       env: { PATH: process.env.PATH },
       skipDoctor: true,
+      skipDeclaredChecks: true,
     });
     return await trade(node, market, options);
   } finally {

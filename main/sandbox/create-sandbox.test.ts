@@ -103,13 +103,14 @@ test("the Seatbelt profile that its library writes has a pty, trustd, the caches
 });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('builtin', () => {
-  test('works with a bubblewrap that has only the options of 0.4', async () => {
+  test('works with a bubblewrap that has only the options of 0.4, and makes no link twice', async () => {
     const later =
       '--size|--perms|--chmod|--clearenv|--add-seccomp-fd|--*-userns*|--argv0|--*overlay*|--*bind-fd|--level-prefix';
     const bin = tempDir();
     const script = `#!/bin/sh
       [ "$1" = --help ] && exit
       for word; do case $word in --) break;; ${later}) echo "bwrap: Unknown option $word" >&2; exit 1;; esac; done
+      case "$*" in *--symlink\\ /usr/*\\ /etc/alternatives/*) echo "bwrap: File exists" >&2; exit 1;; esac
       touch "$0.ran"; exec ${findProgram('bwrap')} "$@"`;
     writeFileSync(join(bin, 'bwrap'), script, { mode: 0o755 });
     const { sandbox, open } = testSeat({}, { env: { PATH: `${bin}:/usr/bin:/bin` } });

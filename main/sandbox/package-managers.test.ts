@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +8,7 @@ import { findProgram, lacks } from '../../e2e/support/needs.ts';
 import { INSTALLERS } from '../../e2e/support/registries/install.ts';
 import { PROJECTS, startRegistries, writeFiles } from '../../e2e/support/registries/registries.ts';
 import { makeTls } from '../../e2e/support/tls.ts';
+import { extraAuthorities } from './network/authorities.ts';
 import { memoryPart } from './package-managers.ts';
 
 const HOST = 'registry.test';
@@ -23,6 +24,8 @@ const NEEDS = {
 };
 /** The library's own bytes, as opposed to an index. */
 const LIBRARY = /\.(tgz|whl|zip|jar|pom)$|download$/;
+const isDebian =
+  existsSync('/etc/os-release') && /^ID=debian$/m.test(readFileSync('/etc/os-release', 'utf8'));
 const operator = { HOME: homedir() };
 
 async function runProject(seat, name, line, folder = name) {
@@ -90,9 +93,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', openssl: 'openssl' }))(
       const { stdout } = await run(await seat.open(), ['node', '-e', get], { network: 'policy' });
       expect(stdout).toBe('UNABLE_TO_VERIFY_LEAF_SIGNATURE\n');
       seat.config.sandbox.extra_ca = join(dir, 'ca.key');
-      await expect(seat.open()).rejects.toThrow(
-        /ca.key cannot be read, or holds no PEM certificate/,
-      );
+      expect(extraAuthorities(seat.context).fault.sentence).toMatch(/ca.key .* no PEM certificate/);
+      expect((await run(await seat.open(), 'echo started')).stdout).toBe('started\n');
     });
 
     test('a private key beside the certificate stays out of the job', async () => {
@@ -142,12 +144,16 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
     expect(stdout).toMatch(/^\/dev\/pts\/\d+/);
   });
 
-  test.skipIf(lacks({ chromium: 'chromium' }))('headless Chromium runs a page', async () => {
-    const script = `echo '<script>document.write(6 * 7)</script>' > page.html
+  // Ubuntu's is a snap, which starts in no other sandbox.
+  test.skipIf(!isDebian || lacks({ chromium: 'chromium' }))(
+    'headless Chromium runs a page',
+    async () => {
+      const script = `echo '<script>document.write(6 * 7)</script>' > page.html
       ${findProgram('chromium')} --headless --dump-dom "file://$PWD/page.html"`;
-    const { stdout, stderr } = await run(await testSeat().open(), script);
-    expect(stdout, stderr).toContain('<body>42');
-  });
+      const { stdout, stderr } = await run(await testSeat().open(), script);
+      expect(stdout, stderr).toContain('<body>42');
+    },
+  );
 
   test.skipIf(lacks({ java: 'default-jdk-headless' }))(
     "a JVM's heap follows the job's memory limit",

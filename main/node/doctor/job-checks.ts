@@ -2,6 +2,8 @@ import { count } from '../../platform/text.ts';
 import { NO_AGENT } from '../agent-settings.ts';
 import type { Assembly } from '../assemble.ts';
 import { checkEngine } from '../../sandbox/backends/container/engine.ts';
+import { extraAuthorities } from '../../sandbox/network/authorities.ts';
+import { namedHosts } from '../../sandbox/network/rules.ts';
 import { whyNobodyCanHire } from '../../market/status.ts';
 import { type Check, fail, type Finding, pass, warn } from './check.ts';
 
@@ -107,16 +109,24 @@ async function checkLimits({ sandbox, config }: Assembly): Promise<Finding> {
   );
 }
 
-async function checkNetwork({ sandbox, config }: Assembly): Promise<Finding> {
+async function checkNetwork({
+  sandbox,
+  config,
+  home,
+  env = process.env,
+}: Assembly): Promise<Finding> {
   if ((await sandbox.unenforced()).includes('network')) {
     const sentence = `In "${sandbox.mode}" mode, Boxseat cannot keep a job from this computer's services or your LAN.`;
     return warn({ sentence, fix: USE_A_SANDBOX });
   }
+  const { fault } = extraAuthorities({ config, home, env });
+  if (fault) return warn(fault);
   const hosts = config().sandbox.allowed_hosts;
-  if (hosts) return pass(`Jobs reach only the model and ${count(hosts.length, 'listed host')}.`);
-  return pass(
-    'Jobs reach the public internet, and never this computer, the LAN or link-local addresses.',
-  );
+  const named = namedHosts(config().sandbox);
+  const rule = hosts
+    ? `Jobs reach only the model and ${count(hosts.length, 'listed host')}`
+    : 'Jobs reach the public internet, and never this computer, the LAN or link-local addresses';
+  return pass(named.length > 0 ? `${rule}, apart from ${named.join(', ')}.` : `${rule}.`);
 }
 
 async function checkContainers({ config, env = process.env }: Assembly): Promise<Finding> {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as tls from 'node:tls';
-import { Problem } from '../../platform/problem.ts';
+import { explain, type Reason } from '../../platform/problem.ts';
 import type { SandboxContext } from '../sandbox.ts';
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----([^-]+)-----END CERTIFICATE-----/g;
@@ -23,23 +23,31 @@ function readCertificates(file: string): Buffer[] {
   }
 }
 
-function configured({ config, env, home }: SandboxContext): Buffer[] {
+/** The certificates of `extra_ca`, or why it has none. */
+export function extraAuthorities({
+  config,
+  env,
+  home,
+}: Pick<SandboxContext, 'config' | 'env' | 'home'>): { certificates: Buffer[]; fault?: Reason } {
   const typed = config().sandbox.extra_ca;
-  if (!typed) return [];
+  if (!typed) return { certificates: [] };
   const user = env.HOME ?? homedir();
   const file = typed.startsWith('~/') ? join(user, typed.slice(2)) : resolve(home.dir, typed);
   const certificates = readCertificates(file);
-  if (certificates.length > 0) return certificates;
-  throw new Problem('bad_extra_ca', `${file} cannot be read, or holds no PEM certificate.`, {
-    fix: 'Correct extra_ca under [sandbox].',
-  });
+  if (certificates.length > 0) return { certificates };
+  const sentence = `${file} cannot be read, or holds no PEM certificate, so jobs do not trust it.`;
+  const fix = 'Correct the certificate authority in Settings, under Mirrors and caches.';
+  return { certificates, fault: { code: 'bad_extra_ca', sentence, fix } };
 }
 
 /** All that a job should trust. Undefined if the operator adds nothing to the usual authorities. */
 export function authoritiesForJobs(context: SandboxContext): Buffer[] | undefined {
+  const { certificates, fault } = extraAuthorities(context);
+  // The job may need no mirror, so it is not failed for this.
+  if (fault) context.log.warn(explain(fault));
   const { NODE_EXTRA_CA_CERTS } = context.env;
   const inherited = NODE_EXTRA_CA_CERTS ? readCertificates(NODE_EXTRA_CA_CERTS) : [];
-  const extra = [...configured(context), ...inherited];
+  const extra = [...certificates, ...inherited];
   if (extra.length === 0) return undefined;
   // Node 22.13 cannot list the system's.
   const usual = [...tls.rootCertificates, ...(tls.getCACertificates?.('system') ?? [])];

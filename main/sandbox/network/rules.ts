@@ -66,6 +66,11 @@ function namedUrls({ private_hosts, mirrors }: NetworkRules): URL[] {
   return addresses.flatMap((address) => URL.parse(address) ?? []);
 }
 
+/** Every private host and mirror, as `host:port`. */
+export function namedHosts(rules: NetworkRules): string[] {
+  return [...new Set(namedUrls(rules).map((url) => hostAndPort(endpointOf(url))))];
+}
+
 /** The operator named exactly this host and port, as a private host or as a mirror. */
 export function isNamed({ host, port }: Endpoint, rules: NetworkRules): boolean {
   return namedUrls(rules)

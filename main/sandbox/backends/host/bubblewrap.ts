@@ -40,6 +40,9 @@ export function explainBubblewrap(complaint: string): string {
   if (/uid map|RTM_NEWADDR|RTM_NEWLINK/.test(complaint)) {
     return `${failed} Ubuntu's AppArmor rule against user namespaces does this. Exempt bubblewrap with: echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`;
   }
+  if (complaint.includes('unable to drop root uid')) {
+    return `${failed} Bubblewrap 0.4.0 does this under root. Run the seat as an ordinary user.`;
+  }
   if (/namespace|unshare failed/i.test(complaint)) {
     return `${failed} This system forbids user namespaces. Allow them with: sudo sysctl -w user.max_user_namespaces=15000 kernel.unprivileged_userns_clone=1 (or set mode = "docker" under [sandbox]).`;
   }
@@ -52,12 +55,13 @@ function coveredInSystem(context: SandboxContext): string[] {
   );
 }
 
+function shownOfEtc(): string[] {
+  const ofToolchains = fs.readdirSync('/etc').filter((name) => ETC_TOOLCHAINS.test(name));
+  return [...ETC_ENTRIES, ...ofToolchains].map((name) => `/etc/${name}`);
+}
+
 function systemMounts(context: SandboxContext, box: HostBox): string[] {
   const folders = SYSTEM_FOLDERS.filter((folder) => fs.existsSync(folder));
-  const etc = [
-    ...ETC_ENTRIES,
-    ...fs.readdirSync('/etc').filter((name) => ETC_TOOLCHAINS.test(name)),
-  ];
   const covered = coveredInSystem(context);
   return [
     ...folders.flatMap((folder) => {
@@ -66,7 +70,7 @@ function systemMounts(context: SandboxContext, box: HostBox): string[] {
       return box.nixDir && isWithin(folder, '/nix') ? [] : ['--ro-bind', folder, folder];
     }),
     ...covered.flatMap((path) => ['--tmpfs', path]),
-    ...etc.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),
+    ...shownOfEtc().flatMap((path) => ['--ro-bind-try', path, path]),
   ];
 }
 
@@ -100,9 +104,12 @@ function clearWayTo(path: string, box: HostBox): void {
 
 function programMounts({ paths, links }: VisibleFiles, box: HostBox): string[] {
   for (const path of [...paths, ...links.keys()]) clearWayTo(path, box);
+  // An older bubblewrap stops at a link that is there already, as those of /etc/alternatives are.
+  const etc = shownOfEtc();
+  const missing = [...links].filter(([link]) => !etc.some((shown) => isWithin(link, shown)));
   return [
     ...paths.flatMap((path) => ['--ro-bind', path, path]),
-    ...[...links].flatMap(([link, target]) => ['--symlink', target, link]),
+    ...missing.flatMap(([link, target]) => ['--symlink', target, link]),
   ];
 }
 
