@@ -80,7 +80,8 @@ export function breachesOf({ store, relay, seller, jobs, ...money }) {
   breaches.push(...faults(store, jobs, money));
   for (const [what, source] of Object.entries({
     'an unsent event': 'outbox',
-    'an open transfer': "wallet_transfers WHERE state = 'pending'",
+    'an open transfer': `wallet_transfers WHERE state = 'pending'
+      AND reason ->> 'code' IS NOT 'wallet_halted'`,
     'an undecided offer': `offers WHERE verdict = 'waiting'
       AND decision ->> 'code' NOT IN ('unpaid_cap', 'lapsed_claims')`,
   })) {

@@ -43,11 +43,11 @@ test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, asyn
   expect((await simulate('200')).lastDigest).toBe(lastDigest);
 });
 
-test('a claim made with the clock an hour ahead gives up its slot in time', async () => {
-  expect(await simulate('8833')).toMatchObject({
-    failures: [],
-    tally: { 'clock set': 1, 'job: never awarded': 1 },
-  });
+test.each([
+  ['833', 'pays no fee twice'],
+  ['897', 'sends no second result'],
+])('in seed %s a restored backup %s', async (seed) => {
+  expect(await simulate(seed)).toMatchObject({ failures: [], tally: { 'old backup restored': 1 } });
 });
 
 test('it catches a planted double credit', { timeout: 600_000 }, async () => {

@@ -1,9 +1,11 @@
+import type { Filter } from 'nostr-tools/filter';
 import { type Clock, sleep, unixNow } from '../platform/clock.ts';
 import type { Log } from '../platform/log.ts';
 import { explain, type Reason, reasonOf } from '../platform/problem.ts';
 import { backoffMs } from '../platform/retry.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
 import type { Outgoing } from '../protocol/job.ts';
+import { rootOfferId } from '../protocol/trade-event.ts';
 import { makeWrap } from '../protocol/wrap.ts';
 import type { RelayConnection } from './relay/connection.ts';
 import { PRIORITY, type Priority } from './relay/pacer.ts';
@@ -163,9 +165,22 @@ export class Outbox {
    */
   async #renew(entry: Entry, signal: AbortSignal): Promise<boolean> {
     const { relay, store, signer, clock, events } = this.#parts;
-    const stored = await relay.query([{ ids: [entry.event.id], kinds: [entry.event.kind] }]);
+    const { id, kind, pubkey } = entry.event;
+    const filters: Filter[] = [{ ids: [id], kinds: [kind] }];
+    // The copy that a backup came from may have signed this result anew, under another id.
+    const isResult = entry.purpose === 'result';
+    if (isResult) filters.push({ kinds: [kind], authors: [pubkey], '#e': [entry.offerId] });
+    const sent = (await relay.query(filters)).find(
+      (one) =>
+        one.id === id ||
+        (isResult &&
+          one.kind === kind &&
+          one.pubkey === pubkey &&
+          rootOfferId(one) === entry.offerId),
+    );
     signal.throwIfAborted();
-    if (stored.some(({ id }) => id === entry.event.id)) return true;
+    if (sent && sent.id !== id) store.transaction(() => events.add(entry.offerId, sent));
+    if (sent) return true;
     const event = signer.sign({ ...entry.event, created_at: unixNow(clock) });
     store.transaction(() => {
       events.add(entry.offerId, event);

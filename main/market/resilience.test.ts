@@ -102,3 +102,14 @@ test('tasks that no offer follows are kept only up to a limit, and the newest st
   await bench.buyer.claimOn(bench.buyer.post({ lane: 'v2-private-targeted' }));
   expect(bench.store.get('SELECT count(*) AS n FROM early_envelopes').n).toBe(999);
 });
+
+test('a claim made with the clock an hour ahead gives up its slot in time', async () => {
+  const bench = await seatBench();
+  const offer = bench.buyer.post();
+  await bench.buyer.claimOn(offer);
+  bench.store.run('UPDATE trades SET claimed_at = claimed_at + 3600000');
+  const claimedAt = () => bench.store.get('SELECT claimed_at AS at FROM trades').at;
+  await expect.poll(() => claimedAt() <= bench.clock.now()).toBe(true);
+  bench.clock.skip(301_000);
+  await bench.reaches(offer, 'released');
+});

@@ -5,7 +5,7 @@ import type { SeatContext } from './context.ts';
 
 type WatchParts = Pick<SeatContext, 'clock' | 'relay' | 'holds' | 'stopping'>;
 
-const SOON_MS = 50;
+const SOON_MS = 75;
 const HEALTHY_CHECK_MS = 60_000;
 const LONGEST_RETRY_MS = 30_000;
 // One lost request is no outage, and a new seat's repository takes a moment to appear.

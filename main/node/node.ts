@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Clock, sleep, systemClock } from '../platform/clock.ts';
 import { createLog, logFile } from '../platform/log.ts';
 import { explain, Problem, problemFrom, reasonOf } from '../platform/problem.ts';
@@ -15,6 +16,7 @@ import { Settings } from '../home/config/settings.ts';
 
 // Late enough that the repository is announced, and that the checks do not slow the first jobs.
 const START_CHECKS_DELAY_MS = 5000;
+const WALLET_DELAY_MS = 75;
 
 export interface NodeOptions extends Pick<
   Materials,
@@ -132,6 +134,9 @@ function withLifecycle(
     warnOfRisks(parts, confined);
     missions.start();
     seat.start();
+    // The wallet loads its libraries as it starts, which would hold up the first heartbeat.
+    await delay(WALLET_DELAY_MS);
+    if (stopping) return;
     wallet.start();
     // Asking a container engine is slow, so the few offers that depend on it are decided again.
     const settled = new Promise<void>((resolve) => {

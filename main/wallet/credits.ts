@@ -4,15 +4,10 @@ import { Listeners } from '../platform/listeners.ts';
 import type { Log } from '../platform/log.ts';
 import { count } from '../platform/text.ts';
 import { FEE_OWED, feeOwed } from './books.ts';
+import { doubtFeeIfSeenBefore } from './imported.ts';
 import type { Credit, JobTerms } from './payment-inbox.ts';
 import { platformFeeOn } from './platform-fee.ts';
 import type { TransferRecord, Transfers } from './transfers.ts';
-
-/** That copy also booked the platform fee. */
-export const REDEEMED_EARLIER = {
-  code: 'redeemed_earlier',
-  sentence: 'An earlier copy of this seat redeemed it.',
-};
 
 interface Parts {
   store: Store;
@@ -40,7 +35,7 @@ export class Credits {
   /** Part of the transaction that stores the payment's new proofs. */
   add(payment: TransferRecord): void {
     const { store, clock, log, transfers, jobTerms } = this.#parts;
-    const { id, kind, offerId, mint, sats, feeSats, terms, reason } = payment;
+    const { id, kind, offerId, mint, sats, feeSats, terms } = payment;
     if (kind !== 'payment' || !offerId || terms.credited || this.isPaidInFull(offerId)) return;
     const job = jobTerms?.(offerId);
     // One that did not match, and was redeemed by hand, pays too if it is real money from the buyer.
@@ -50,7 +45,7 @@ export class Credits {
     const before = this.#received(offerId);
     const feeOn = (received: number) =>
       platformFeeOn(Math.min(received, job?.priceSats ?? Infinity));
-    const owesFee = (terms.job ?? job)?.owesPlatformFee && reason?.code !== REDEEMED_EARLIER.code;
+    const owesFee = (terms.job ?? job)?.owesPlatformFee;
     const platformFee = owesFee ? feeOn(before + sats) - feeOn(before) : 0;
     store.run(
       `INSERT INTO wallet_credits VALUES (NULL, :offerId, :id, :at, :mint, :sats, :feeSats, :platformFee)
@@ -61,6 +56,7 @@ export class Credits {
     );
     transfers.update(id, { terms: { ...terms, credited: true } });
     store.setFact(FEE_OWED, feeOwed(store) + platformFee);
+    doubtFeeIfSeenBefore(store, payment, platformFee);
     store.changed('offers', offerId);
     if (this.isPaidInFull(offerId)) {
       this.#paidInFull.emit({ offerId, mint, faceSats: before + sats, mintFeeSats: feeSats });

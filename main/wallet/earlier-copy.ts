@@ -2,10 +2,14 @@ import { createSigner } from '../protocol/events.ts';
 import { parseJson } from '../platform/text.ts';
 import { dropAttempt } from './attempts.ts';
 import type { Context } from './context.ts';
-import { REDEEMED_EARLIER } from './credits.ts';
 import type { Ecash } from './ecash.ts';
 import { isBeforeImport } from './imported.ts';
 import type { TransferRecord } from './transfers.ts';
+
+const REDEEMED_EARLIER = {
+  code: 'redeemed_earlier',
+  sentence: 'An earlier copy of this seat redeemed it.',
+};
 
 /**
  * A job's payment is spent, and only this key could have spent it: the copy that this store came
@@ -13,9 +17,8 @@ import type { TransferRecord } from './transfers.ts';
  */
 export function bookIfRedeemedEarlier(context: Context, payment: TransferRecord): boolean {
   const { store, cipher, transfers, credits, secretKey } = context;
-  const { id, kind, at, terms, sealed = '[]' } = payment;
-  const sentAt = terms.sentAt ? terms.sentAt * 1000 : at;
-  if (kind !== 'payment' || !isBeforeImport(store, sentAt)) return false;
+  const { id, kind, sealed = '[]' } = payment;
+  if (kind !== 'payment' || !isBeforeImport(store, payment)) return false;
   const { pubkey } = createSigner(secretKey);
   const proofs = JSON.parse(cipher.open(sealed)) as Ecash[];
   if (!proofs.every(({ secret }) => isLockedOnlyTo(pubkey, secret))) return false;

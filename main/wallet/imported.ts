@@ -3,6 +3,7 @@ import type { Reason } from '../platform/problem.ts';
 import type { Config } from '../home/config/config.ts';
 import type { Store } from '../home/store/store.ts';
 import { configuredMints, rememberMint } from './known-mints.ts';
+import type { TransferRecord } from './transfers.ts';
 
 const IMPORTED = 'wallet.estate';
 const FEE_IN_DOUBT = 'wallet.fee_in_doubt';
@@ -19,6 +20,8 @@ interface Imported {
   uncounted: string[];
   /** Until then, a payment for a job that this store never knew is the earlier seat's due. */
   until?: number;
+  /** The copy that it came from went on running. */
+  fromBackup?: boolean;
 }
 
 /** `chosen` are the mints that the operator of the imported seat chose to use. */
@@ -41,9 +44,10 @@ export function isInImportPeriod(store: Store, now: number): boolean {
   return now < importPeriodEnd(store);
 }
 
-/** Whether the earlier copy could still have been running at that time. */
-export function isBeforeImport(store: Store, at: number): boolean {
-  return at < importPeriodEnd(store) - CLAIMS_PERIOD_MS;
+/** Whether a payment was sent while the earlier copy could still have been running. */
+export function isBeforeImport(store: Store, { at, terms }: TransferRecord): boolean {
+  const sentAt = terms.sentAt ? terms.sentAt * 1000 : at;
+  return sentAt < importPeriodEnd(store) - CLAIMS_PERIOD_MS;
 }
 
 export function importPeriodEnd(store: Store): number {
@@ -77,7 +81,21 @@ export function mintsToSettle(store: Store): string[] {
   return [...new Set([...uncountedMints(store), ...owed.map(({ mint }) => mint)])];
 }
 
-/** The earlier copy went on after a backup, and may have paid the fee that the backup owes. */
+/** The earlier copy went on after the backup, and may have paid the fee that the backup owes. */
+export function recordBackupImport(store: Store, feeOwedSats: number): void {
+  store.setFact(IMPORTED, { ...store.fact<Imported>(IMPORTED), fromBackup: true });
+  doubtFee(store, feeOwedSats);
+}
+
+/** It may also have paid the fee on a job whose payment it saw. */
+export function doubtFeeIfSeenBefore(store: Store, payment: TransferRecord, sats: number): void {
+  if (sats === 0 || !store.fact<Imported>(IMPORTED)?.fromBackup) return;
+  if (!isBeforeImport(store, payment)) return;
+  const doubt = store.fact<{ sats: number }>(FEE_IN_DOUBT);
+  if (doubt) store.setFact(FEE_IN_DOUBT, { ...doubt, sats: doubt.sats + sats });
+  else doubtFee(store, sats);
+}
+
 export function doubtFee(store: Store, sats: number): void {
   const last = store.get<{ id: number | null }>('SELECT max(id) AS id FROM wallet_transfers');
   store.setFact(FEE_IN_DOUBT, sats > 0 ? { sats, afterTransfer: last?.id ?? 0 } : undefined);

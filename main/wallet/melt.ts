@@ -67,6 +67,8 @@ export class Melt {
     // Asking again is safe: it is the same invoice, which can be paid only once.
     const isRepeat = this.#transfer.attempt !== undefined;
     for (let round = 0; round < MOST_ROUNDS; round++) {
+      // Before any outputs are recorded too, or a payment that was never sent would stay pending.
+      requireSoundBooks(context, mint.url);
       const attempt = this.#transfer.attempt ?? (await this.#planChange(inputs));
       const outputs = messagesOf(await deriveOutputs(context, attempt));
       requireSoundBooks(context, mint.url);

@@ -1,7 +1,7 @@
 // What the seat's operator does meanwhile: withdraws, redeems by hand, backs up and restores.
 import { playInvoice } from '../../../main/practice/mint/invoice.ts';
 import { feeOwed } from '../../../main/wallet/books.ts';
-import { doubtFee, recordImport } from '../../../main/wallet/imported.ts';
+import { recordBackupImport, recordImport } from '../../../main/wallet/imported.ts';
 
 const WITHDRAWAL_SATS = 20;
 
@@ -58,7 +58,7 @@ export function createBackups(stage) {
           }
         }
         recordImport(store, config);
-        doubtFee(store, feeOwed(store));
+        recordBackupImport(store, feeOwed(store));
       });
     },
   };

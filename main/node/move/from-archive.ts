@@ -9,7 +9,7 @@ import { sealHeldStore } from '../../home/vault/seal-store.ts';
 import type { Openers } from '../../home/vault/unlock.ts';
 import { writeVault } from '../../home/vault/vault-file.ts';
 import { feeOwed } from '../../wallet/books.ts';
-import { doubtFee, recordImport } from '../../wallet/imported.ts';
+import { recordBackupImport, recordImport } from '../../wallet/imported.ts';
 import { keyFileText } from '../../home/archive/layout.ts';
 import { damaged, type Manifest, tooNew } from '../../home/archive/manifest.ts';
 import { type Opened, readArchive } from '../../home/archive/read-archive.ts';
@@ -50,7 +50,7 @@ function prepareStore(draft: Home, { pubkey, purpose }: Manifest): void {
     const owner = store.fact<string>('pubkey') ?? pubkey;
     if (owner !== pubkey) throw damaged('its store belongs to another key');
     recordImport(store, config);
-    if (purpose === 'backup') doubtFee(store, feeOwed(store));
+    if (purpose === 'backup') recordBackupImport(store, feeOwed(store));
   } catch (error) {
     throw reasonOf(error).code === 'store_too_new' ? tooNew() : error;
   } finally {
