@@ -32,9 +32,9 @@ test.each([
   expect(() => sshArguments({ host })).toThrow('is not the name of a computer');
 });
 
-test('the remote shell reads a typed folder as that one word, or it is refused', () => {
+test('the remote shell reads a typed folder as that one word, or it is refused', async () => {
   const unit = fc.constantFrom(...'a $`"\';&|*(){}<>#~/\\!\né-'.split(''));
-  const homes = fc.sample(fc.string({ unit, minLength: 1, maxLength: 8 }), {
+  const homes = await fc.sample(fc.string({ unit, minLength: 1, maxLength: 8 }), {
     seed: 1,
     numRuns: 300,
   });
