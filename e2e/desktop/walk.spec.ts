@@ -62,7 +62,10 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
   const reads = (await requests.take()).map(({ name }) => name);
   await requests.allowOnly([...reads, ...ACTS, ...ALSO_ALLOWED], SAVED_TABLES);
 
-  const numbers = await fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 20 * STEPS_A_PLACE * places.length });
+  const numbers = await fc.sample(fc.noBias(fc.nat()), {
+    seed: SEED,
+    numRuns: 20 * STEPS_A_PLACE * places.length,
+  });
   const oneOf = <Item>(items: Item[]) => items[numbers.pop() % items.length];
   const within = async () =>
     (await ui.dialog.count()) ? ui.dialog.last() : ui.main.locator(':scope > *');
@@ -136,4 +139,5 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
       await toast.click({ timeout: 1000 }).catch(() => {});
   }
   expect(acted.size).toBeGreaterThan(0);
+  expect(trail).toContain('restart');
 });
