@@ -1,6 +1,6 @@
-import { isUtf8 } from 'node:buffer';
 import { type Clock, unixNow } from '../platform/clock.ts';
-import { git } from '../git/git.ts';
+import { objectSizes, readObjects } from '../git/objects.ts';
+import { isBinary } from '../git/review-risks.ts';
 import { buildVerdict, reviewMessage } from '../protocol/buyer/verdict.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
 import { isPrivate, type Job } from '../protocol/job.ts';
@@ -69,11 +69,14 @@ export class Reviewer {
     const areFiles = sides.every(({ mode }) => mode.startsWith('100'));
     if (!areFiles || !files.every(({ path }) => isPlainPath(path)))
       return { errorCode: 'unsupported_input' };
-    const input = sides.map(({ oid }) => `${oid}\n`).join('');
-    const limit = { maxBytes: LARGEST_INPUT_BYTES, truncate: true };
-    const contents = await git(['cat-file', '--batch'], { gitDir, input, ...limit });
-    if (contents.length === LARGEST_INPUT_BYTES) return { errorCode: 'input_too_large' };
-    const isText = isUtf8(contents) && !contents.includes(0);
-    return isText ? { text: contents.toString() } : { errorCode: 'unsupported_input' };
+    const oids = sides.map(({ oid }) => oid);
+    const sizes = await objectSizes(gitDir, oids);
+    if (sizes.reduce((sum, size) => sum + size, 0) > LARGEST_INPUT_BYTES)
+      return { errorCode: 'input_too_large' };
+    const blobs = await readObjects(gitDir, oids, Infinity);
+    const contents = blobs.flatMap((blob) => (blob ? [blob.bytes] : []));
+    return contents.some(isBinary)
+      ? { errorCode: 'unsupported_input' }
+      : { text: contents.join('\n') };
   }
 }

@@ -17,7 +17,9 @@ test.skipIf(!existsSync(documents))(
     const clauses = found('clauses-v1.md', /(?<=^\| )\d[\d.-]*/gm);
     // The last two sections are notes on the document itself.
     const sections = found('wire-v2.md', /(?<=^## )V2\.\d+/gm).slice(0, -2);
-    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([...clauses, ...sections]);
+    // The rest of that page is about sessions, swarms and credit mints, which a seat opts into.
+    const forEverySeller = found('sessions.md', /(?<=^## )V2\.3[01]/gm);
+    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([...clauses, ...sections, ...forEverySeller]);
   },
 );
 

@@ -15,6 +15,7 @@ import { type BuyerContext, partyOf, signOutgoing } from './context.ts';
 import { DeliveredRepo } from './delivered-repo.ts';
 import type { Received, SellerSteps } from './inbox.ts';
 import type { Purchase, PurchaseRecord } from './purchase.ts';
+import { whyNotPay } from './tree-check.ts';
 import { type Defect, findDefect } from './verification.ts';
 
 /** What changes in a purchase. Its events are stored with it before any is sent (§11.2). */
@@ -75,13 +76,14 @@ async function verify(
   job: Job,
   { repo: url, branch, commit }: Extract<Delivery, { kind: 'git' }>,
   signal: AbortSignal,
-): Promise<Defect | undefined> {
+): Promise<{ defect?: Defect; unpayable?: Reason }> {
   const { dir, signer, clock, rerunChecks } = context;
   const repo = new DeliveredRepo(join(dir, 'scratch'));
   try {
     const token = signHttpAuth(signer, { url, method: 'POST', now: unixNow(clock) });
     const tip = await repo.fetch(url, branch, token, signal);
-    return await findDefect({ repo, job, commit, tip, rerunChecks });
+    const defect = await findDefect({ repo, job, commit, tip, rerunChecks });
+    return defect || job.lane === 'v1' ? { defect } : { unpayable: await whyNotPay(repo, commit) };
   } finally {
     await repo.remove();
   }
@@ -130,8 +132,8 @@ async function judgeResult(
   const isForeign =
     delivery.kind === 'git' && new URL(delivery.repo).origin !== context.server.origin;
 
-  const defect =
-    delivery.kind === 'git' && !isForeign && (await verify(context, job, delivery, signal));
+  const { defect, unpayable } =
+    delivery.kind === 'git' && !isForeign ? await verify(context, job, delivery, signal) : {};
   if (defect) {
     const reject = build.buildReject(partyOf(context), job, result, {
       code: defect.code,
@@ -153,6 +155,11 @@ async function judgeResult(
     return {
       view: { ...delivered, state: 'failed', reason: { code: 'foreign_remote', sentence } },
     };
+  }
+  // V2.30: the tree is looked at after the accept, and a failure is told to nobody.
+  if (unpayable) {
+    const accept = signOutgoing(context, build.buildAccept(job, claim)).event;
+    return { view: { ...delivered, state: 'failed', reason: unpayable }, send: [accept] };
   }
   return {
     view: {

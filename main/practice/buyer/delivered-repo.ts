@@ -58,6 +58,16 @@ export class DeliveredRepo {
     return this.#ask('--literal-pathspecs', 'ls-tree', commit, '--', path);
   }
 
+  /** Files and folders at every depth. A name need not be UTF-8. */
+  async everyEntry(commit: string): Promise<{ path: Buffer; size: number }[]> {
+    const listing = await git(['ls-tree', '-r', '-t', '-l', '-z', commit], { gitDir: this.gitDir });
+    const entries = listing.toString('latin1').matchAll(/ (\d+|-)\t([^\0]*)\0/g);
+    return Array.from(entries, ([, size, path = '']) => ({
+      path: Buffer.from(path, 'latin1'),
+      size: Number(size) || 0,
+    }));
+  }
+
   /** Undefined unless it is a regular file. */
   async read(commit: string, path: string): Promise<Buffer | undefined> {
     const oid = /^100\d+ blob (\w+)/.exec(await this.entry(commit, path))?.[1];

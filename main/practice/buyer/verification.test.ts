@@ -189,3 +189,18 @@ test('[9.3 buyer-outcome accepts] an indeterminate run is tried again, and cause
   await deliverAttested(seller, 'good');
   expect([(await outcome()).state, outcomes]).toEqual(['paid', []]);
 });
+
+test('on v2 a tree with an untouched bad name is accepted, and neither paid nor rejected', async () => {
+  const base = { 'logs/12:00.txt': '' };
+  const { seller, outcome } = await contribution(base, { lane: 'v2-public' });
+  await seller.deliver();
+  expect(await outcome()).toMatchObject({ state: 'failed', reason: { code: 'unpayable_tree' } });
+  await expect.poll(() => seller.eventsOf(KIND.accept)).toHaveLength(1);
+  expect([seller.eventsOf(KIND.reject), seller.wrapped('payment')]).toEqual([[], []]);
+});
+
+test('on v2 a text file that is full of control characters holds the payment', async () => {
+  const { seller, purchase } = await contribution(undefined, { lane: 'v2-public' });
+  await seller.deliver({ 'table.txt': 'a\x1fb\x1e' });
+  await expect.poll(() => purchase().state).toBe('held');
+});

@@ -132,4 +132,25 @@ export const V2_MARKET: Entry[] = [
     ],
     sources: ['git/review-risks.ts#findReviewRisks', 'protocol/verdict.ts#readVerdict'],
   },
+  {
+    clause: 'V2.30',
+    title: "The buyer's tree check",
+    spec: 'After it accepts, the buyer checks the name and size of every path in the tree, untouched ones included. A failure pays nothing and publishes nothing.',
+    build:
+      'Checks the base before the claim and the tree before the push. The agent may mend its tree, and one that still fails is not pushed.',
+    reference: referenceV2('Its buyer makes this check before every payment.'),
+    basis: 'documents',
+    rules: ['payable-tree', 'payable-base', 'mend-before-push'],
+    sources: ['git/payable.ts#findTreeFaults', 'git/payable-base.ts#assertPayableBase'],
+  },
+  {
+    clause: 'V2.31',
+    title: 'Review holds',
+    spec: 'A held result waits for the buyer or a new result. A file is binary, and holds it, with a NUL or more than one control character in 128.',
+    build: 'Applies the same test of binary before the push. It publishes no second result.',
+    reference: referenceV2("Its reviewer uses libgit2's test."),
+    basis: 'documents',
+    rules: ['binary-test'],
+    sources: ['git/review-risks.ts#isBinary'],
+  },
 ];
