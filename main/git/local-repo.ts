@@ -79,6 +79,8 @@ export async function createRefs(
   const isNew = readdirSync(repoDir).every((name) => name === '.DS_Store');
   if (isNew) await git(['init', '--quiet'], { cwd: repoDir });
   const gitDir = await askAbout(repoDir, '--absolute-git-dir');
+  if ((await gitText(['rev-parse', '--show-object-format'], { gitDir })) !== 'sha1')
+    throw sha256Refusal();
   let creations = '';
   for (const [ref, commit] of Object.entries(commitsByRef)) {
     const held = await resolveCommit(repoDir, ref);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { git, GitFailure, gitText } from '../../git/git.ts';
+import { Problem } from '../../platform/problem.ts';
 import { RESERVED_PATHS } from '../../protocol/sentinel.ts';
 import { createBareRepo } from '../git-host/bare-repo.ts';
 
@@ -38,9 +39,10 @@ export class DeliveredRepo {
         signal,
       });
     } catch (error) {
-      if (error instanceof GitFailure && error.stderr.includes("couldn't find remote ref"))
-        return undefined;
-      throw error;
+      const said = error instanceof GitFailure ? error.stderr : '';
+      if (said.includes("couldn't find remote ref")) return undefined;
+      const status = /returned error: (\d+)/.exec(said)?.[1];
+      throw status ? new Problem('remote_busy', `The git host answers HTTP ${status}.`) : error;
     }
     return this.#ask('rev-parse', FETCHED);
   }
