@@ -10,12 +10,17 @@ const MOST_COMMITS_TO_A_TAG = 1000;
 /** Git converts what a snapshot converts, and nothing else. */
 const ATTRIBUTES = '* -ident !working-tree-encoding\n';
 
-/** The filter is not required, so git still works where git-lfs is missing. */
+/**
+ * In a container the files change their owner after the checkout, so git goes by size and time alone.
+ * The filter is not required, so git still works where git-lfs is missing.
+ */
 const CONFIG = `[core]
 \trepositoryformatversion = 0
 \tbare = false
 \tfilemode = ${process.platform !== 'win32'}
 \teol = lf
+\tcheckStat = minimal
+\ttrustctime = false
 [user]
 \tname = Agent
 \temail = agent@boxseat.invalid

@@ -30,6 +30,8 @@ function adoptEntries(from: Buffer, to: Buffer): void {
     }
     if (entry.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source, 'buffer'), target);
     else fs.writeFileSync(target, fs.readFileSync(source), { mode: entry.mode & 0o777 });
+    // Git knows an unchanged file by its time.
+    fs.lutimesSync(target, entry.atimeMs / 1000, entry.mtimeMs / 1000);
     fs.unlinkSync(source);
   }
 }
