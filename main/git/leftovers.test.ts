@@ -12,7 +12,10 @@ const ELF = '\x7fELF\x02';
 async function outcomeOf(job) {
   const { tree, leftovers } = await job.workspace.snapshot();
   const changed = (await job.repo.changes(tree)).map(({ path }) => path);
-  return { changed, leftovers: Object.fromEntries(leftovers.map(({ path, what }) => [path, what])) };
+  return {
+    changed,
+    leftovers: Object.fromEntries(leftovers.map(({ path, what }) => [path, what])),
+  };
 }
 
 test.skipIf(lacks({ python3: 'python3', npm: 'npm' }))(
@@ -30,7 +33,12 @@ test.skipIf(lacks({ python3: 'python3', npm: 'npm' }))(
       cd web; npm install --offline --no-audit --no-fund --no-update-notifier ${dependency}/dep.tgz`,
     );
     const { changed, leftovers } = await outcomeOf(job);
-    expect(changed).toEqual(['app.py', 'tool/main.py', 'web/package-lock.json', 'web/package.json']);
+    expect(changed).toEqual([
+      'app.py',
+      'tool/main.py',
+      'web/package-lock.json',
+      'web/package.json',
+    ]);
     expect(leftovers).toMatchObject({
       '.env': 'local settings, which may hold secrets',
       __pycache__: "Python's bytecode",

@@ -64,7 +64,12 @@ test('[V2.30 payable-tree refuses] a file, a tree or a number of entries past it
 });
 
 test('[V2.31 binary-test accepts] colour codes, white space, and one control character in 128', () => {
-  const texts = ['', '\x1b[1mA\b\f\t\v\r\n', `${'a'.repeat(128)}\x01`, `${'a'.repeat(8000)}${'\x01'.repeat(999)}`];
+  const texts = [
+    '',
+    '\x1b[1mA\b\f\t\v\r\n',
+    `${'a'.repeat(128)}\x01`,
+    `${'a'.repeat(8000)}${'\x01'.repeat(999)}`,
+  ];
   expect(texts.filter((text) => isBinary(Buffer.from(text)))).toEqual([]);
 });
 

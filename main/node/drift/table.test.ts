@@ -19,7 +19,11 @@ test.skipIf(!existsSync(documents))(
     const sections = found('wire-v2.md', /(?<=^## )V2\.\d+/gm).slice(0, -2);
     // The rest of that page is about sessions, swarms and credit mints, which a seat opts into.
     const forEverySeller = found('sessions.md', /(?<=^## )V2\.3[01]/gm);
-    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([...clauses, ...sections, ...forEverySeller]);
+    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([
+      ...clauses,
+      ...sections,
+      ...forEverySeller,
+    ]);
   },
 );
 
