@@ -61,14 +61,15 @@ test('a mission is composed on a real repository, watched, read and landed', asy
   await test.step('compose, with the first runner made on the way', async () => {
     await ui.press('New mission');
     await ui.dialog.getByLabel('Task').fill('Make total() work for an empty cart');
-    await ui.press('Add a runner', ui.dialog);
-    await ui.dialog.getByLabel('The work is done by').selectOption('custom');
-    const runner = { Name: 'node-tests', Gate: 'node --test', 'Allowed folders': repo.path };
-    await ui.submit(runner, 'Save the runner');
+    await ui.page.keyboard.press('Escape');
     await ui.submit({ Repository: dir }, 'Start the mission');
-    await expect(ui.dialog.getByRole('alert')).toContainText('may not work in');
-    await look('compose');
-    await ui.submit({ Repository: repo.path }, 'Start the mission');
+    await expect(ui.dialog.getByRole('alert')).toContainText('not a git work tree');
+    await ui.dialog.getByLabel('Repository').fill(repo.path);
+    await ui.press('Add this repository', ui.dialog);
+    await ui.dialog.getByLabel('The work is done by').selectOption('custom');
+    await ui.submit({ Gate: 'node --test' }, 'Save the runner');
+    await expect(ui.dialog).toContainText('Its gate is node --test');
+    await ui.press('Start the mission', ui.dialog);
   });
 
   await test.step('watch it, while it still runs', async () => {
@@ -109,7 +110,10 @@ test('a mission is composed on a real repository, watched, read and landed', asy
     await look('mission-diff');
     await ui.tab('Grade');
     await ui.press('Run the red proof');
+    await ui.tab('Summary');
+    await ui.tab('Grade');
     await expect(ui.panel).toHaveText(/Red\..*an empty cart costs nothing/);
+    await expect(ui.panel.getByLabel('The red proof’s output')).toContainText('ERR_ASSERTION');
     await look('mission-grade');
     await ui.press('Copy as Markdown');
     await expect.poll(clipboard).toMatch(/cart\.test\.mjs[^]*an empty cart costs nothing/);

@@ -71,7 +71,7 @@ test('Settings edits the seat and its runners, and axe finds nothing serious', a
       {
         id: 'docs',
         command: ['sh', 'my agent', '{packet_file}'],
-        gate_command: ['make', 'check'],
+        gate: 'make check',
         workspace_allowlist: [join(dir, 'my projects')],
       },
     ]);

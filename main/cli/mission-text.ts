@@ -1,5 +1,5 @@
 // What the CLI prints. The JSON is a promise to scripts, so it does not follow the window's views.
-import { explain } from '../platform/problem.ts';
+import { explain, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { Letter } from '../api/views/letters.ts';
 import type {
@@ -34,6 +34,7 @@ export function missionAsJson(mission: MissionDetail) {
     ...cardAsJson(mission),
     result_commit: mission.resultCommit,
     damage: mission.damage,
+    gate_log: mission.failedLog?.path,
     letters: mission.letters.map(({ letter }) => letter),
     letter_ids: mission.letters.map(({ id }) => id),
   };
@@ -48,6 +49,21 @@ function gistOf({ verdict, gate, receipt }: Letter): string {
   return oneLine(parts.filter(Boolean).join('; '), 600);
 }
 
+/** The log is a program's output, so its control characters are removed and its layout is kept. */
+function failedLogOf({ failedLog, confidential }: MissionDetail): string[] {
+  if (!failedLog) return [];
+  const tail = confidential || !failedLog.tail ? [] : failedLog.tail.split('\n');
+  const clean = (line: string) => `  | ${line.replace(/[\p{Cc}\p{Cf}]/gu, ' ')}`.trimEnd();
+  return [...tail.map(clean), `The whole log: ${failedLog.path}`];
+}
+
+export function refusalOf(refusal: Reason, { missionId, remedy }: LandingPreview): Reason {
+  if (!remedy) return refusal;
+  const command =
+    remedy === 'run_gate' ? `gate ${missionId}` : `follow-up ${missionId} --packet FILE`;
+  return { ...refusal, fix: `${refusal.fix} See "boxseat mission ${command}".` };
+}
+
 export function missionAsText(mission: MissionDetail): string {
   const { phase, kind, reason, confidential, damage, resultCommit } = mission;
   const lines = [
@@ -55,6 +71,7 @@ export function missionAsText(mission: MissionDetail): string {
     ...mission.letters.map(({ id, letter }) =>
       `  ${letter.mission_seq}  ${id}  ${letter.phase.padEnd(10)}  ${gistOf(letter)}`.trimEnd(),
     ),
+    ...failedLogOf(mission),
     resultCommit && `Result: ${resultCommit}`,
     !confidential && reason?.fix && oneLine(reason.fix),
     damage && oneLine(explain(damage)),
@@ -79,6 +96,7 @@ export function landingAsText(
     `Result: ${mission.resultCommit}, +${grade.linesAdded} -${grade.linesRemoved}`,
     ...grade.files.map(({ status, path }) => `- ${status} ${path}`),
     ...grade.flags.map((flag) => `Look: ${explain(flag)}`),
+    ...(preview.message ? [`Commit message: ${preview.message}`] : []),
     'Landing will:',
     ...preview.effects.map((effect) => `- ${effect}`),
   ];

@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { execFile, execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
@@ -33,7 +33,13 @@ function missionHome() {
     writeFileSync(join(dir, 'packet.md'), packet);
     return mission('run', '--runner', runner, '--workspace', workspace, '--packet', 'packet.md');
   }
-  return { dir, mission, run };
+  const printed = (...args) =>
+    execFileSync(process.execPath, [CLI, 'mission', ...args, '--home', 'seat'], {
+      cwd: dir,
+      env: { HOME: dir },
+      encoding: 'utf8',
+    });
+  return { dir, mission, run, printed };
 }
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('boxseat mission', () => {
@@ -57,6 +63,24 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('boxseat mission', (
     expect(await mission('export', 'all.jsonl')).toEqual({ exit: 0, letters: 4 });
     expect(await mission('import', 'all.jsonl')).toMatchObject({ letters: 0, duplicates: 4 });
     expect(await mission('land', mission_id)).toMatchObject({ exit: 1 });
+  });
+
+  test("a failed gate's log is printed with its path, and the result can be followed up and gated again", async () => {
+    const { dir, mission, run, printed } = missionHome();
+    const runners = join(dir, 'seat/runners.toml');
+    const gate = `gate = "cat a.txt && grep two a.txt"\nrepairs = 0`;
+    writeFileSync(runners, readFileSync(runners, 'utf8').replace(/gate_command.*/, gate));
+    const { exit, mission_id, gate_log } = await run('echo almost >> a.txt');
+    expect([exit, readFileSync(gate_log, 'utf8')]).toEqual([2, 'one\nalmost\n']);
+    expect(printed('show', mission_id)).toContain(
+      `  | one\n  | almost\nThe whole log: ${gate_log}\n`,
+    );
+    writeFileSync(join(dir, 'fix.md'), 'sed -i s/almost/two/ a.txt; exit');
+    const fixed = await mission('follow-up', mission_id, '--packet', 'fix.md');
+    expect([fixed.exit, (await mission('gate', fixed.mission_id)).phase]).toEqual([
+      0,
+      'merge_wait',
+    ]);
   });
 
   test('a refusal exits with 2, names its cause and leaves no seat behind', async () => {

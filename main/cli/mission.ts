@@ -37,7 +37,31 @@ async function runToEnd(context: CommandContext, client: Client, begin: () => Pr
   if (mission.phase !== 'merge_wait') context.fail();
 }
 
-async function run(flags: { runner: string; workspace: string; packet: string }, command: Command) {
+async function warnOfUncommitted(
+  context: CommandContext,
+  client: Client,
+  workspace: string,
+  branch?: string,
+) {
+  // A folder that is no repository fails the mission, which says why.
+  const found = await client.request('inspectRepository', workspace).catch(() => undefined);
+  if (!found?.uncommitted.total || (branch ?? found.branch) !== found.branch) return;
+  const changes = count(found.uncommitted.total, 'uncommitted change');
+  context.note(
+    `The agent will not see ${changes}. --include-uncommitted brings such changes along.`,
+  );
+}
+
+interface RunFlags {
+  runner: string;
+  workspace: string;
+  packet: string;
+  branch?: string;
+  includeUncommitted?: boolean;
+  agent?: string;
+}
+
+async function run(flags: RunFlags, command: Command) {
   const context = contextOf(command);
   const packet = await readPacket(flags.packet);
   const where = { runnerId: flags.runner, workspace: resolve(flags.workspace) };
@@ -46,7 +70,16 @@ async function run(flags: { runner: string; workspace: string; packet: string },
     await connection.request('checkRunner', where);
     await context.ensureSeat(connection);
     const client = await context.openSeat(connection);
-    await runToEnd(context, client, () => client.request('compose', { ...where, packet }));
+    const { branch: baseBranch, includeUncommitted, agent } = flags;
+    const request = {
+      ...where,
+      packet,
+      baseBranch,
+      includeUncommitted,
+      agents: agent ? [agent] : [],
+    };
+    if (!includeUncommitted) await warnOfUncommitted(context, client, where.workspace, baseBranch);
+    await runToEnd(context, client, () => client.request('compose', request));
   });
 }
 
@@ -54,6 +87,21 @@ function retry(id: string, _flags: unknown, command: Command) {
   const context = contextOf(command);
   return context.withSeat((client) =>
     runToEnd(context, client, () => client.request('retryMission', id)),
+  );
+}
+
+async function followUp(id: string, flags: { packet: string }, command: Command) {
+  const context = contextOf(command);
+  const packet = await readPacket(flags.packet);
+  await context.withSeat((client) =>
+    runToEnd(context, client, () => client.request('followUp', { id, packet })),
+  );
+}
+
+function gate(id: string, _flags: unknown, command: Command) {
+  const context = contextOf(command);
+  return context.withSeat((client) =>
+    runToEnd(context, client, () => client.request('runGateAgain', id)),
   );
 }
 
@@ -66,7 +114,7 @@ function stop(id: string, _flags: unknown, command: Command) {
 }
 
 /** Landing is a human act, so no flag and no pipe can answer its question. */
-function land(id: string, _flags: unknown, command: Command) {
+function land(id: string, { message }: { message?: string }, command: Command) {
   const context = contextOf(command);
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
     throw new Problem('usage', 'A mission is landed by a person who has seen its evidence.', {
@@ -75,13 +123,20 @@ function land(id: string, _flags: unknown, command: Command) {
   }
   return context.withSeat(async (client) => {
     const preview = await client.request('previewLanding', id);
-    if (preview.refusal) throw problemFrom(preview.refusal);
+    if (preview.refusal) throw problemFrom(words.refusalOf(preview.refusal, preview));
     const mission = await client.request('mission', id);
-    context.note(words.landingAsText(mission, preview, await client.request('grade', { id })));
+    context.note(
+      words.landingAsText(
+        mission,
+        { ...preview, message: preview.message && (message ?? preview.message) },
+        await client.request('grade', { id }),
+      ),
+    );
     if (!(await confirm('Land it?'))) throw new Problem('cancelled', 'Nothing was landed.');
     const { branch, storeVersion } = await client.request('land', {
       id,
       headLetterId: preview.headLetterId,
+      message,
     });
     const text = branch ? `Landed on the branch ${branch}.` : 'Landed.';
     context.print({ mission_id: id, branch, store_version: storeVersion }, text);
@@ -133,10 +188,22 @@ export function addMissionCommands(program: Command): void {
     .requiredOption('--runner <id>', "a runner in the home's runners.toml")
     .requiredOption('--workspace <folder>', 'the git repository')
     .requiredOption('--packet <file>', 'the task, as Markdown')
+    .option('--branch <name>', 'the base branch (default: what is checked out)')
+    .option('--include-uncommitted', 'start from the files as they are')
+    .option('--agent <id>', "an agent in place of the runner's own")
     .action(run);
   mission
+    .command('follow-up <id>')
+    .description("go on from a mission's result, in the same conversation")
+    .requiredOption('--packet <file>', 'what should change, as Markdown')
+    .action(followUp);
+  mission
+    .command('gate <id>')
+    .description('run the gate again on a result, rebased if its branch has moved')
+    .action(gate);
+  mission
     .command('list')
-    .description('list missions: failures first, then the newest')
+    .description('list missions: what is running or needs you, then the newest')
     .option('--limit <number>', 'how many, at most 500', wholeNumber, 100)
     .option('--offset <number>', 'how many to skip', wholeNumber, 0)
     .action(list);
@@ -149,12 +216,13 @@ export function addMissionCommands(program: Command): void {
   mission
     .command('land <id>')
     .description('show the evidence of a green gate, and ask whether to land it')
+    .option('--message <text>', "the commit's message")
     .action(land);
   mission
     .command('grade <id>')
     .description('print the execution grade as Markdown')
     .option('--red-proof', 'run the gate with only the test changes applied')
-    .option('--foil <revision>', 'run the gate on this commit, branch or tag instead')
+    .option('--foil <revision>', 'apply the test changes to this commit, branch or tag instead')
     .action(grade);
   mission
     .command('export <file> [ids...]')

@@ -7,6 +7,7 @@ import { oneLine } from '../platform/text.ts';
 import { createGitDir } from './git-dir.ts';
 import { git, type GitOptions, gitText } from './git.ts';
 import { branchTip, resolveCommit, resolveLocalRepo } from './local-repo.ts';
+import { packNewObjects } from './rebase.ts';
 
 export interface Identity {
   name: string;
@@ -73,7 +74,17 @@ export async function uncommittedPaths(repoDir: string, env?: NodeJS.ProcessEnv)
 }
 
 /** Records the work tree as it is in `gitDir`, which it makes. Undefined if nothing is uncommitted. */
-export async function carryUncommitted(repoDir: string, gitDir: string, env?: NodeJS.ProcessEnv) {
+export async function carryUncommitted(
+  repoDir: string,
+  base: string,
+  gitDir: string,
+  env?: NodeJS.ProcessEnv,
+) {
+  if ((await resolveCommit(repoDir, 'HEAD')) !== base) {
+    throw new Problem('not_checked_out', 'The uncommitted changes belong to another branch.', {
+      fix: 'Check out the base branch, or leave the changes out.',
+    });
+  }
   const paths = await uncommittedPaths(repoDir, env);
   // A repository inside the repository is listed as a folder.
   const files = paths.filter((path) => !path.endsWith('/'));
@@ -93,12 +104,11 @@ export async function carryUncommitted(repoDir: string, gitDir: string, env?: No
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(await gitText(objects, options)),
     },
   };
-  await git(['read-tree', 'HEAD'], ours);
+  await git(['read-tree', base], ours);
   const update = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
   await git(update, { ...ours, input: files.map((path) => `${path}\0`).join('') });
   const tree = await gitText(['write-tree'], ours);
-  const pack = ['pack-objects', '--revs', '--quiet', join(gitDir, 'objects', 'pack', 'pack')];
-  await git(pack, { ...ours, input: `${tree}\n^HEAD\n` });
+  await packNewObjects(gitDir, tree, [base], ours);
   rmSync(index);
   return tree;
 }

@@ -1,7 +1,8 @@
 // Puts a mission's result on top of a branch that has moved. It works in our own git directories.
+import { join } from 'node:path';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { createGitDir, linkObjects } from './git-dir.ts';
-import { git, gitText } from './git.ts';
+import { git, type GitOptions, gitText } from './git.ts';
 import { FETCH } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
@@ -15,6 +16,20 @@ export interface Rebased {
 }
 
 const treeOf = (gitDir: string, rev: string) => gitText(['rev-parse', `${rev}^{tree}`], { gitDir });
+
+/** Our git directories keep every object in a pack, and a merge or an index writes loose ones. */
+export async function packNewObjects(
+  gitDir: string,
+  tree: string,
+  known: string[],
+  options: GitOptions = { gitDir },
+) {
+  const input = [tree, ...known.map((commit) => `^${commit}^{tree}`), ''].join('\n');
+  await git(
+    ['pack-objects', '--revs', '--quiet', '--non-empty', join(gitDir, 'objects', 'pack', 'pack')],
+    { ...options, input },
+  );
+}
 
 /** Makes `gitDir`, if need be, and leaves the new tree there. */
 export async function rebaseInto(
@@ -40,9 +55,7 @@ export async function rebaseInto(
   const merge = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z'];
   const output = await gitText([...merge, 'branch', 'mission'], { gitDir, okExits: [1] });
   const [tree = '', ...conflicts] = output.split('\0').filter(Boolean);
-  // Our git directories keep every object in a pack, and a merge writes loose ones.
-  await writeCommit(gitDir, { ref: 'refs/rebased', parent: tip, tree, edits: [], message: '' });
-  await git(['repack', '-dqn', '--no-write-bitmap-index'], { gitDir });
+  await packNewObjects(gitDir, tree, ['branch', 'mission']);
   return { tree, conflicts, isMerged: conflicts.length === 0 && tree === branch.tree };
 }
 

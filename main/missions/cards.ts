@@ -22,7 +22,7 @@ import type {
   MissionPage,
   MissionQuery,
   TradeNote,
-} from './views.ts';
+} from '../api/views/missions.ts';
 
 export interface CardSources {
   store: Store;
@@ -155,6 +155,10 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     continuedAs: facts.continuedAs,
     attempts: facts.attempts,
     agent: local?.gateOnly ? undefined : (order?.agentId ?? local?.runner.agent),
+    chosenAgent: local?.agent,
+    includeUncommitted: local?.includeUncommitted,
+    gateOnly: local?.gateOnly,
+    redProof: facts.redProof,
     repairs: facts.repairs ?? 0,
     failedLog: tail === undefined ? undefined : { tail, path: filesOf(home, id).gateLog },
     isProving: sources.activityOf?.(id) === 'proving',

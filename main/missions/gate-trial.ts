@@ -7,6 +7,7 @@ import { Problem, type Reason, reasonOf } from '../platform/problem.ts';
 import { GateLog } from './gate-log.ts';
 import type { MissionParts } from './parts.ts';
 import { runInCleanCheckout } from './pipeline/runner-gate.ts';
+import { checkedDraft } from './runners.ts';
 
 const ANNOUNCE_EVERY_MS = 200;
 const MOST_REFUSED_HOSTS = 20;
@@ -31,7 +32,8 @@ export class GateTrials {
     this.#parts = parts;
   }
 
-  async start(runner: Runner, repoDir: string): Promise<number> {
+  async start(draft: Runner, repoDir: string): Promise<number> {
+    const runner = checkedDraft(draft, repoDir);
     const { tip } = await repositoryAt(repoDir);
     while (this.#trial && !this.#trial.outcome) await this.stop();
     const trial: Trial = {
@@ -53,8 +55,9 @@ export class GateTrials {
     return { isRunning: !outcome, failure: outcome?.failure, output, refusedHosts };
   }
 
-  async stop(): Promise<void> {
-    const trial = this.#trial;
+  /** Whichever is running, if no `id` is given. */
+  async stop(id = this.#trial?.id): Promise<void> {
+    const trial = this.#trial?.id === id ? this.#trial : undefined;
     trial?.controller.abort(new Problem('stopped', 'The trial was stopped.'));
     await trial?.ended;
   }

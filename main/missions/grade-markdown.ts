@@ -1,5 +1,5 @@
 import { count, oneLine } from '../platform/text.ts';
-import type { Grade } from './views.ts';
+import type { Grade } from '../api/views/missions.ts';
 
 const MOST_FILES = 200;
 

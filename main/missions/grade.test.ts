@@ -1,8 +1,9 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
-import { commitTo, git, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
+import { commitTo, git, markedSleep, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
 import { filesOf } from './parts.ts';
 import { isTestPath, testsFailedOnAssertion } from './test-output.ts';
 
@@ -50,6 +51,37 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
     expect([(await missions.grade(id)).redProof, slots.free]).toEqual([redProof, 2]);
   });
 
+  test('the new tests run against the foil, so the base is red and a fixed branch is green', async () => {
+    const { run, missions, repo, base } = nodeMissions();
+    const { id } = await run(addTest('sum', 'sum(2, 2)'));
+    commitTo(repo, { 'sum.mjs': 'export const sum = (a, b) => b + a;' });
+    expect((await missions.grade(id, { foil: base })).redProof).toMatchObject({
+      outcome: 'red',
+      failedTests: ['it adds'],
+    });
+    expect((await missions.grade(id, { foil: 'main' })).redProof.outcome).toBe('green');
+  });
+
+  test('a running red proof is told on the mission, shows its log and can be stopped', async () => {
+    const sleep = markedSleep();
+    const files = { 'gate.sh': `test -f fix || { echo waiting; ${sleep.command}; }` };
+    const { run, missions, slots } = testMissions({ files });
+    const { id } = await run('touch fix a.test.js');
+    const proof = missions.grade(id, { redProof: true }).catch((error) => error.code);
+    await expect
+      .poll(async () => (await missions.gateLog(id, 0, 'proofLog')).text)
+      .toBe('waiting\n');
+    expect(missions.detail(id).isProving).toBe(true);
+    await expect(missions.grade(id, { redProof: true })).rejects.toThrow('already running');
+    await missions.stopMission(id);
+    expect([await proof, sleep.isRunning(), slots.free]).toEqual(['stopped', false, 2]);
+    expect(missions.detail(id)).toMatchObject({
+      phase: 'merge_wait',
+      isProving: false,
+      redProof: undefined,
+    });
+  });
+
   test("with no new test the operator's foil is run as it is, and an unknown one is named", async () => {
     const { run, missions, repo } = nodeMissions();
     const { id } = await run(FIX);
@@ -62,6 +94,23 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('the grade', () => {
 });
 
 describe('reading test output', () => {
+  // Recorded from pytest 9.2, Vitest 5.1 (in colour), Jest 29, Go 1.26 and cargo 1.95. Each run also
+  // has a test that passes and one that crashes.
+  const long =
+    'TestGroup.test_with_a_name_that_is_so_long_that_pytest_has_no_room_left_for_its_rule';
+  test.each([
+    ['pytest', ['test_answer[two words]', 'test_answer[a - b]', long, 'test_raises']],
+    ['pytest-quiet', ['test_answer[two words]', 'test_answer[a - b]', 'test_raises']],
+    ['vitest', ['sum > adds two words', 'sum > rejects']],
+    ['jest', ['sum › adds two words', 'sum › rejects']],
+    ['go', ['TestAdds/two_words']],
+    ['go-verbose', ['TestAdds/two_words']],
+    ['cargo', ['tests::adds', 'tests::holds', 'tests::panics']],
+  ])('the real output of %s', (name, failed) => {
+    const file = join(import.meta.dirname, `../../e2e/fixtures/test-output/${name}.txt`);
+    expect(testsFailedOnAssertion(readFileSync(file, 'utf8'))).toEqual(failed);
+  });
+
   test.each([
     ["not ok 1 - adds\n  ---\n  code: 'ERR_ASSERTION'\n  ...", 'adds'],
     [

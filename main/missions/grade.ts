@@ -11,7 +11,7 @@ import { filesOf } from './parts.ts';
 import { type MissionRecord, recordOf, savedCommit } from './records.ts';
 import type { ResultParts } from './result.ts';
 import { isTestPath } from './test-output.ts';
-import type { Grade } from './views.ts';
+import type { Grade } from '../api/views/missions.ts';
 
 const GATE_SETTINGS =
   /^(?:package\.json|Makefile|justfile|pyproject\.toml|pytest\.ini|tox\.ini|Cargo\.toml|(?:vitest|jest)\.config\.\w+|\.maxplayer\/.*|\.github\/workflows\/.*)$/;

@@ -1,4 +1,4 @@
-// The operator's own decisions on a mission. Only the window's handler may import this module.
+// The operator's own decisions on a mission. Only the API's handlers may import this module.
 import { KeyedQueue } from '../platform/keyed-queue.ts';
 import { Problem, problemFrom, reasonOf } from '../platform/problem.ts';
 import { identityIn } from '../git/operator-repo.ts';
@@ -12,7 +12,7 @@ import { checkEvidence } from './receipt-rules.ts';
 import { addFacts, recordOf, termsOf } from './records.ts';
 import { branchFor, defaultMessage, exportClean, gradedRefFor } from './result.ts';
 import { standingOf } from './standing.ts';
-import type { Landed, LandingPreview, LetterView } from './views.ts';
+import type { Landed, LandingPreview, LetterView } from '../api/views/missions.ts';
 
 type LandingParts = Pick<
   MissionParts,

@@ -13,7 +13,7 @@ import { type Letter, letterId, sha256 } from './letter.ts';
 import { asHead, fileLetter, findHead, isFiled, linesOf } from './letter-store.ts';
 import { checkLetter, checkLink, refuseIf } from './letter-rules.ts';
 import { findRecord, insertRecord, recordOf } from './records.ts';
-import type { ImportReport, LetterView } from './views.ts';
+import type { ImportReport, LetterView } from '../api/views/missions.ts';
 
 const LARGEST_FILE_BYTES = 256 * 1024 * 1024;
 const LONGEST_LINE = 1024 * 1024;

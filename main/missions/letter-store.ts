@@ -2,7 +2,7 @@ import { Problem, type Reason, reasonOf } from '../platform/problem.ts';
 import type { Store } from '../home/store/store.ts';
 import { type Letter, letterId, sha256 } from './letter.ts';
 import { checkLetter, checkLink, type Head, refuseIf } from './letter-rules.ts';
-import type { LetterView } from './views.ts';
+import type { LetterView } from '../api/views/missions.ts';
 
 interface LetterRow {
   digest: string;

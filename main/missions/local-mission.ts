@@ -10,7 +10,7 @@ import { runMission } from './pipeline/pipeline.ts';
 import { addFacts, insertRecord, type LocalTerms, recordOf, termsOf, titleOf } from './records.ts';
 import type { Run } from './run.ts';
 import { allowedWorkspace, pinnedRunner } from './runners.ts';
-import type { LocalRequest } from './views.ts';
+import type { LocalRequest } from '../api/views/missions.ts';
 
 export const LARGEST_PACKET_BYTES = 1024 * 1024;
 

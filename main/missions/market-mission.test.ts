@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
+import { fakeClock } from '../../e2e/support/fake-clock.ts';
 import { failRequests, isPush } from '../../e2e/support/faults.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { publicRepo } from '../../e2e/support/practice.ts';
@@ -139,6 +140,43 @@ describe.skipIf(skip)('a market mission', () => {
     expect(mission.reason.sentence).toMatch(/merger-plan .* with \[secret\]/);
     expect(mission.head.verdict.gist).toBe('agent_error: withheld: private job');
     expect(JSON.stringify([mission.letters, logged])).not.toMatch(/merger|Write|packet_ref/);
+  });
+
+  test('a tree that cannot be paid goes back to the agent, and is never pushed as it is', async () => {
+    const { run, prompts, pushedCommits } = await testStall();
+    const clash = [{ write: 'README.md' }, { write: 'readme.md' }];
+    const stubborn = await run(clash, { reviewed: true });
+    expect(stubborn.outcome).toMatchObject({
+      code: 'delivery_failed',
+      reason: { sentence: expect.stringContaining('readme.md') },
+    });
+    expect([(await prompts(stubborn.id)).length, pushedCommits()]).toEqual([3, '']);
+    const mended = await run(
+      [{ ifPrompt: 'readme.md', run: [{ remove: 'readme.md' }], otherwise: clash }],
+      { reviewed: true },
+    );
+    expect(pushedCommits()).toBe(mended.outcome.commit);
+  });
+
+  test("the job's time limit does not end the push of a finished commit while the offer is open", async () => {
+    const clock = fakeClock(Date.now());
+    const { open, missions, server, pushedCommits } = await testStall({}, { clock });
+    const heal = failRequests(server, isPush);
+    const deadline = clock.now() + 20_000;
+    const jobs = [deadline, deadline + 3_600_000].map((offerDeadline) =>
+      open([WRITE], { deadline, offerDeadline }),
+    );
+    const [closed, stillOpen] = jobs.map(({ id }) => missions.runMarketMission(id));
+    await expect
+      .poll(() => jobs.map(({ id }) => missions.detail(id).activity))
+      .toEqual(['delivering', 'delivering']);
+    await clock.advance(21_000);
+    expect(await closed).toMatchObject({ code: 'delivery_failed' });
+    heal();
+    await expect
+      .poll(() => clock.advance(1000).then(() => missions.detail(jobs[1].id).phase))
+      .toBe('merge_wait');
+    expect((await stillOpen).commit).toBe(pushedCommits());
   });
 
   test('a push that the host refuses gives delivery_failed', async () => {

@@ -29,7 +29,7 @@ import type {
   LogSlice,
   MissionQuery,
   Runner,
-} from './views.ts';
+} from '../api/views/missions.ts';
 
 const STOPPED: Reason = { code: 'stopped', sentence: 'The operator stopped this mission.' };
 

@@ -10,7 +10,7 @@ import type { Home } from '../home/home.ts';
 import type { Delivery } from '../git/delivery.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Store } from '../home/store/store.ts';
-import type { TradeNote } from './views.ts';
+import type { TradeNote } from '../api/views/missions.ts';
 
 export interface MissionParts {
   store: Store;

@@ -6,7 +6,7 @@ import type { Usage } from '../protocol/job.ts';
 import type { Store } from '../home/store/store.ts';
 import type { Phase, Scope } from './letter.ts';
 import type { MarketOrder, MarketOutcome } from './market-order.ts';
-import type { MissionKind, RedProof, RefusedHost, Runner } from './views.ts';
+import type { MissionKind, RedProof, RefusedHost, Runner } from '../api/views/missions.ts';
 
 /** Frozen when the mission is accepted. */
 export interface LocalTerms {
@@ -57,6 +57,8 @@ export interface Facts {
   repairs?: number;
   /** The mission whose result and conversation this one goes on from. */
   continues?: string;
+  /** The files in which that result and the branch disagreed when this one began. */
+  conflicts?: string[];
   /** The latest mission that goes on from this one. */
   continuedAs?: string;
   /** All the missions that were started together on one task, this one among them. */

@@ -10,7 +10,7 @@ import { recordOf, termsOf } from './records.ts';
 import { requireCommit } from './result.ts';
 import type { Run } from './run.ts';
 import { isTestPath, testsFailedOnAssertion } from './test-output.ts';
-import type { RedProof } from './views.ts';
+import type { RedProof } from '../api/views/missions.ts';
 
 const CHECKS_ALLOWANCE_MS = 2 * 3_600_000;
 

@@ -7,7 +7,7 @@ import { missionsBefore } from './continuation.ts';
 import { isBlank, refuseIf } from './letter-rules.ts';
 import type { MissionParts } from './parts.ts';
 import { addFacts, type MissionRecord, recordOf, savedCommit, termsOf } from './records.ts';
-import type { CleanExport, ExportChoices, MissionDiff } from './views.ts';
+import type { CleanExport, ExportChoices, MissionDiff } from '../api/views/missions.ts';
 
 export type ResultParts = Pick<MissionParts, 'store' | 'env'> & {
   delivery: Pick<MissionParts['delivery'], 'repo'>;

@@ -7,7 +7,7 @@ import { filesOf, type MissionParts } from './parts.ts';
 import { addFacts, type Facts, type GateRun, recordOf } from './records.ts';
 import { Transcript } from './transcript.ts';
 import { NO_USAGE } from './usage.ts';
-import type { Activity, RefusedHost } from './views.ts';
+import type { Activity, RefusedHost } from '../api/views/missions.ts';
 
 const ANNOUNCE_EVERY_MS = 100;
 const MOST_REFUSED_HOSTS = 20;

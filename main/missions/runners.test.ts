@@ -50,6 +50,11 @@ test.each([
   [['note = "mine"', 'timeout_secs = 0'], 'runner "bâtir": timeout_secs must be a whole number'],
   [['note = "mine"', 'timeout_secs = 9223372036854775807'], 'timeout_secs must be a whole number'],
   [['note = "mine"', FILE.slice(15)], 'runner "bâtir": id is used twice'],
+  [['note = "mine"', 'gate = "make check"'], 'gate cannot stand beside gate_command'],
+  [['note = "mine"', 'setup = ["npm", "ci"]'], 'setup must be a shell line'],
+  [['note = "mine"', 'env = { "A B" = "1" }'], 'env cannot have a variable named "A B"'],
+  [['note = "mine"', 'copy_files = ["a/../../.ssh/id"]'], 'copy_files must hold paths inside'],
+  [['note = "mine"', 'repairs = 11'], 'repairs must be a whole number from 0 to 10'],
   [['[[runner]]', '[runner]'], 'in double brackets'],
   [['[[runner]]', '[[runners]]'], 'not [[runners]]'],
   [['"mine"', '“mine”'], 'line 9'],
@@ -63,6 +68,41 @@ test('saving keeps unknown keys, and a runner can change from a command to an ag
   saveRunners(home, [{ ...rest, agent: 'claude' }]);
   const runner = [{ ...rest, agent: 'claude', note: 'mine' }];
   expect(readToml(home.runnersFile)).toEqual({ theme: 'dark', runner });
+});
+
+test.each(['&&', '||', '|'])(
+  'a gate_command with a bare %s never runs, and its fix does',
+  (operator) => {
+    const home = homeWith(FILE.replace('"test"]', `"${operator}", "echo", "it's done"]`));
+    const fix = `Write gate = "make ${operator} echo 'it'\\\\''s done'" in its place.`;
+    expect(() => pinnedRunner(home, 'bâtir')).toThrow(
+      expect.objectContaining({ code: 'bad_runners', fix }),
+    );
+    const [stored] = viewRunners(home).runners;
+    expect(() => saveRunners(home, [{ ...stored, id: 'new' }])).toThrow('without a shell');
+    writeFileSync(home.runnersFile, FILE.replace(/gate_command.*/, fix.slice(6, -14)));
+    expect(pinnedRunner(home, 'bâtir').gate).toBe(`make ${operator} echo 'it'\\''s done'`);
+  },
+);
+
+test('a variable or a setup that is taken out is gone from the file', () => {
+  const home = homeWith(`${FILE}setup = "make"\nenv = { A = 1, B = "b" }\n`);
+  expect(pinnedRunner(home, 'bâtir').env).toEqual({ A: '1', B: 'b' });
+  saveRunners(home, [{ ...RUNNER, gate_command: [], gate: 'a && b', env: { B: 'b' } }]);
+  const { gate_command: _argv, ...rest } = RUNNER;
+  expect(readToml(home.runnersFile).runner).toEqual([
+    { ...rest, gate: 'a && b', env: { B: 'b' }, note: 'mine' },
+  ]);
+});
+
+test('a bad edit of the file leaves the last good runners in use', () => {
+  const home = homeWith(FILE);
+  viewRunners(home);
+  writeFileSync(home.runnersFile, '[[runner');
+  expect([viewRunners(home).problem, pinnedRunner(home, 'bâtir')]).toEqual([
+    expect.anything(),
+    RUNNER,
+  ]);
 });
 
 test('nothing is saved for a bad runner, nor over a file that has a fault', () => {

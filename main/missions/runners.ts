@@ -9,7 +9,7 @@ import type { Home } from '../home/home.ts';
 import { isTable, mergeTables, type Table } from '../home/config/tables.ts';
 import { readToml } from '../home/config/toml.ts';
 import { LONGEST_GATE_MS } from './receipt-rules.ts';
-import type { Runner, RunnersView } from './views.ts';
+import type { Runner, RunnersView } from '../api/views/missions.ts';
 
 export const PACKET_FILE = '{packet_file}';
 
@@ -143,6 +143,14 @@ export function requireWholeGate({ id, gate_command: argv }: Runner): void {
   const line = JSON.stringify(argv.map(quoted).join(' '));
   const sentence = `runners.toml: runner "${oneLine(id, 60)}": gate_command runs without a shell, so nothing after its ${operator} would run.`;
   throw new Problem('bad_runners', sentence, { fix: `Write gate = ${line} in its place.` });
+}
+
+/** A runner that is still being written, checked for what its setup and gate need. */
+export function checkedDraft(draft: Runner, repoDir: string): Runner {
+  const notNeeded = { id: 'trial', agent: 'none', command: [], workspace_allowlist: [repoDir] };
+  const runner = parseRunner({ ...draft, ...notNeeded, capability: 'build-runner' }, 0);
+  requireWholeGate(runner);
+  return runner;
 }
 
 /** What a green gate stands for. Evidence is out of date once this changes. */

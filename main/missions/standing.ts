@@ -41,7 +41,7 @@ async function localStanding(parts: Parts, id: string, earned: Scope): Promise<S
       return { presentScope, isMerged: true };
     const moved = 'The target branch has moved since this ran';
     if (conflicts.length === 0) {
-      const fix = 'Rebase the result and run the gate again. The agent does not run.';
+      const fix = 'Run the gate again: that rebases the result, and needs no agent.';
       return { presentScope, remedy: 'run_gate', refusal: stale(`${moved}.`, fix) };
     }
     const sentence = `${moved}, and conflicts with the result in ${oneLine(conflicts.join(', '))}.`;

@@ -1,7 +1,7 @@
 import type { TranscriptEntry } from '../agents/agent.ts';
 import type { Redact } from '../platform/redact.ts';
 import { CappedFile, readLines } from './capped-file.ts';
-import type { TranscriptSlice } from './views.ts';
+import type { TranscriptSlice } from '../api/views/missions.ts';
 
 // Escaped as JSON, an entry still fits in one slice.
 const TEXT_PARTS = /[^]{1,16000}/gu;

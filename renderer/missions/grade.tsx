@@ -1,16 +1,18 @@
-import { FlaskConical } from 'lucide-react';
+import { FlaskConical, Square } from 'lucide-react';
 import { useState } from 'react';
 import type { Grade, MissionDetail, RedProof } from '../../preload/contract.ts';
-import { ask } from '../state/bridge.ts';
-import { useQuery } from '../state/use-query.ts';
+import { ask, reasonOf } from '../state/bridge.ts';
+import { useLiveQuery } from '../state/use-query.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { TextField } from '../ui/fields.tsx';
 import { asWords, count } from '../ui/format.ts';
 import { Card, Facts } from '../ui/layout.tsx';
 import { Callout, Chip, Loaded, ReasonCallout, type Tone } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
-import { withMarksShown } from './diff-files.ts';
+import { withMarksShown } from './marks.ts';
 import { LineCounts } from './line-counts.tsx';
+import { ProofLog } from './logs.tsx';
+import { gateWords } from './phases.ts';
 
 const MOST_FILES_LISTED = 200;
 const PROOF_TONES: Record<RedProof['outcome'], Tone> = {
@@ -19,28 +21,35 @@ const PROOF_TONES: Record<RedProof['outcome'], Tone> = {
   inconclusive: 'neutral',
 };
 
-function RedProofCard({ grade, onGrade }: { grade: Grade; onGrade: (grade: Grade) => void }) {
+function RedProofCard({ mission: { id, isProving, redProof: proof } }: { mission: MissionDetail }) {
   const [foil, setFoil] = useState('');
-  const proof = grade.redProof;
-  const run = async () =>
-    onGrade(
-      await ask('grade', { id: grade.missionId, redProof: true, foil: foil.trim() || undefined }),
-    );
+  // It runs in the seat, and the mission tells how it stands, so it outlasts this tab.
+  const run = () =>
+    ask('grade', { id, redProof: true, foil: foil.trim() || undefined }).catch((error: unknown) => {
+      if (reasonOf(error).code !== 'stopped') throw error;
+    });
   return (
     <Card title="Red proof">
       <TextField
         label="Foil (optional)"
-        hint="Runs the gate with only the test changes applied, to see whether they fail without the rest. Name a commit, branch or tag to run them against that instead."
+        hint="Runs the gate with only the test changes applied, to see whether they fail without the rest. Name a commit, branch or tag to apply them to that instead of the base."
         code
         value={foil}
         onChange={setFoil}
         after={
-          <Button icon={FlaskConical} onClick={run}>
-            Run the red proof
-          </Button>
+          isProving ? (
+            <Button key="stop" icon={Square} onClick={() => ask('stopMission', id)}>
+              Stop the red proof
+            </Button>
+          ) : (
+            <Button key="run" icon={FlaskConical} onClick={run}>
+              Run the red proof
+            </Button>
+          )
         }
       />
-      {proof && (
+      {isProving && <Callout tone="accent">The red proof is running.</Callout>}
+      {proof && !isProving && (
         <Callout tone={PROOF_TONES[proof.outcome]}>
           <strong>{asWords(proof.outcome)}.</strong> {proof.sentence}
           <ul className="bullets">
@@ -50,12 +59,17 @@ function RedProofCard({ grade, onGrade }: { grade: Grade; onGrade: (grade: Grade
           </ul>
         </Callout>
       )}
+      <ProofLog key={String(isProving)} id={id} />
     </Card>
   );
 }
 
-function Report({ first, local }: { first: Grade; local: boolean }) {
-  const [grade, setGrade] = useState(first);
+const whyNoGate = ({ letters }: MissionDetail) =>
+  letters.some(({ letter }) => letter.phase === 'gate')
+    ? 'It began, but the mission ended without its final answer.'
+    : 'It did not run.';
+
+function Report({ grade, mission }: { grade: Grade; mission: MissionDetail }) {
   const { lineage, files, gate } = grade;
   return (
     <div className="padded stack">
@@ -74,7 +88,7 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
               {count(files.length, 'file')} <LineCounts {...grade} />
             </>
           ),
-          Gate: gate ? `${gate.command} · exit ${gate.exit_status}` : 'It did not run.',
+          Gate: gate ? `${gate.command} · ${gateWords(gate)}` : whyNoGate(mission),
           'Its log': gate && <code>{gate.artifact_hash}</code>,
           'Saved log':
             gate?.logMatches !== undefined &&
@@ -117,7 +131,9 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
           />
         </div>
       )}
-      {local && <RedProofCard grade={grade} onGrade={setGrade} />}
+      {mission.kind === 'local' && mission.actions.includes('export') && (
+        <RedProofCard mission={mission} />
+      )}
       <h3>Not checked</h3>
       <ul className="bullets soft">
         {grade.notChecked.map((line) => (
@@ -128,10 +144,15 @@ function Report({ first, local }: { first: Grade; local: boolean }) {
   );
 }
 
-export function GradeView({ mission: { id, kind } }: { mission: MissionDetail }) {
-  return (
-    <Loaded query={useQuery('grade', [], { id })}>
-      {(grade) => <Report first={grade} local={kind === 'local'} />}
-    </Loaded>
+export function GradeView({ mission }: { mission: MissionDetail }) {
+  const { id, redProof, resultCommit } = mission;
+  const query = useLiveQuery(
+    ['grade', id, redProof, resultCommit],
+    [],
+    () => ask('grade', { id }),
+    {
+      keepsPrevious: true,
+    },
   );
+  return <Loaded query={query}>{(grade) => <Report grade={grade} mission={mission} />}</Loaded>;
 }

@@ -1,13 +1,17 @@
 import { useState } from 'react';
 import type { LandingPreview, MissionCard } from '../../preload/contract.ts';
+import { go } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { TextField } from '../ui/fields.tsx';
 import { count, moment, sats } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { Table } from '../ui/table.tsx';
+
+const REMEDIES = { run_gate: 'Run the gate again', resolve: 'Let the agent resolve it' };
 
 const since = (then: number, now: number) =>
   then === now
@@ -61,20 +65,32 @@ export function Landing(props: Closable & { mission: MissionCard; act: 'land' | 
   const preview = query.data;
   const landing = act === 'land';
 
+  const [edited, setEdited] = useState<string>();
+  const message = edited ?? preview?.message;
+  const remedy = landing ? preview?.remedy : undefined;
+
   const confirm = async () => {
     if (!preview) return;
-    const landed = await ask(act, { id, headLetterId: preview.headLetterId });
+    const head = { id, headLetterId: preview.headLetterId };
+    if (remedy) {
+      const next = await (remedy === 'run_gate'
+        ? ask('runGateAgain', id)
+        : ask('followUp', { id, packet: 'Resolve the conflicts with the branch as it is now.' }));
+      go('missions', next);
+    } else if (landing) {
+      const { branch } = await ask('land', { ...head, message });
+      tell(branch ? `Landed on the branch ${branch}.` : 'Landed.');
+    } else await ask('archive', head);
     onClose();
-    if (landed) tell(landed.branch ? `Landed on the branch ${landed.branch}.` : 'Landed.');
   };
   const words = landing ? 'Land' : 'Archive';
-  const possible = preview && !(landing && preview.refusal);
+  const possible = preview && !(landing && preview.refusal) ? words : undefined;
 
   return (
     <Dialog
       title={`${words} this mission?`}
       wide
-      submit={possible ? words : undefined}
+      submit={remedy ? REMEDIES[remedy] : possible}
       onSubmit={confirm}
       onClose={onClose}
     >
@@ -92,6 +108,15 @@ export function Landing(props: Closable & { mission: MissionCard; act: 'land' | 
             {landing && <Cautions id={id} />}
             {landing && !shown.refusal && (
               <>
+                {message !== undefined && (
+                  <TextField
+                    label="Commit message"
+                    lines={3}
+                    required
+                    value={message}
+                    onChange={setEdited}
+                  />
+                )}
                 <h3>What landing does</h3>
                 <ul className="bullets">
                   {shown.effects.map((effect) => (

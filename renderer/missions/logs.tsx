@@ -1,3 +1,4 @@
+import './logs.css';
 import { MessageSquare, SquareTerminal, Wrench } from 'lucide-react';
 import { memo, type ReactNode, useId, useLayoutEffect, useRef } from 'react';
 import type { MissionDetail, TranscriptEntry } from '../../preload/contract.ts';
@@ -5,6 +6,7 @@ import { ask } from '../state/bridge.ts';
 import { type Query, useLiveQuery } from '../state/use-query.ts';
 import { asWords } from '../ui/format.ts';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
+import { plainOutput } from './colour-codes.ts';
 import { withEntries } from './transcript-entries.ts';
 
 type ReadOn<Part> = (
@@ -33,15 +35,17 @@ const readTranscript: ReadOn<TranscriptEntry> = async (id, offset, known) => {
   return { ...slice, parts: withEntries(known, entries) };
 };
 
-const readGateLog: ReadOn<string> = async (id, offset, known) => {
-  const { text, ...slice } = await ask('gateLog', { id, offset });
-  return { ...slice, parts: text ? [...known, withoutColours(text)] : known };
-};
+const readLog =
+  (request: 'gateLog' | 'proofLog'): ReadOn<string> =>
+  async (id, offset, known) => {
+    const { text, ...slice } = await ask(request, { id, offset });
+    return { ...slice, parts: text ? [...known, plainOutput(text)] : known };
+  };
 
 const NEAR_END_PX = 40;
 
 /** Follows new output only while the reader is at the end. */
-function Following({ label, children }: { label: string; children: ReactNode }) {
+export function Following({ label, children }: { label: string; children: ReactNode }) {
   const box = useRef<HTMLElement>(null);
   const atEnd = useRef(true);
   useLayoutEffect(() => {
@@ -63,9 +67,6 @@ function Following({ label, children }: { label: string; children: ReactNode }) 
   );
 }
 
-// oxlint-disable-next-line no-control-regex
-const withoutColours = (output: string) => output.replace(/\u001b\[[\d;]*[A-Za-z]/g, '');
-
 const FOLDED = { prompt: 'The prompt', thought: 'Thinking', stderr: 'Error output' };
 
 const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
@@ -80,16 +81,16 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
             </Chip>
           )}
         </summary>
-        <pre className="inert code">{withoutColours(entry.detail || 'No details were given.')}</pre>
+        <pre className="inert code">{plainOutput(entry.detail || 'No details were given.')}</pre>
       </details>
     );
   }
-  if (entry.kind === 'message') return <p className="said">{entry.text}</p>;
-  if (entry.kind === 'note') return <p className="said soft">{entry.text}</p>;
+  if (entry.kind === 'message') return <p className="said">{plainOutput(entry.text)}</p>;
+  if (entry.kind === 'note') return <p className="said soft">{plainOutput(entry.text)}</p>;
   return (
     <details className="fold">
       <summary className="soft">{FOLDED[entry.kind]}</summary>
-      <pre className="inert code">{withoutColours(entry.text)}</pre>
+      <pre className="inert code">{plainOutput(entry.text)}</pre>
     </details>
   );
 });
@@ -121,7 +122,7 @@ export function Transcript({ mission }: { mission: MissionDetail }) {
 
 export function GateLog({ mission }: { mission: MissionDetail }) {
   return (
-    <Loaded query={useGrowing(mission.id, readGateLog)}>
+    <Loaded query={useGrowing(mission.id, readLog('gateLog'))}>
       {(parts) =>
         parts.length === 0 ? (
           <Empty icon={SquareTerminal} title="No gate log">
@@ -134,5 +135,17 @@ export function GateLog({ mission }: { mission: MissionDetail }) {
         )
       }
     </Loaded>
+  );
+}
+
+export function ProofLog({ id }: { id: string }) {
+  const parts = useGrowing(id, readLog('proofLog')).data ?? [];
+  if (parts.length === 0) return null;
+  return (
+    <div className="card short-log">
+      <Following label="The red proof’s output">
+        <pre className="inert code">{parts}</pre>
+      </Following>
+    </div>
   );
 }

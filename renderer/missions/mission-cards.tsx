@@ -5,11 +5,12 @@ import { go, useItem } from '../state/app.ts';
 import { asWords, sats } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
 import { Elapsed } from '../ui/time.tsx';
-import { GROUPS, PHASES, phaseWords } from './phases.ts';
+import { gateWords, GROUPS, PHASES, phaseWords } from './phases.ts';
 
-const HEADINGS = [GROUPS.failed.name, GROUPS.running.name, GROUPS.waiting.name, 'Earlier'];
+const HEADINGS = [GROUPS.running.name, GROUPS.failed.name, GROUPS.waiting.name, 'Earlier'];
 
-function headingOf({ phase, dismissed }: MissionCard): string {
+function headingOf({ kind, phase, dismissed }: MissionCard): string {
+  if (kind === 'imported') return 'Earlier';
   const group = Object.values(GROUPS).find(({ phases }) => phases.some((one) => one === phase));
   return group && !dismissed && HEADINGS.includes(group.name) ? group.name : 'Earlier';
 }
@@ -33,7 +34,7 @@ export function MissionChips({ card }: { card: MissionCard }) {
 }
 
 function origin({ kind, head: { brain_ref, runner_id, capability, gate } }: MissionCard): string {
-  const exit = gate && `exit ${gate.exit_status}`;
+  const exit = gate && gateWords(gate);
   const parts =
     kind === 'market'
       ? ['Market job', runner_id, exit && `gate ${exit}`]

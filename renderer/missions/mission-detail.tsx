@@ -1,18 +1,17 @@
-import { Archive, Check, GitBranch, RotateCw, Square } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import type { MissionDetail } from '../../preload/contract.ts';
+import { MissionCost } from '../profit/mission-cost.tsx';
 import { go } from '../state/app.ts';
-import { ask } from '../state/bridge.ts';
-import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { DetailPane } from '../ui/detail-pane.tsx';
-import { DialogButton } from '../ui/dialog.tsx';
+import { count } from '../ui/format.ts';
 import { type Tab, Tabs } from '../ui/layout.tsx';
-import { Loaded, Loading, ReasonCallout } from '../ui/status.tsx';
+import { Callout, Loaded, Loading, ReasonCallout } from '../ui/status.tsx';
 import { Countdown, Elapsed } from '../ui/time.tsx';
+import { Actions } from './actions.tsx';
+import { Compare } from './compare.tsx';
 import { GradeView } from './grade.tsx';
-import { Landing } from './landing.tsx';
 import { Letters } from './letters.tsx';
 import { GateLog, Transcript } from './logs.tsx';
 import { MissionChips } from './mission-cards.tsx';
@@ -20,57 +19,8 @@ import { Summary } from './summary.tsx';
 
 const DiffView = lazy(() => import('./diff.tsx'));
 
-function Actions({ mission }: { mission: MissionDetail }) {
-  const { id, actions } = mission;
-  const exportBranch = async () => {
-    const isLocal = mission.kind === 'local';
-    const repoDir = isLocal
-      ? undefined
-      : await ask('pickFolder', 'Choose the repository for the branch');
-    if (!isLocal && !repoDir) return;
-    const made = await ask('exportBranch', { id, repoDir });
-    tell(`The work is on the branch ${made.branch}.`);
-  };
-  const retry = async () => go('missions', await ask('retryMission', id));
-  const landing = (act: 'land' | 'archive') => (onClose: () => void) => (
-    <Landing mission={mission} act={act} onClose={onClose} />
-  );
-  return (
-    <div className="row wrapping">
-      {actions.includes('land') && (
-        <DialogButton kind="primary" icon={Check} dialog={landing('land')}>
-          Land…
-        </DialogButton>
-      )}
-      {actions.includes('stop') && (
-        <Button icon={Square} onClick={() => ask('stopMission', id)}>
-          Stop
-        </Button>
-      )}
-      {actions.includes('retry') && (
-        <Button icon={RotateCw} onClick={retry}>
-          Retry
-        </Button>
-      )}
-      {actions.includes('export') && (
-        <Button icon={GitBranch} onClick={exportBranch}>
-          Export a branch
-        </Button>
-      )}
-      {actions.includes('archive') && (
-        <DialogButton icon={Archive} dialog={landing('archive')}>
-          Archive…
-        </DialogButton>
-      )}
-      {actions.includes('dismiss') && (
-        <Button onClick={() => ask('dismissMission', id)}>Dismiss</Button>
-      )}
-    </div>
-  );
-}
-
 function tabsOf(mission: MissionDetail): Tab[] {
-  const { id, kind, letters, resultCommit, actions } = mission;
+  const { id, kind, letters, resultCommit, actions, attempts } = mission;
   const record = [
     { id: 'summary', name: 'Summary', content: <Summary mission={mission} /> },
     {
@@ -83,7 +33,7 @@ function tabsOf(mission: MissionDetail): Tab[] {
   if (kind === 'imported') return record;
   const diff = (
     <Suspense fallback={<Loading />}>
-      <DiffView key={resultCommit} id={id} />
+      <DiffView key={resultCommit} id={id} takesComments={actions.includes('follow_up')} />
     </Suspense>
   );
   return [
@@ -94,12 +44,21 @@ function tabsOf(mission: MissionDetail): Tab[] {
     ...(actions.includes('grade')
       ? [{ id: 'grade', name: 'Grade', content: <GradeView mission={mission} /> }]
       : []),
+    ...(attempts
+      ? [{ id: 'compare', name: 'Compare', content: <Compare ids={attempts} current={id} /> }]
+      : []),
   ];
 }
 
+function firstTab({ activity, gateOnly, isProving }: MissionDetail): string {
+  if (isProving) return 'grade';
+  if (!activity) return 'summary';
+  return gateOnly ? 'gate' : 'transcript';
+}
+
 function Detail({ mission }: { mission: MissionDetail }) {
-  const { activity, deadline, startedAt, endedAt } = mission;
-  const [tab, setTab] = useState(activity ? 'transcript' : 'summary');
+  const { activity, deadline, startedAt, endedAt, refusedHosts } = mission;
+  const [tab, setTab] = useState(firstTab(mission));
   return (
     <>
       <header className="pane-header">
@@ -117,6 +76,16 @@ function Detail({ mission }: { mission: MissionDetail }) {
           </span>
           <Actions mission={mission} />
         </div>
+        {activity && !mission.gateOnly && (
+          <p className="soft">
+            Model cost so far: <MissionCost missionId={mission.id} />
+          </p>
+        )}
+        {refusedHosts.length > 0 && tab !== 'summary' && (
+          <Callout tone="warn" action={<Button onClick={() => setTab('summary')}>Show</Button>}>
+            The sandbox refused requests to {count(refusedHosts.length, 'host')}.
+          </Callout>
+        )}
         <ReasonCallout reason={mission.reason} />
         <ReasonCallout reason={mission.damage} />
       </header>

@@ -1,12 +1,20 @@
 import './missions.css';
-import { CheckCheck, Download, ListChecks, MousePointerClick, Plus, Upload } from 'lucide-react';
+import {
+  CheckCheck,
+  Download,
+  ListChecks,
+  MousePointerClick,
+  Plus,
+  Trash2,
+  Upload,
+} from 'lucide-react';
 import { useState } from 'react';
-import { useItem } from '../state/app.ts';
+import { go, useItem } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
-import { DialogButton } from '../ui/dialog.tsx';
+import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { Segmented } from '../ui/fields.tsx';
 import { count, number } from '../ui/format.ts';
 import { Page } from '../ui/layout.tsx';
@@ -19,7 +27,7 @@ import { MissionPane } from './mission-detail.tsx';
 import { countIn, GROUPS } from './phases.ts';
 
 const PAGE = 50;
-type Filter = keyof typeof GROUPS | 'all';
+type Filter = keyof typeof GROUPS | 'all' | 'imported';
 
 async function exportLetters() {
   const file = await ask('pickSavePath', 'letters.jsonl');
@@ -38,15 +46,22 @@ async function importLetters() {
 export default function MissionsScreen() {
   const selected = useItem();
   const [{ filter, offset }, setView] = useState({ filter: 'all' as Filter, offset: 0 });
-  const phases = filter === 'all' ? undefined : GROUPS[filter].phases;
-  const query = useQuery('missions', ['missions', 'wallet'], { phases, offset, limit: PAGE });
+  const phases = filter === 'all' || filter === 'imported' ? undefined : GROUPS[filter].phases;
+  const kind = filter === 'imported' ? filter : undefined;
+  const query = useQuery('missions', ['missions', 'wallet'], { phases, kind, offset, limit: PAGE });
 
-  const { cards = [], counts, total = 0 } = query.data ?? {};
-  const paid = cards.filter(({ trade, actions }) => trade?.paidSats && actions.includes('land'));
+  const { cards = [], counts, total = 0, imported = 0 } = query.data ?? {};
+  const paid = useQuery('paidMissions', ['missions', 'wallet']).data ?? [];
   const filters = Object.entries(GROUPS).map(([id, { name, phases }]) => {
     const size = counts && countIn(counts, phases);
     return [id, size ? `${name} ${number(size)}` : name];
   });
+  if (imported > 0 || kind) filters.push(['imported', `Imported ${number(imported)}`]);
+  const clearImported = async () => {
+    go('missions');
+    tell(`Removed ${count(await ask('removeImported', {}), 'imported mission')}.`);
+    setView({ filter: 'all', offset: 0 });
+  };
   const turnTo = (page: number) => () => setView({ filter, offset: page });
 
   return (
@@ -75,6 +90,24 @@ export default function MissionsScreen() {
           onChange={(chosen) => setView({ filter: chosen, offset: 0 })}
         />
         <div className="grow" />
+        {kind && (
+          <DialogButton
+            icon={Trash2}
+            dialog={(onClose) => (
+              <Dialog
+                title={`Remove ${count(imported, 'imported mission')}?`}
+                submit="Remove them"
+                danger
+                onSubmit={clearImported}
+                onClose={onClose}
+              >
+                <p>The file that they came from is not touched, and can be imported again.</p>
+              </Dialog>
+            )}
+          >
+            Remove all…
+          </DialogButton>
+        )}
         {paid.length > 1 && (
           <DialogButton
             icon={CheckCheck}

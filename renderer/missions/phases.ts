@@ -26,6 +26,10 @@ const ACTIVITIES: Record<Activity, string> = {
 export const phaseWords = ({ activity, phase }: MissionCard) =>
   activity ? ACTIVITIES[activity] : PHASES[phase].name;
 
+/** A letter gives -1 for a gate that did not exit by itself. */
+export const gateWords = ({ exit_status }: { exit_status: number }) =>
+  exit_status < 0 ? 'cut short' : `exit ${exit_status}`;
+
 interface Group {
   name: string;
   tone: Tone;

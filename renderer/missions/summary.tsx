@@ -1,9 +1,12 @@
 import type { MissionDetail, Usage } from '../../preload/contract.ts';
 import { MissionCost } from '../profit/mission-cost.tsx';
 import { go } from '../state/app.ts';
-import { duration, moment, number } from '../ui/format.ts';
+import { count, duration, moment, number } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, ReasonCallout } from '../ui/status.tsx';
+import { withMarksShown } from './marks.ts';
+import { gateWords } from './phases.ts';
+import { RefusedHosts } from './refused-hosts.tsx';
 
 function tokensOf(usage: Usage): string {
   const kinds = {
@@ -19,6 +22,13 @@ function tokensOf(usage: Usage): string {
   return used.join(', ') || 'None reported';
 }
 
+const linkTo = (id?: string) =>
+  id && (
+    <button type="button" className="link" onClick={() => go('missions', id)}>
+      {id}
+    </button>
+  );
+
 export function Summary({ mission }: { mission: MissionDetail }) {
   const { head, usage, deadline, offerId, landedBranch, retryOf } = mission;
   const commit = (oid?: string) => oid && <code>{oid}</code>;
@@ -29,6 +39,7 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           The work is ready to merge, on the branch <code>{landedBranch}</code>
         </Callout>
       )}
+      <RefusedHosts hosts={mission.refusedHosts} />
       {mission.reviewRisks.map((risk) => (
         <ReasonCallout key={risk.sentence} tone="warn" reason={risk} />
       ))}
@@ -39,6 +50,24 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           <pre className="inert">{mission.answer}</pre>
         </>
       )}
+      {mission.failedLog?.tail && (
+        <>
+          <h3>The end of the gate’s log</h3>
+          <pre className="inert code">{mission.failedLog.tail}</pre>
+        </>
+      )}
+      {mission.leftovers.length > 0 && (
+        <>
+          <h3>Left out of the result</h3>
+          <ul className="bullets">
+            {mission.leftovers.map(({ path, what }) => (
+              <li key={path}>
+                <code>{withMarksShown(path)}</code>, {what}
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
       <Facts
         facts={{
           Offer: offerId && (
@@ -46,15 +75,19 @@ export function Summary({ mission }: { mission: MissionDetail }) {
               Open the offer and its trade
             </button>
           ),
-          'Retry of': retryOf && (
-            <button type="button" className="link" onClick={() => go('missions', retryOf)}>
-              {retryOf}
-            </button>
-          ),
+          'Retry of': linkTo(retryOf),
+          'Goes on from': linkTo(mission.continues),
+          'Continued in': linkTo(mission.continuedAs),
           Repository: mission.workspace,
           Branch: mission.targetBranch,
           Runner: [head.runner_id, head.seat, head.capability].filter(Boolean).join(' · '),
-          Gate: head.gate && `${head.gate.command} · exit ${head.gate.exit_status}`,
+          Agent: mission.gateOnly
+            ? 'None: only the gate ran, on the earlier result.'
+            : mission.agent,
+          Gate: head.gate && `${head.gate.command} · ${gateWords(head.gate)}`,
+          Repairs:
+            mission.repairs > 0 &&
+            `A red gate went back to the agent ${count(mission.repairs, 'time')}.`,
           Base: commit(mission.baseCommit),
           Result: commit(mission.resultCommit),
           Receipt:

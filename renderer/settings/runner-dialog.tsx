@@ -1,52 +1,43 @@
 import { FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import type { Runner } from '../../preload/contract.ts';
-import { useSeat } from '../state/app.ts';
+import { useAgentChoices, useRepository } from '../missions/use-repository.ts';
 import { ask, reasonOf } from '../state/bridge.ts';
-import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { SelectField, TextField } from '../ui/fields.tsx';
-import { argvAsText, argvFrom, linesFrom, requireWhole } from '../ui/typed-values.ts';
+import { Callout } from '../ui/status.tsx';
+import { linesFrom } from '../ui/typed-values.ts';
+import { runnerFrom, textsOf } from './runner-form.ts';
+import { RunnerTrial } from './runner-trial.tsx';
 
-/** Edits `runner`, or adds one to `runners`. */
-export function RunnerDialog({
-  runner,
-  runners,
-  onClose,
-}: Closable & { runner?: Runner; runners: Runner[] }) {
-  const found = useQuery('findAgents', []).data?.filter(({ program }) => program) ?? [];
-  // The seat's own agent may be a command that no search finds.
-  const agents = [
-    ...(useSeat()?.agents ?? []).map(({ id }) => ({ id, label: `The seat’s agent: ${id}` })),
-    ...found,
-  ];
+/** Edits `runner`, or adds one to `runners`, for the repository in `folder` if that is given. */
+export function RunnerDialog(
+  props: Closable & { runner?: Runner; runners: Runner[]; folder?: string },
+) {
+  const { runner, runners, folder, onClose } = props;
+  const agents = useAgentChoices();
   const [typed, setTyped] = useState({
-    id: runner?.id ?? '',
-    agent: runner?.agent ?? '',
-    command: argvAsText(runner?.command ?? []),
-    gate: argvAsText(runner?.gate_command ?? []),
-    folders: runner?.workspace_allowlist.join('\n') ?? '',
-    timeout: String(runner?.timeout_secs ?? 1800),
+    ...textsOf(runner),
+    ...(folder && {
+      id: folder.split(/[/\\]/).at(-1) ?? '',
+      folders: folder,
+      agent: Object.keys(agents)[0] ?? '',
+    }),
   });
+  const repository = useRepository(linesFrom(typed.folders).at(-1) ?? '').data;
+  const suggestion = typed.gate.trim() ? undefined : repository?.suggestion;
   const field = (name: keyof typeof typed) => ({
     value: typed[name],
     onChange: (value: string) => setTyped({ ...typed, [name]: value }),
   });
 
   const addFolder = async () => {
-    const folder = await ask('pickFolder', 'Choose a folder for this runner');
-    if (folder) field('folders').onChange([...linesFrom(typed.folders), folder].join('\n'));
+    const picked = await ask('pickFolder', 'Choose a folder for this runner');
+    if (picked) field('folders').onChange([...linesFrom(typed.folders), picked].join('\n'));
   };
   const save = async () => {
-    const edited: Runner = {
-      id: typed.id.trim(),
-      capability: runner?.capability ?? 'build-runner',
-      ...(typed.agent ? { agent: typed.agent } : { command: argvFrom(typed.command) }),
-      gate_command: argvFrom(typed.gate),
-      workspace_allowlist: linesFrom(typed.folders),
-      timeout_secs: requireWhole(typed.timeout, 'The time limit'),
-    };
+    const edited = runnerFrom(typed, runner);
     await ask(
       'saveRunners',
       runner
@@ -72,10 +63,7 @@ export function RunnerDialog({
       <TextField label="Name" required {...field('id')} />
       <SelectField<string>
         label="The work is done by"
-        options={{
-          '': 'A command',
-          ...Object.fromEntries(agents.map(({ id, label }) => [id, label])),
-        }}
+        options={{ '': 'A command', ...agents }}
         {...field('agent')}
       />
       {!typed.agent && (
@@ -88,15 +76,8 @@ export function RunnerDialog({
         />
       )}
       <TextField
-        label="Gate"
-        hint="It runs after the agent, in the sandbox, and must exit with 0."
-        placeholder="npm test"
-        code
-        {...field('gate')}
-      />
-      <TextField
         label="Allowed folders"
-        hint="One full path on each line. Repositories inside them are allowed too."
+        hint="One on each line. Repositories inside them are allowed too."
         code
         lines={2}
         after={
@@ -106,12 +87,84 @@ export function RunnerDialog({
         }
         {...field('folders')}
       />
+      {suggestion && (
+        <Callout
+          tone="accent"
+          action={
+            <Button
+              onClick={() =>
+                setTyped({
+                  ...typed,
+                  setup: typed.setup || (suggestion.setup ?? ''),
+                  gate: suggestion.gate,
+                })
+              }
+            >
+              Use the suggestion
+            </Button>
+          }
+        >
+          From {suggestion.from.join(' and ')}:{' '}
+          {suggestion.setup && (
+            <>
+              <code>{suggestion.setup}</code>, then{' '}
+            </>
+          )}
+          <code>{suggestion.gate}</code>
+        </Callout>
+      )}
       <TextField
-        label="Time limit"
-        hint="The agent and the gate each get it in full."
-        unit="seconds"
-        {...field('timeout')}
+        label="Setup"
+        hint="A shell line that installs what the tests need. It runs before the agent, and again before the check."
+        code
+        lines={typed.setup.includes('\n') ? 3 : undefined}
+        {...field('setup')}
       />
+      <TextField
+        label="Gate"
+        hint="A shell line that must exit with 0. It runs in the sandbox, on a clean checkout of the result."
+        code
+        lines={typed.gate.includes('\n') ? 3 : undefined}
+        {...field('gate')}
+      />
+      {repository && typed.gate.trim() && (
+        <RunnerTrial
+          workspace={repository.path}
+          basis={[typed.setup, typed.gate, typed.env, typed.copyFiles]}
+          runner={() => runnerFrom(typed, runner)}
+        />
+      )}
+      <details className="fold">
+        <summary>Variables, ignored files and limits</summary>
+        <div className="stack">
+          <TextField
+            label="Variables"
+            hint="NAME=value on each line. The agent can read them."
+            code
+            lines={2}
+            {...field('env')}
+          />
+          <TextField
+            label="Ignored files to copy in"
+            hint="One path on each line, such as .env.test. The agent can read them, and the result never holds them."
+            code
+            lines={2}
+            {...field('copyFiles')}
+          />
+          <TextField
+            label="Repairs"
+            hint="How often a red gate goes back to the agent."
+            unit="times"
+            {...field('repairs')}
+          />
+          <TextField
+            label="Time limit"
+            hint="Each turn and each command gets it in full."
+            unit="seconds"
+            {...field('timeout')}
+          />
+        </div>
+      </details>
     </Dialog>
   );
 }

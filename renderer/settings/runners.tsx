@@ -8,10 +8,11 @@ import { Empty, Loaded, ReasonCallout } from '../ui/status.tsx';
 import { argvAsText } from '../ui/typed-values.ts';
 import { Group } from './group.tsx';
 import { RunnerDialog } from './runner-dialog.tsx';
+import { gateLineOf } from './runner-form.ts';
 import { NumberSetting } from './setting-fields.tsx';
 
 function RunnerRow({ runner, runners }: { runner: Runner; runners: Runner[] }) {
-  const { id, agent, command, gate_command, workspace_allowlist } = runner;
+  const { id, agent, command, setup, workspace_allowlist } = runner;
   const remove = () =>
     ask(
       'saveRunners',
@@ -48,7 +49,8 @@ function RunnerRow({ runner, runners }: { runner: Runner; runners: Runner[] }) {
         facts={{
           Agent: agent,
           Command: command && <code>{argvAsText(command)}</code>,
-          Gate: <code>{argvAsText(gate_command)}</code>,
+          Setup: setup && <code>{setup}</code>,
+          Gate: <code>{gateLineOf(runner)}</code>,
           Folders: workspace_allowlist.join(', '),
         }}
       />

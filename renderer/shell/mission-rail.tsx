@@ -26,18 +26,14 @@ function LatestMissions() {
 }
 
 function Counts({ counts }: { counts: Record<Phase, number> }) {
-  // A failure that is not dismissed would come first.
-  const first = useQuery('missions', ['missions'], { limit: 1 }).data?.cards[0];
-  const failureWaits = first?.phase === 'failed' && !first.dismissed;
   return Object.values(GROUPS).map((group) => {
     const total = countIn(counts, group.phases);
-    const lit = group === GROUPS.failed ? failureWaits : total > 0;
     const words = `${group.name}: ${total}`;
     return (
       <button
         key={group.name}
         type="button"
-        className={`rail-count ${lit ? group.tone : 'neutral'}`}
+        className={`rail-count ${total > 0 ? group.tone : 'neutral'}`}
         aria-label={words}
         title={words}
         onClick={() => go('missions')}

@@ -112,10 +112,16 @@ export interface MissionDetail extends MissionCard {
   attempts?: string[];
   /** The agent that did the work. Absent for a runner's own command, and if only the gate ran. */
   agent?: string;
+  /** As they were asked for, to run it again. */
+  chosenAgent?: string;
+  includeUncommitted?: boolean;
+  /** No agent ran: the result of `continues` only went through the gate. */
+  gateOnly?: boolean;
   /** How often a red gate went back to the agent. */
   repairs: number;
   /** The end of the log of a gate or setup that failed, and where all of it is. */
   failedLog?: { tail: string; path: string };
+  redProof?: RedProof;
   /** A red proof is running. */
   isProving: boolean;
   /** Retention has removed its logs. */

@@ -31,8 +31,6 @@ class LocalSource implements Source {
   readonly env: Source['env'];
   readonly repairs: number;
   readonly gateCommand: string;
-  /** The files in which the earlier result and the branch disagree. */
-  conflicts: string[] = [];
   readonly #run: Run;
   readonly #terms: LocalTerms;
   #setupNote?: string;
@@ -72,11 +70,14 @@ class LocalSource implements Source {
     const { store, delivery, env } = this.#run.parts;
     const { workspace: repoDir, includeUncommitted, gateOnly } = this.#terms;
     const { continues } = this.#run.facts;
-    if (!continues) return includeUncommitted ? carryUncommitted(repoDir, gitDir, env) : undefined;
-    const commit = requireCommit(recordOf(store, continues));
-    const earlier = { repo: delivery.repo(continues), commit };
-    const { tree, conflicts } = await rebaseInto(gitDir, earlier, { repoDir, tip });
-    this.conflicts = conflicts;
+    if (!continues)
+      return includeUncommitted ? carryUncommitted(repoDir, tip, gitDir, env) : undefined;
+    const before = recordOf(store, continues);
+    const earlier = { repo: delivery.repo(continues), commit: requireCommit(before) };
+    const { tree, conflicts: found } = await rebaseInto(gitDir, earlier, { repoDir, tip });
+    const unresolved = await filesWithMarkers(gitDir, tree, before.facts.conflicts ?? []);
+    const conflicts = [...new Set([...found, ...unresolved])];
+    this.#run.learn({ conflicts });
     if (conflicts.length === 0 || !gateOnly) return tree;
     const files = oneLine(conflicts.join(', '));
     throw new Problem('conflict', `The result conflicts with the branch in ${files}.`, {
@@ -121,7 +122,7 @@ class LocalSource implements Source {
 
   notes() {
     const { setup } = this.#terms.runner;
-    const conflicts = this.conflicts.map((path) => JSON.stringify(path)).join(', ');
+    const conflicts = this.#run.facts.conflicts?.map((path) => JSON.stringify(path)).join(', ');
     return [
       `Do the task above in the current folder. ${WORK_ALONE}`,
       conflicts &&
@@ -132,7 +133,7 @@ class LocalSource implements Source {
   }
 }
 
-function operator(run: Run, { packet, runner }: LocalTerms, source: LocalSource): Destination {
+function operator(run: Run, { packet, runner }: LocalTerms): Destination {
   const { delivery, pubkey: seller, clock } = run.parts;
   const repo = delivery.repo(run.id);
   return {
@@ -140,7 +141,7 @@ function operator(run: Run, { packet, runner }: LocalTerms, source: LocalSource)
     withoutChanges: async () => {},
     async review(tree) {
       const faults: Reason[] = [];
-      for (const path of await filesWithMarkers(repo.gitDir, tree, source.conflicts)) {
+      for (const path of await filesWithMarkers(repo.gitDir, tree, run.facts.conflicts ?? [])) {
         faults.push({ code: 'conflict', sentence: `${path} still holds conflict markers.` });
       }
       const changed = runner.copy_files?.length ? await repo.changes(tree) : [];
@@ -163,6 +164,5 @@ function operator(run: Run, { packet, runner }: LocalTerms, source: LocalSource)
 }
 
 export function localPlan(run: Run, terms: LocalTerms): Plan {
-  const source = new LocalSource(run, terms);
-  return { source, destination: operator(run, terms, source) };
+  return { source: new LocalSource(run, terms), destination: operator(run, terms) };
 }

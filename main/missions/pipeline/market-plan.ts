@@ -74,7 +74,12 @@ class MarketSource implements Source {
     const { sources, deadline, jobHash } = this.#order;
     if (!sources.base) return undefined;
     const repo = run.parts.delivery.repo(run.id);
-    const context = { deadline, signal: run.signal, onOutput: log.write };
+    const context = {
+      deadline,
+      signal: run.signal,
+      onOutput: log.write,
+      onRefused: run.noteRefused,
+    };
     this.isProvisioning = true;
     const suite = await run.parts.checks.open(run.id, repo.files(sources.base.oid), context);
     this.isProvisioning = false;

@@ -7,7 +7,7 @@ import type { Box, BoxSpec } from '../../sandbox/sandbox.ts';
 import { exitStatusOf, runConfined, whyEnded, writeIntoBox } from '../confined-command.ts';
 import type { GateLog } from '../gate-log.ts';
 import type { MissionParts } from '../parts.ts';
-import type { Runner } from '../views.ts';
+import type { Runner } from '../../api/views/missions.ts';
 import type { NotPassed, Passed, StartSpec } from './plan.ts';
 
 const LARGEST_COPY_BYTES = 64 * 1024 * 1024;

@@ -1,7 +1,8 @@
 import { savedRepo } from '../../git/delivery.ts';
 import { listMissions, missionDetail } from '../../missions/cards.ts';
 import { gradeOf } from '../../missions/grade.ts';
-import { exportLetters } from '../../missions/letter-files.ts';
+import { exportLetters, removeImported } from '../../missions/letter-files.ts';
+import { inspectRepository, recentRepositories, typedPath } from '../../missions/repositories.ts';
 import { allowedWorkspace, pinnedRunner } from '../../missions/runners.ts';
 import { createLanding } from '../../missions/landing.ts';
 import type { SellerNode } from '../node.ts';
@@ -43,6 +44,8 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
     operator.read((records) => missionDetail(records, id)),
   transcript: ({ node }, { id, offset }) => node.missions.transcript(id, offset),
   gateLog: ({ node }, { id, offset }) => node.missions.gateLog(id, offset),
+  proofLog: ({ node }, { id, offset }) => node.missions.gateLog(id, offset, 'proofLog'),
+  paidMissions: ({ node }) => node.missions.paid(),
   diff: ({ node }, id) => node.missions.diff(id),
   grade(operator, { id, ...wanted }) {
     if (operator.openNode || wanted.redProof || wanted.foil)
@@ -57,23 +60,42 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
     await missions.finished(id);
     return missions.detail(id);
   },
-  compose: async (operator, mission) =>
-    announceEnd(operator, (await confined(operator)).compose(mission)),
+  async compose(operator, request) {
+    const ids = (await confined(operator)).composeAttempts(request);
+    return String(ids.map((id) => announceEnd(operator, id))[0]);
+  },
+  followUp: async (operator, request) =>
+    announceEnd(operator, (await confined(operator)).followUp(request)),
+  runGateAgain: async (operator, id) =>
+    announceEnd(operator, (await confined(operator)).runGateAgain(id)),
   stopMission: ({ node }, id) => node.missions.stopMission(id),
   retryMission: async (operator, id) => announceEnd(operator, (await confined(operator)).retry(id)),
   dismissMission: ({ node }, id) => node.missions.dismiss(id),
   exportBranch: ({ node }, { id, ...choices }) => node.missions.exportClean(id, choices),
 
   previewLanding: ({ node }, id) => landing(node).preview(id),
-  land: ({ node }, { id, headLetterId }) => landing(node).land(id, headLetterId),
+  land: ({ node }, { id, headLetterId, message }) => landing(node).land(id, headLetterId, message),
   landPaid: ({ node }, ids) => landing(node).landPaid(ids),
   archive: ({ node }, { id, headLetterId }) => landing(node).archive(id, headLetterId),
 
   runners: ({ node }) => node.missions.runners(),
   saveRunners({ node }, runners) {
-    node.missions.saveRunners(runners);
+    const withWholePaths = runners.map((runner) => ({
+      ...runner,
+      workspace_allowlist: runner.workspace_allowlist.map((path) => typedPath(path, node.env)),
+    }));
+    node.missions.saveRunners(withWholePaths);
     node.store.changed('missions');
   },
+  inspectRepository: ({ node }, path) => inspectRepository(node, path),
+  recentRepositories: ({ node }) => recentRepositories(node),
+  async tryGate(operator, { workspace, runner }) {
+    return (await confined(operator)).trials.start(runner, workspace);
+  },
+  gateTrial: ({ node }, id) => node.missions.trials.view(id),
+  stopGateTrial: ({ node }, id) => node.missions.trials.stop(id),
+  removeImported: ({ node }, { id }) => removeImported(node.store, id),
+
   exportLetters: (operator, { file, ids }) =>
     operator.read(({ store }) => exportLetters(store, file, ids)),
   importLetters: ({ node }, file) => node.missions.importLetters(file),

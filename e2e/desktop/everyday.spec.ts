@@ -1,0 +1,199 @@
+// A developer's day: a repository with a dependency, a red gate, a follow-up and a moving branch.
+import { execFile } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect } from '@playwright/test';
+import { startRegistries } from '../support/registries/registries.ts';
+import { script, testAgentArgv } from '../support/test-agent.ts';
+import { test } from './selling.fixture.ts';
+
+const twice = (body: string) => ({
+  write: 'twice.js',
+  text: `const { answer } = require('tinydep');\nexports.twice = () => ${body};\n`,
+});
+const TEST = {
+  write: 'twice.test.js',
+  text: "require('assert').equal(require('./twice.js').twice(), 84);\n",
+};
+const job = [
+  {
+    ifPrompt: 'Name the factor',
+    run: [twice('answer() * FACTOR;\nconst FACTOR = 2')],
+    otherwise: [
+      {
+        ifFile: 'twice.js',
+        run: [twice('answer() * 2')],
+        otherwise: [twice('answer() + 2'), TEST],
+      },
+    ],
+  },
+];
+
+/** `dir` is the home of the app, and of these commands. */
+async function repositoryIn(dir: string, files: Record<string, string>, env = {}) {
+  const path = join(dir, 'shop');
+  mkdirSync(path);
+  writeFileSync(join(dir, '.gitconfig'), '[user]\nname = Operator\nemail = op@example.invalid\n');
+  const options = { cwd: path, env: { PATH: process.env.PATH, HOME: dir, ...env } };
+  const sh = async (line: string) =>
+    (await promisify(execFile)('sh', ['-ec', line], options)).stdout.trim();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(path, name), text);
+  await sh('git init -q -b main; git add .; git commit -qm Begin');
+  return { path, sh };
+}
+
+test('a repository with a dependency goes from a suggested gate to a branch that passes in a fresh clone', async ({
+  sell,
+  dir,
+}) => {
+  test.slow();
+  const registries = await startRegistries();
+  const manifest = {
+    name: 'shop',
+    scripts: { test: 'node --test' },
+    dependencies: { tinydep: '1.0.0' },
+  };
+  const repo = await repositoryIn(
+    dir,
+    {
+      'package.json': JSON.stringify(manifest),
+      '.npmrc': 'audit=false\nupdate-notifier=false\nomit-lockfile-registry-resolved=true\n',
+      'answer.test.js': "require('assert').equal(require('tinydep').answer(), 42);\n",
+    },
+    { npm_config_registry: registries.mirrors.npm },
+  );
+  await repo.sh(
+    'npm install --package-lock-only; git add .; git commit -qm Lock; echo idea > notes.txt',
+  );
+  const { ui, look } = await sell({
+    seller: { agent_command: testAgentArgv({ job, remembers: true }) },
+    sandbox: { mirrors: { npm: registries.mirrors.npm } },
+  });
+  const green = () =>
+    expect(ui.mission).toContainText('Gate green, not landed', { timeout: 120_000 });
+
+  await test.step('add the repository, accept the suggested gate and try it', async () => {
+    await ui.open('Missions');
+    await ui.press('New mission');
+    await ui.dialog.getByLabel('Task').fill('Add twice()');
+    await ui.dialog.getByLabel('Repository').fill('~/shop');
+    await ui.press('Add this repository', ui.dialog);
+    await ui.press('Use the suggestion', ui.dialog);
+    await expect(ui.dialog.getByLabel('Setup', { exact: true })).toHaveValue('npm ci');
+    await ui.press('Try the gate', ui.dialog);
+    await expect(ui.dialog).toContainText('The gate passes', { timeout: 120_000 });
+    await look('runner-trial');
+    await ui.press('Save the runner', ui.dialog);
+    await expect(ui.dialog).toHaveText(/1 uncommitted change.*notes\.txt.*Its gate is npm test/);
+    await look('compose');
+    await ui.press('Start the mission', ui.dialog);
+  });
+
+  await test.step('a red gate is repaired', async () => {
+    await green();
+    await ui.tab('Gate log');
+    await expect(ui.panel).toHaveText(/44 == 84.*fail 0/s);
+    await ui.tab('Summary');
+    await expect(ui.panel).toHaveText(
+      /Left out of the result.*node_modules.*went back to the agent 1 time/,
+    );
+  });
+
+  await test.step('follow up with a comment on a line', async () => {
+    await ui.tab('Diff');
+    await expect(ui.panel.locator('.token.keyword').first()).toHaveText('const');
+    await ui.press('Comment on line 2');
+    await ui.page.keyboard.type('Name the factor.');
+    await look('mission-comment');
+    await ui.press(/^Follow up/);
+    await ui.submit({ 'What should change?': 'Almost right' }, 'Send it to the agent');
+    await expect(ui.mission.getByRole('heading', { level: 2 })).toHaveText('Almost right');
+    await repo.sh(`echo "require('./twice.js');" > later.test.js; git add later.test.js`);
+    await green();
+  });
+
+  await test.step('the branch moves, and the result lands on top of it', async () => {
+    await repo.sh('git commit -qm Meanwhile');
+    await ui.press('Land…');
+    await expect(ui.dialog).toContainText('The target branch has moved');
+    await ui.press('Run the gate again', ui.dialog);
+    await expect(ui.panel).toContainText('pass 3', { timeout: 120_000 });
+    await green();
+    await ui.press('Land…');
+    await expect(ui.dialog.getByLabel('Commit message')).toHaveValue('Add twice()');
+    await ui.submit({ 'Commit message': 'Add twice(), with a test' }, 'Land');
+    await expect(ui.main.getByRole('radio', { name: 'Landed 1' })).toBeVisible();
+    await expect(ui.main.getByRole('radio', { name: 'To land', exact: true })).toBeVisible();
+  });
+
+  const branch = await repo.sh("git branch --list 'boxseat/*'");
+  expect(await repo.sh(`git log --format='%an: %s' -2 ${branch}`)).toBe(
+    'Operator: Add twice(), with a test\nOperator: Meanwhile',
+  );
+  expect(await repo.sh(`git diff --name-only main ${branch}`)).toBe('twice.js\ntwice.test.js');
+  const fresh = await repo.sh(
+    `git clone -qb ${branch} . ../fresh; cd ../fresh; cat twice.js; npm ci; npm test`,
+  );
+  expect(fresh).toMatch(/FACTOR[^]*pass 3/);
+  registries.close();
+});
+
+test('attempts are compared, a huge file hides no other, and a refused host can be allowed', async ({
+  sell,
+  dir,
+}) => {
+  const repo = await repositoryIn(dir, { 'run.sh': 'true\n' });
+  const registries = await startRegistries();
+  const { ui, look, home } = await sell();
+  const work = `seq 200000 > big.txt; chmod +x run.sh; echo small > z.txt; curl -s --noproxy '' -x "$HTTP_PROXY" ${registries.mirrors.npm}/tinydep`;
+  writeFileSync(
+    home.runnersFile,
+    `[[runner]]\nid = "sh"\ncapability = "build-runner"\ncommand = ["sh", "{packet_file}"]\ngate = "./run.sh"\nworkspace_allowlist = ["${repo.path}"]\n`,
+  );
+  await ui.open('Missions');
+  await ui.press('New mission');
+  await ui.dialog.getByText('several attempts').click();
+  await ui.dialog.getByLabel('Attempts by each').selectOption('2');
+  await ui.submit({ Task: `# Count\n${work}` }, 'Start the mission');
+
+  await ui.tab('Compare');
+  await expect(ui.panel.getByRole('row', { name: /Gate green.*exit 0.*3 files/ })).toHaveCount(2, {
+    timeout: 60_000,
+  });
+  await expect(ui.panel.getByLabel('Right: changes')).toContainText('small');
+  await look('mission-compare');
+
+  await ui.tab('Diff');
+  await expect(ui.panel).toHaveText(/big\.txt.*from a plain file to an executable.*z\.txt.*small/);
+  await ui.press(/big\.txt/);
+  await expect(ui.panel).toContainText('too large to show whole');
+  await expect(ui.panel.locator('.diff-line').first()).toBeVisible();
+  expect(await ui.panel.locator('.diff-line').count()).toBeLessThan(400);
+
+  await ui.press('Show');
+  await ui.press(`Allow 127.0.0.1:${registries.port}`);
+  await ui.press('Allow it', ui.dialog);
+  await expect(ui.panel).toContainText('Every job may now reach');
+  expect(registries.served).toEqual([]);
+  await ui.press('Edit and run…');
+  await ui.press('Start the mission', ui.dialog);
+  await expect.poll(() => registries.served, { timeout: 60_000 }).toEqual(['/npm/tinydep']);
+  registries.close();
+});
+
+test('stopping a market job asks first, names the pay, and keeps the work', async ({ sell }) => {
+  const { ui, hire } = await sell();
+  void hire(
+    `Write it\n${script({ write: 'half.txt', text: 'half\n' }, { say: 'Halfway.' }, 'hang')}`,
+  ).catch(() => {});
+  await ui.open('Missions');
+  await ui.press(/Write it/);
+  await expect(ui.panel).toContainText('Halfway.');
+  await expect(ui.mission).toHaveText(/Model cost so far.*against a price of 100 sats/);
+  await ui.press('Stop…');
+  await expect(ui.dialog).toContainText('give up its pay of 100 sats');
+  await ui.press('Stop the job', ui.dialog);
+  await ui.tab('Diff');
+  await expect(ui.panel).toContainText('half.txt');
+});
