@@ -39,7 +39,7 @@ export interface ConversationSpec {
 
 export interface Prompt {
   prompt: string;
-  /** Sent instead if the agent does not remember the earlier turns, so it must stand alone. */
+  /** Sent instead if the agent may not remember the earlier turns, so it must stand alone. */
   recap?: string;
   /** Epoch milliseconds. */
   deadline: number;

@@ -65,8 +65,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a conversation', () => {
     await expect.poll(() => textsOf(entries, 'message')).toEqual(['Busy']);
     await clock.advance(30_000);
     await expect.poll(() => readdirSync(stateDir)).toEqual(['session']);
-    const restarted = await poolWith({ remembers: true, job }).turn('Two', { stateDir });
-    expect(restarted.lastMessage).toBe('One\nTwo\nexit 0');
+    const restarted = await poolWith({ remembers: true, job }).turn('Two', { stateDir, recap: 'Recap' });
+    // A turn that broke off may never have been written down, so the task is told again.
+    expect(restarted.lastMessage).toBe('One\nRecap\nexit 0');
   });
 
   test.each([

@@ -90,12 +90,16 @@ export class AgentConversation implements Conversation {
   async #run(prompt: Prompt, launch: Launch): Promise<TurnResult> {
     const earlier = this.#session;
     const onSession = (id: string) => {
-      if (id !== earlier?.id) this.#session = { program: programOf(launch.spec), id };
+      const costUsd = id === earlier?.id ? earlier.costUsd : undefined;
+      this.#session = { program: programOf(launch.spec), id, settled: false, costUsd };
     };
     const terms = { ...this.#spec, ...prompt, launch, earlier, onSession };
     const cancelSaves = every(this.#parts.clock, SAVE_EVERY_MS, () => void this.#save(launch.spec));
     const result = await new AgentProcess(terms, this.#parts).run().finally(cancelSaves);
-    if (this.#session) this.#session.costUsd = result.sessionCostUsd ?? this.#session.costUsd;
+    if (this.#session) {
+      const costUsd = result.sessionCostUsd ?? this.#session.costUsd;
+      this.#session = { ...this.#session, settled: !result.failure, costUsd };
+    }
     await (result.options ? this.#save(launch.spec) : this.#saving);
     return result;
   }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Problem, type Reason } from '../platform/problem.ts';
 import { withoutModelKeys } from '../sandbox/model-key-variables.ts';
-import { MODEL_APIS } from './model-apis.ts';
+import { GEMINI, MODEL_APIS } from './model-apis.ts';
 import type { AgentSpec } from './presets.ts';
 import type { Preset } from './presets/preset.ts';
 import {
@@ -47,12 +47,16 @@ export function findCredentials(spec: AgentSpec, sources: ProviderSources): Cred
   const forwarded = sources.config.sandbox.forward_env;
   const ownKey = settings.provider ? undefined : sources.savedKey(spec.id);
   const login = settings.provider ? undefined : readLogin(preset, env);
-  const providers = settings.provider
+  const reached = settings.provider
     ? [chosenProvider(settings.provider, spec, sources)]
     : makersOf(preset, sources, ownKey, login?.key);
+  // An agent of the operator's own that is handed Google's key may not heed the proxy's address.
+  const goesDirect = !preset && !settings.provider && forwarded.includes(GEMINI.usualKeyVariable);
+  const providers = reached.filter(({ api }) => !(goesDirect && api === GEMINI));
+  const proxied = forwarded.filter((name) => providers.some(({ keySource }) => keySource === name));
   const found: Credentials = {
     providers,
-    env: withoutModelKeys(forwarded),
+    env: { ...withoutModelKeys(forwarded), ...Object.fromEntries(proxied.map((name) => [name, ''])) },
     homeFiles: {},
     exposed: [],
   };

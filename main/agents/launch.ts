@@ -55,8 +55,13 @@ export async function planLaunch(id: string, parts: LaunchParts): Promise<Launch
   const sources = sourcesOf(parts);
   const credentials = findCredentials(spec, sources);
   const { model, effort, instructions, skills_dir } = settings;
-  const [provider, another] = credentials.providers;
-  const setup = preset?.setUp?.({ provider: another ? undefined : provider, model, effort });
+  const provider = credentials.providers.length === 1 ? credentials.providers[0] : undefined;
+  if (preset?.needsModel && spec.argv === preset.argv && !(provider && model)) {
+    throw new Problem('model_unset', `${preset.label} needs a provider and a model.`, {
+      fix: 'Choose both in Settings, or under [agents.<name>] in config.toml.',
+    });
+  }
+  const setup = preset?.setUp?.({ provider, model, effort });
   const standing = [preset && NO_WAKE_UP, instructions].filter(Boolean).join('\n\n');
   const file = preset?.instructionsFile;
   const mcpServers = mcpServersOf(spec, sources);

@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { parseJson } from '../platform/text.ts';
 
-const header = z.object({ program: z.string(), id: z.string(), costUsd: z.optional(z.number()) });
+const header = z.object({ program: z.string(), id: z.string(), settled: z.boolean(), costUsd: z.optional(z.number()) });
 
-/** `costUsd` is the agent's own running total for the session. */
+/**
+ * `settled` means that its last turn ended well, so the agent surely holds all that it was told.
+ * `costUsd` is the agent's own running total for the session.
+ */
 export type SessionRecord = z.output<typeof header>;
 
 // One file, a line of JSON and then the archive, so that a crash cannot part the two.

@@ -40,7 +40,7 @@ export interface TurnTerms extends ConversationSpec, Prompt {
   launch: Launch;
   /** It waits for no failing model, and its session is not kept. */
   isProbe?: boolean;
-  /** A turn that is not the first has a `recap`, and may have a session to go on with. */
+  /** The session to go on with. */
   earlier?: Omit<SessionRecord, 'program'>;
   /** Called only if the agent can resume the session. */
   onSession: (id: string) => void;
@@ -180,7 +180,8 @@ export class AgentProcess {
     }
     const background = preset && new BackgroundWork(job, preset.helpers);
     await background?.noteOwnProcesses();
-    const first = this.#resumed ? prompt : [recap, afterFirstPrompt].filter(Boolean).join('\n\n');
+    const remembers = this.#resumed && earlier?.settled;
+    const first = remembers ? prompt : [recap, afterFirstPrompt].filter(Boolean).join('\n\n');
     return finishWork(first, {
       spec,
       session,

@@ -29,7 +29,7 @@ export function addSellerCommand(program: Command): void {
     .description('run the seat with no window; flags override config.toml for this run')
     .option(
       '--agent <name>',
-      'claude, codex, cursor or a preset of yours; repeat it for more',
+      'claude, codex, gemini, opencode, cursor or one of yours; repeat it for more',
       collect,
     )
     .addOption(agentArgv.argParser(collect).conflicts('agent'))

@@ -5,7 +5,7 @@ import type { Config } from '../home/config/config.ts';
 export const NO_AGENT: Reason = {
   code: 'no_agent',
   sentence: 'No agent is set.',
-  fix: 'Choose one in Settings, pass --agent claude (or codex, or cursor), or set seller.agent_command in config.toml.',
+  fix: 'Choose one in Settings, pass --agent claude (or another preset), or set seller.agent_command in config.toml.',
 };
 
 /** What can be told from the settings alone, before any probe. */

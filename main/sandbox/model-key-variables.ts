@@ -4,9 +4,6 @@ const MODEL_KEY_VARIABLES = [
   'CLAUDE_CODE_OAUTH_TOKEN',
   'OPENAI_API_KEY',
   'CODEX_API_KEY',
-  'GEMINI_API_KEY',
-  'GOOGLE_API_KEY',
-  'OPENROUTER_API_KEY',
 ];
 
 /** Blanks the model keys that `forward_env` would hand to a job. */

@@ -132,6 +132,10 @@ export function AgentSetupDialog(
   async function save() {
     const values = Object.entries(typed).map(([key, value]) => [key, value.trim() || null]);
     const mcp_servers = servers.length > 0 ? serversPatch(servers, agent) : null;
+    for (const server of agent.mcpSecrets) {
+      const isKept = servers.some((draft) => draft.name.trim() === server && isRemote(draft));
+      if (!isKept) await ask('setMcpSecret', { agentId: id, server });
+    }
     await ask('saveSettings', { agents: { [id]: { ...Object.fromEntries(values), mcp_servers } } });
     for (const { name, secret } of servers.filter(isRemote)) {
       if (secret) await ask('setMcpSecret', { agentId: id, server: name.trim(), key: secret });

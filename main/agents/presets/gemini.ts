@@ -19,17 +19,17 @@ export const gemini: Preset = {
   instructionsFile: '.gemini/GEMINI.md',
   skillsDir: '.gemini/skills',
   statePaths: ['.gemini/tmp', '.gemini/projects.json'],
-  // Its own default asks a second model which model should answer.
-  setUp: ({ model = 'pro', effort }) => ({
-    env: { GEMINI_MODEL: model, GEMINI_CLI_NO_RELAUNCH: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+  setUp: ({ model, effort }) => ({
+    env: { ...(model && { GEMINI_MODEL: model }), GEMINI_CLI_NO_RELAUNCH: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     homeFiles: {
       '.gemini/settings.json': JSON.stringify({
         security: { auth: { selectedType: 'gemini-api-key' } },
         general: { enableAutoUpdate: false, plan: { enabled: false } },
         privacy: { usageStatisticsEnabled: false },
         advanced: { ignoreLocalEnv: true },
-        // It looks for loops with a second model, and would give up on a slow reply after 60 s.
-        model: { disableLoopDetection: true, requestTimeoutMs: 600_000 },
+        // Left alone it pays a second model to pick the first and to look for loops, and gives up
+        // on a slow reply after 60 s.
+        model: { name: 'pro', disableLoopDetection: true, requestTimeoutMs: 600_000 },
         modelConfigs: { customOverrides: effort ? [thinking(effort)] : [] },
         tools: { shell: { enableInteractiveShell: false } },
       }),

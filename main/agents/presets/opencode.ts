@@ -1,4 +1,3 @@
-import { Problem } from '../../platform/problem.ts';
 import { ANTHROPIC, GEMINI, OPENAI } from '../model-apis.ts';
 import type { Provider } from '../providers.ts';
 import type { Preset } from './preset.ts';
@@ -45,16 +44,14 @@ export const opencode: Preset = {
   },
   apis: [ANTHROPIC, OPENAI, GEMINI],
   signIn: "Choose a provider and a model for it in Settings, and give that provider's key.",
+  // It would otherwise send the task to a free model of its maker's choosing.
+  needsModel: true,
   efforts: ['low', 'medium', 'high'],
   instructionsFile: '.config/opencode/AGENTS.md',
   skillsDir: '.config/opencode/skills',
   statePaths: ['opencode.db', 'opencode.db-wal'].map((file) => `.local/share/opencode/${file}`),
   setUp({ provider, model, effort }) {
-    if (!provider || !model) {
-      throw new Problem('model_unset', 'OpenCode needs a provider and a model.', {
-        fix: 'Choose both in Settings, or under [agents.<name>] in config.toml.',
-      });
-    }
+    if (!provider || !model) return {};
     return {
       env: {
         OPENCODE_DISABLE_AUTOUPDATE: '1',

@@ -33,6 +33,8 @@ export interface Preset {
   /** Where its command-line tool keeps a sign-in, under the operator's home. */
   login?: { file: string; keyPath?: string[]; keyVariable?: string };
   signIn: string;
+  /** It is not started without a provider and a model, unless by a command of the operator's own. */
+  needsModel?: true;
   efforts: string[];
   /** Without this, the model and the effort are chosen through ACP. */
   setUp?(choices: Choices): Setup;
