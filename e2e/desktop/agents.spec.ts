@@ -56,7 +56,7 @@ test('a local provider is set up, and a job is sold with its model', async ({ se
     url: '/v1/responses',
     model: 'small-model',
     headers: { authorization: `Bearer ${KEY}` },
-    body: expect.stringMatching(/Sign as the Night Shift.*Write a greeting\..*run .*tests/s),
+    body: expect.stringMatching(/Sign as the Night Shift.*Write a greeting\..*Node\.js.*has tests, run them/s),
   });
   expect(readFileSync(home.configFile, 'utf8')).not.toContain(KEY);
 });

@@ -168,7 +168,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
     const waits = () => entries.some(({ text }) => text?.startsWith('Waiting for commands'));
     await expect.poll(waits, { timeout: 200_000 }).toBe(true);
     writeFileSync(join(hostDir, 'go'), '');
-    expect(await working).toMatchObject({ failure: undefined, lastMessage: 'All done.' });
+    const turned = await working;
+    const story = JSON.stringify(entries.filter(({ kind }) => kind !== 'stderr'));
+    expect(turned, story).toMatchObject({ failure: undefined, lastMessage: 'All done.' });
     expect(existsSync(join(hostDir, 'table.csv'))).toBe(true);
     expect(model.calls.at(-1).body).toContain('has ended');
   }, 240_000);

@@ -9,11 +9,20 @@ const MOST_NAMED = 10;
 
 type Process = ProcessView['processes'][number];
 
+interface Waiting {
+  clock: Clock;
+  signal: AbortSignal;
+  usedTools: boolean;
+  onWait: () => void;
+}
+
 /** Finds the commands that a model left running when it ended its turn. */
 export class BackgroundWork {
   readonly #job: JobProcess;
   readonly #helpers: RegExp | undefined;
   readonly #agentsOwn = new Set<number>();
+  /** The model was last told that something still runs. */
+  #someWereLeft = false;
 
   constructor(job: JobProcess, helpers: RegExp | undefined) {
     this.#job = job;
@@ -26,11 +35,10 @@ export class BackgroundWork {
   }
 
   /** Gives them a while to end, and names those that were running, one to a line. */
-  async waitFor(
-    clock: Clock,
-    signal: AbortSignal,
-    onWait: () => void,
-  ): Promise<string | undefined> {
+  async waitFor({ clock, signal, usedTools, onWait }: Waiting): Promise<string | undefined> {
+    // A model that has used no tool since the last look has started nothing.
+    if (!usedTools && !this.#someWereLeft) return undefined;
+    this.#someWereLeft = false;
     if ((await this.#running()).length === 0) return undefined;
     // The agent's own short commands, such as a last `git status`, are over by then.
     await sleep(clock, SETTLE_MS, signal);
@@ -41,6 +49,7 @@ export class BackgroundWork {
       await sleep(clock, SETTLE_MS, signal);
       left = await this.#running();
     }
+    this.#someWereLeft = left.length > 0;
     const line = (state: string) => (process: Process) =>
       `- ${state} (pid ${process.pid}): ${oneLine(process.command, 200)}`;
     const ended = found.filter(({ pid }) => !left.some((other) => other.pid === pid));
@@ -53,10 +62,11 @@ export class BackgroundWork {
   }
 
   async #running(): Promise<Process[]> {
-    const servers = new Set<number>();
+    const helping = new Set<number>();
     return (await this.#processes()).filter(({ pid, parent, command, variables }) => {
-      if (variables.length > 0 || servers.has(parent)) servers.add(pid);
-      return !servers.has(pid) && !this.#agentsOwn.has(pid) && !this.#helpers?.test(command);
+      if (this.#agentsOwn.has(pid) && variables.length === 0) return false;
+      if (variables.length > 0 || helping.has(parent) || this.#helpers?.test(command)) helping.add(pid);
+      return !helping.has(pid);
     });
   }
 }

@@ -89,9 +89,10 @@ function judge(answer: Answer | { error: unknown }, work: Work): Verdict | undef
 }
 
 async function judgeLeftovers({ background, transcript, clock, signal }: Work): Promise<Verdict> {
-  const commands = await background?.waitFor(clock, signal, () =>
-    transcript.add('note', 'Waiting for commands that the agent left running.'),
-  );
+  const onWait = () => transcript.add('note', 'Waiting for commands that the agent left running.');
+  const { usedTools } = transcript;
+  transcript.usedTools = false;
+  const commands = await background?.waitFor({ clock, signal, usedTools, onWait });
   if (!commands) return {};
   const sentence =
     'The agent kept ending its turn while commands that it had started were running.';

@@ -16,6 +16,8 @@ const ENTRY_OVERHEAD = 32;
 export class Transcript {
   lastMessage = '';
   stderrTail = '';
+  /** Since the commands left running were last looked for. */
+  usedTools = false;
   costUsd: number | undefined;
   #messageId: string | undefined;
   #messageIsOver = false;
@@ -58,6 +60,7 @@ export class Transcript {
         if (update.content.type === 'text') this.add('thought', update.content.text);
         break;
       case 'tool_call':
+        this.usedTools = true;
         this.#messageIsOver = true;
         this.#tool(update);
         break;

@@ -26,6 +26,7 @@ export const claude: Preset = {
   instructionsFile: '.claude/CLAUDE.md',
   skillsDir: '.claude/skills',
   statePaths: ['.claude/projects'],
+  helpers: /claude(\.exe)? auth status/,
   setUp: ({ model, effort }) => ({
     env: {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
