@@ -9,7 +9,11 @@ import { test } from './selling.fixture.ts';
 
 const KEY = 'the-local-model-key-0123456789';
 
-test('a local provider is set up, and a job is sold with its model', async ({ sell, session, services }) => {
+test('a local provider is set up, and a job is sold with its model', async ({
+  sell,
+  session,
+  services,
+}) => {
   test.slow();
   const model = await startScriptedModel({ shell: 'echo Hello > greeting.txt' }, { say: 'Done.' });
   using _closing = { [Symbol.dispose]: model.close };
@@ -19,7 +23,10 @@ test('a local provider is set up, and a job is sold with its model', async ({ se
 
   await ui.openSettings('Agents');
   await ui.press('Add a provider');
-  await ui.submit({ Name: 'Attic', 'Base URL': 'http://models.test', 'API key': KEY }, 'Save the provider');
+  await ui.submit(
+    { Name: 'Attic', 'Base URL': 'http://models.test', 'API key': KEY },
+    'Save the provider',
+  );
   await expect(ui.dialog.getByRole('alert')).toContainText('must be an https:// address');
   await ui.submit({ 'Base URL': model.url }, 'Save the provider');
   const attic = ui.main.getByRole('region', { name: 'attic' });
@@ -45,7 +52,9 @@ test('a local provider is set up, and a job is sold with its model', async ({ se
   await ui.press('Remove this server', ui.dialog);
   await ui.submit({ 'Standing instructions': 'Sign as the Night Shift.' }, 'Save');
   await ui.press('Use', cheap);
-  await expect(cheap).toContainText(/Working.*small-model · low effort · attic, key saved/, { timeout: 120_000 });
+  await expect(cheap).toContainText(/Working.*small-model · low effort · attic, key saved/, {
+    timeout: 120_000,
+  });
   await look('agents');
 
   const purchase = await services.buyer.outcome(await hire('Write a greeting.', { sats: 500 }));
@@ -56,18 +65,29 @@ test('a local provider is set up, and a job is sold with its model', async ({ se
     url: '/v1/responses',
     model: 'small-model',
     headers: { authorization: `Bearer ${KEY}` },
-    body: expect.stringMatching(/Sign as the Night Shift.*Write a greeting\..*Node\.js.*has tests, run them/s),
+    body: expect.stringMatching(
+      /Sign as the Night Shift.*Write a greeting\..*on PATH: node.*has tests, run them/s,
+    ),
   });
   expect(readFileSync(home.configFile, 'utf8')).not.toContain(KEY);
 });
 
-test('an adapter that cannot load names its cause, and Reinstall mends it', async ({ dir, session, services, launch }) => {
+test('an adapter that cannot load names its cause, and Reinstall mends it', async ({
+  dir,
+  session,
+  services,
+  launch,
+}) => {
   await using _registry = await startRegistry(dir);
   session.env.PATH = '/usr/bin:/bin';
   const { home } = liveSeatOn(services, join(dir, 'seat'), { seller: { agents: ['claude'] } });
   const programs = join(home.adaptersDir, 'claude-agent-acp/node_modules/.bin');
   mkdirSync(programs, { recursive: true });
-  writeFileSync(join(programs, 'claude-agent-acp'), "#!/usr/bin/env node\nrequire('a-lost-part');\n", { mode: 0o755 });
+  writeFileSync(
+    join(programs, 'claude-agent-acp'),
+    "#!/usr/bin/env node\nrequire('a-lost-part');\n",
+    { mode: 0o755 },
+  );
   const { ui } = await launch();
 
   const cause = "Error: Cannot find module 'a-lost-part'";

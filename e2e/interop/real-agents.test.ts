@@ -170,7 +170,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
     writeFileSync(join(hostDir, 'go'), '');
     const turned = await working;
     const story = JSON.stringify(entries.filter(({ kind }) => kind !== 'stderr'));
-    expect(turned, story).toMatchObject({ failure: undefined, lastMessage: 'All done.' });
+    expect(turned, `The transcript: ${story}`).toMatchObject({
+      failure: undefined,
+      lastMessage: 'All done.',
+    });
     expect(existsSync(join(hostDir, 'table.csv'))).toBe(true);
     expect(model.calls.at(-1).body).toContain('has ended');
   }, 240_000);

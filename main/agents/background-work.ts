@@ -65,7 +65,8 @@ export class BackgroundWork {
     const helping = new Set<number>();
     return (await this.#processes()).filter(({ pid, parent, command, variables }) => {
       if (this.#agentsOwn.has(pid) && variables.length === 0) return false;
-      if (variables.length > 0 || helping.has(parent) || this.#helpers?.test(command)) helping.add(pid);
+      if (variables.length > 0 || helping.has(parent) || this.#helpers?.test(command))
+        helping.add(pid);
       return !helping.has(pid);
     });
   }

@@ -65,7 +65,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a conversation', () => {
     await expect.poll(() => textsOf(entries, 'message')).toEqual(['Busy']);
     await clock.advance(30_000);
     await expect.poll(() => readdirSync(stateDir)).toEqual(['session']);
-    const restarted = await poolWith({ remembers: true, job }).turn('Two', { stateDir, recap: 'Recap' });
+    const restarted = await poolWith({ remembers: true, job }).turn('Two', {
+      stateDir,
+      recap: 'Recap',
+    });
     // A turn that broke off may never have been written down, so the task is told again.
     expect(restarted.lastMessage).toBe('One\nRecap\nexit 0');
   });

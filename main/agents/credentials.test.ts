@@ -83,9 +83,14 @@ test('a forwarded model key is blanked, and any other forwarded secret is named'
 test('a forwarded key of another provider is blanked only once it is proxied', () => {
   const env = { OPENROUTER_API_KEY: 'router', GEMINI_API_KEY: 'google' };
   const forwarded = Object.keys(env);
-  expect(credentialsOf('custom', env, { forwarded })).toMatchObject({ providers: [], exposed: ['router', 'google'] });
+  expect(credentialsOf('custom', env, { forwarded })).toMatchObject({
+    providers: [],
+    exposed: ['router', 'google'],
+  });
   const agents = { custom: { provider: 'openrouter' } };
-  expect(credentialsOf('custom', env, { forwarded, agents }).env).toEqual({ OPENROUTER_API_KEY: '' });
+  expect(credentialsOf('custom', env, { forwarded, agents }).env).toEqual({
+    OPENROUTER_API_KEY: '',
+  });
 });
 
 test.each(['http://models.test', 'wss://models.test', 'https://me:pw@models.test', 'models'])(

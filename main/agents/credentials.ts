@@ -56,7 +56,10 @@ export function findCredentials(spec: AgentSpec, sources: ProviderSources): Cred
   const proxied = forwarded.filter((name) => providers.some(({ keySource }) => keySource === name));
   const found: Credentials = {
     providers,
-    env: { ...withoutModelKeys(forwarded), ...Object.fromEntries(proxied.map((name) => [name, ''])) },
+    env: {
+      ...withoutModelKeys(forwarded),
+      ...Object.fromEntries(proxied.map((name) => [name, ''])),
+    },
     homeFiles: {},
     exposed: [],
   };

@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { parseJson } from '../platform/text.ts';
 
-const header = z.object({ program: z.string(), id: z.string(), settled: z.boolean(), costUsd: z.optional(z.number()) });
+const header = z.object({
+  program: z.string(),
+  id: z.string(),
+  settled: z.boolean(),
+  costUsd: z.optional(z.number()),
+});
 
 /**
  * `settled` means that its last turn ended well, so the agent surely holds all that it was told.

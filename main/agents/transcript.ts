@@ -24,6 +24,7 @@ export class Transcript {
   #messageGoesOn = false;
   #room = LONGEST_TRANSCRIPT;
   readonly #emit: (entry: TranscriptEntry) => void;
+  readonly #callIds = new Set<string>();
   readonly #secrets: string[];
 
   constructor(emit: (entry: TranscriptEntry) => void, secrets: string[]) {
@@ -60,10 +61,6 @@ export class Transcript {
         if (update.content.type === 'text') this.add('thought', update.content.text);
         break;
       case 'tool_call':
-        this.usedTools = true;
-        this.#messageIsOver = true;
-        this.#tool(update);
-        break;
       case 'tool_call_update':
         this.#tool(update);
         break;
@@ -93,6 +90,11 @@ export class Transcript {
   }
 
   #tool({ toolCallId, title, status, content }: ToolCallUpdate): void {
+    // Some agents announce a call only in their request for permission, so an update may be the first.
+    const callId = toolCallId.slice(0, LONGEST_LABEL);
+    if (!this.#callIds.has(callId)) this.#messageIsOver = true;
+    this.#callIds.add(callId);
+    this.usedTools = true;
     const parts = (content ?? []).flatMap((item) => {
       if (item.type === 'diff') return `Changed ${item.path}`;
       return item.type === 'content' && item.content.type === 'text' ? item.content.text : [];
@@ -100,7 +102,7 @@ export class Transcript {
     const detail = this.#cut(parts.join('\n'), LONGEST_DETAIL);
     const entry: TranscriptEntry = {
       kind: 'tool',
-      callId: toolCallId.slice(0, LONGEST_LABEL),
+      callId,
       ...(title && { title: this.#cut(title, LONGEST_LABEL) }),
       ...(status && { status }),
       ...(detail && { detail }),

@@ -8,7 +8,10 @@ const mcp_servers = {
 };
 
 function savedAfter(changes) {
-  const drafts = Object.entries(changes).map(([name, change]) => ({ ...draftOf(name, mcp_servers[name]), ...change }));
+  const drafts = Object.entries(changes).map(([name, change]) => ({
+    ...draftOf(name, mcp_servers[name]),
+    ...change,
+  }));
   return mergeTables(mcp_servers, serversPatch(drafts, { settings: { mcp_servers } }));
 }
 
@@ -17,10 +20,16 @@ test('servers that are not touched are saved as they were', () => {
 });
 
 test('a removed server or variable goes, and a secret does not follow to another origin', () => {
-  expect(savedAfter({ near: { variables: 'export B="3"' } })).toEqual({ near: { ...mcp_servers.near, env: { B: '3' } } });
-  expect(savedAfter({ far: { place: 'https://b.test/mcp' } })).toEqual({ far: { url: 'https://b.test/mcp' } });
+  expect(savedAfter({ near: { variables: 'export B="3"' } })).toEqual({
+    near: { ...mcp_servers.near, env: { B: '3' } },
+  });
+  expect(savedAfter({ far: { place: 'https://b.test/mcp' } })).toEqual({
+    far: { url: 'https://b.test/mcp' },
+  });
 });
 
 test('two servers cannot share a name', () => {
-  expect(() => savedAfter({ near: {}, far: { name: 'near' } })).toThrow('Two MCP servers are named near.');
+  expect(() => savedAfter({ near: {}, far: { name: 'near' } })).toThrow(
+    'Two MCP servers are named near.',
+  );
 });

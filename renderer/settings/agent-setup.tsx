@@ -169,7 +169,7 @@ export function AgentSetupDialog(
       )}
       <Callout tone="warn">
         A buyer’s task can read the instructions, the skills and a local server’s variables, and can
-        use every MCP tool. None of your own {agent.label} settings are taken.
+        use every MCP tool. The settings of your own copy of the agent are not taken.
       </Callout>
       <TextField
         label="Standing instructions"

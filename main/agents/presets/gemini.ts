@@ -20,7 +20,11 @@ export const gemini: Preset = {
   skillsDir: '.gemini/skills',
   statePaths: ['.gemini/tmp', '.gemini/projects.json'],
   setUp: ({ model, effort }) => ({
-    env: { ...(model && { GEMINI_MODEL: model }), GEMINI_CLI_NO_RELAUNCH: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    env: {
+      ...(model && { GEMINI_MODEL: model }),
+      GEMINI_CLI_NO_RELAUNCH: '1',
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    },
     homeFiles: {
       '.gemini/settings.json': JSON.stringify({
         security: { auth: { selectedType: 'gemini-api-key' } },
