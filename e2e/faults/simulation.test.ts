@@ -44,6 +44,7 @@ test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, asyn
 });
 
 test.each([
+  ['408', 'keeps a fee in doubt through its recount'],
   ['833', 'pays no fee twice'],
   ['897', 'sends no second result'],
 ])('in seed %s a restored backup %s', async (seed) => {

@@ -91,9 +91,8 @@ export function recordBackupImport(store: Store, feeOwedSats: number): void {
 export function doubtFeeIfSeenBefore(store: Store, payment: TransferRecord, sats: number): void {
   if (sats === 0 || !store.fact<Imported>(IMPORTED)?.fromBackup) return;
   if (!isBeforeImport(store, payment)) return;
-  const doubt = store.fact<{ sats: number }>(FEE_IN_DOUBT);
-  if (doubt) store.setFact(FEE_IN_DOUBT, { ...doubt, sats: doubt.sats + sats });
-  else doubtFee(store, sats);
+  // With no `afterTransfer`, only the operator can lift this doubt.
+  store.setFact(FEE_IN_DOUBT, { sats: feeInDoubt(store) + sats });
 }
 
 export function doubtFee(store: Store, sats: number): void {
@@ -107,8 +106,8 @@ export function feeInDoubt(store: Store): number {
 
 /** If every mint has been recounted and nothing was spent since the backup, the fee is still owed. */
 export function clearDoubtIfUnspent(store: Store): void {
-  const doubt = store.fact<{ afterTransfer: number }>(FEE_IN_DOUBT);
-  if (!doubt || uncountedMints(store).length > 0) return;
+  const doubt = store.fact<{ afterTransfer?: number }>(FEE_IN_DOUBT);
+  if (doubt?.afterTransfer === undefined || uncountedMints(store).length > 0) return;
   const sql = `SELECT 1 FROM wallet_transfers WHERE id > ? AND kind IN ('spent_elsewhere', 'restore')`;
   if (!store.get(sql, doubt.afterTransfer)) doubtFee(store, 0);
 }
