@@ -13,6 +13,7 @@ import { protect } from '../../main/home/vault/protection.ts';
 import { vaultFileOf } from '../../main/home/vault/vault-file.ts';
 import { commitTo, git } from '../fixtures/missions.fixture.ts';
 import { emptyHome, seatWith } from '../fixtures/move.fixture.ts';
+import { LIVE, operatorOn } from '../fixtures/operator.fixture.ts';
 import { testMint } from '../fixtures/wallet.fixture.ts';
 import { folderOf } from '../stored/stored.ts';
 import { boxseat, startBoxseat } from '../support/command-line.ts';
@@ -255,6 +256,18 @@ describe('with no seat running', SLOW, () => {
     const outcomes = await Promise.all(commands.map((command) => run(command)));
     expect(outcomes.map(({ exit, error }) => error ?? exit)).toEqual([0, 0, 0, 0]);
     expect(await run('status')).toMatchObject({ running: false, paused: true, balance_sats: 14 });
+  });
+
+  test.skipIf(lacks({ bwrap: 'bubblewrap' }))('an approval claims nothing until the seat starts', async () => {
+    const market = await testMarket();
+    const home = homeOn(market, { seller: { approve_first: true } });
+    const first = await operatorOn(home, LIVE);
+    const offerId = await market.buyer.post({ task: 'Say hello', seller: first.seat().status.pubkey });
+    await expect.poll(async () => (await first.ask('offer', offerId))?.decision.code).toBe('needs_approval');
+    await first.operator.close();
+    expect(await on(home)(`offers approve ${offerId}`)).toMatchObject({ exit: 0, verdict: 'waiting' });
+    const second = await operatorOn(home);
+    await expect.poll(async () => (await second.ask('offer', offerId)).trade?.state).toBe('paid');
   });
 
   test('a protected home of the first format is upgraded and read, with no passphrase', async () => {

@@ -10,6 +10,8 @@ async function showLists(
 ) {
   const context = contextOf(command);
   const { named, blocked } = await context[change ? 'withHome' : 'withRecords'](async (client) => {
+    // A folder with no seat gets no config.toml.
+    await client.request('whoami');
     if (change) await client.request('setStanding', change);
     return client.request('buyerLists');
   });

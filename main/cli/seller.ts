@@ -89,5 +89,7 @@ async function sell(context: CommandContext, flags: SellerFlags): Promise<void> 
     },
     interrupted,
   });
+  // A question about the passphrase may still be open.
+  if (process.stdin.isTTY) process.stdin.destroy();
   if (context.json) context.print({ pubkey, stopped: true }, '');
 }

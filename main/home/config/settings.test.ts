@@ -89,14 +89,18 @@ test('an edit cannot redirect the sweep of a protected seat', () => {
   expect(settings.inForce().wallet.sweep_to).toBeUndefined();
 });
 
-test("saving keeps the operator's comments", () => {
+test.each([
+  ['as it is', (text) => text],
+  ['as Notepad saves it', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+])("saving keeps the operator's comments, in a file %s", (_name, asSaved) => {
   const text = '# Mine\n[seller]\nrate_sats = 7 # since May\n\n# Strangers cost me\nslots = 2\n';
   const { home, settings } = settingsOf(text);
+  writeFileSync(home.configFile, asSaved(RELAY + text));
   settings.save({
     seller: { rate_sats: 8, blocked_buyers: ['a'.repeat(64)] },
     alerts: { summary_hour: 7 },
   });
-  expect(readFileSync(home.configFile, 'utf8')).toMatch(
+  expect(readFileSync(home.configFile, 'utf8').replaceAll('\r', '')).toMatch(
     /# Mine\n\[seller]\nrate_sats = 8 # since May\n\n# Strangers cost me\nslots = 2\n[^]*\[alerts]\n/,
   );
   expect(settings.saved()).toMatchObject({
