@@ -3,8 +3,8 @@
 import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 
-/** Git names no cause when it cannot write a lock file or a ref. */
-const DISK_FULL = /No space left|quota exceeded|Out of diskspace|couldn't write|unable to write/i;
+/** Git names no cause when it cannot write a ref or a file of a checkout. */
+const DISK_FULL = /No space left|Disk quota exceeded|Out of diskspace|(couldn't|unable to) write[^:]*$/m;
 const OTHER_HASH = /mismatched algorithms|this repository's hash algorithm/;
 
 export function sha256Refusal(): Problem {

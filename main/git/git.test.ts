@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
 import { runProgramSync } from '../platform/process.ts';
+import { explainFailure } from './git-failure.ts';
 import { git, gitStream, gitText } from './git.ts';
 
 const shell = (script, options) =>
@@ -47,4 +48,13 @@ test("git's own words are kept for the operator, and name no folder of this comp
     message: "Git could not read or write the job's files.",
     fix: "git log said: fatal: not a git repository: '…'",
   });
+});
+
+test.each([
+  ['fatal: write error: No space left on device\n', 'disk_full'],
+  ["error: couldn't write 'refs/heads/a.lock'\n", 'disk_full'],
+  ['error: unable to write file a: Permission denied\n', 'git_failed'],
+  ['remote: fatal: No space left on device\n', 'git_failed'],
+])('%j means %s', (stderr, code) => {
+  expect(explainFailure(['fetch'], stderr).code).toBe(code);
 });

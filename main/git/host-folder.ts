@@ -3,12 +3,13 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { fillWorkFolder } from './checkout.ts';
 import { buildDelivery } from './commit.ts';
 import type { WorkFolder, WorkFolderSpec } from './work-folder.ts';
+import { pathsWithSameName } from './payable.ts';
 import { takeSnapshot } from './snapshot.ts';
-import { hasLookalikePaths } from './tree.ts';
 
 export async function fillHostFolder(workDir: string, folder: WorkFolderSpec): Promise<void> {
   const { gitDir, prepared, request, signal } = folder;
-  if (process.platform !== 'linux' && hasLookalikePaths(prepared.listing)) {
+  // Such names share one file on macOS and Windows, so one of them would seem to have been edited.
+  if (process.platform !== 'linux' && pathsWithSameName(prepared.listing.keys()).length > 0) {
     throw new Problem(
       'unsafe_tree',
       'The repository holds names that this file system cannot tell apart.',

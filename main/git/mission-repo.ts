@@ -7,7 +7,7 @@ import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { convertedFiles } from './attributes.ts';
-import { checkOut, fillWorkFolder } from './checkout.ts';
+import { checkOut } from './checkout.ts';
 import { buildDelivery } from './commit.ts';
 import { MIB } from './context.ts';
 import { countedChanges, differences, unifiedDiff } from './differences.ts';
@@ -94,12 +94,6 @@ export class MissionRepo {
   async exportTree(rev: string, emptyDir: string): Promise<void> {
     await this.origin();
     await checkOut(this.gitDir, rev, emptyDir);
-  }
-
-  /** A commit as a fresh clone would have it, with a repository of its own that we never read. */
-  async checkOutCommit(commit: string, emptyDir: string): Promise<void> {
-    await this.origin();
-    await fillWorkFolder(this.gitDir, { workDir: emptyDir, start: commit, roomBytes: 1024 * MIB });
   }
 
   /** The tree of the base, or of the commit `onto`, with only these paths as they are in `rev`. */

@@ -95,9 +95,3 @@ export function totalsOf(listing: Listing): { files: number; bytes: number } {
   const blobs = [...listing.values()].filter(({ mode }) => isBlob(mode));
   return { files: blobs.length, bytes: blobs.reduce((sum, { size }) => sum + size, 0) };
 }
-
-/** Such names share one file on macOS and Windows, so one of them would seem to have been edited. */
-export function hasLookalikePaths(listing: Listing): boolean {
-  const folded = [...listing.keys()].map((path) => shownPath(path).normalize().toLowerCase());
-  return new Set(folded).size < listing.size;
-}

@@ -93,8 +93,8 @@ export class GitHost {
     );
   }
 
-  #folder(shelf: 'public' | 'announced' | 'private', id: string): string {
-    return join(this.#options.dir, shelf, `${id}.git`);
+  #folder(kind: 'public' | 'announced' | 'private', id: string): string {
+    return join(this.#options.dir, kind, `${id}.git`);
   }
 
   async serveProvisioning(
