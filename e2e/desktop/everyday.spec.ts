@@ -118,8 +118,10 @@ test('a repository with a dependency goes from a suggested gate to a branch that
     await ui.press('Land…');
     await expect(ui.dialog).toContainText('The target branch has moved');
     await ui.press('Run the gate again', ui.dialog);
-    await expect(ui.panel).toContainText('pass 3', { timeout: 120_000 });
+    await expect(ui.mission.getByRole('button', { name: 'Stop' })).toBeVisible();
     await green();
+    await ui.tab('Gate log');
+    await expect(ui.panel).toContainText('pass 3');
     await ui.press('Land…');
     await expect(ui.dialog.getByLabel('Commit message')).toHaveValue('Add twice()');
     await ui.submit({ 'Commit message': 'Add twice(), with a test' }, 'Land');
@@ -145,7 +147,7 @@ test('attempts are compared, a huge file hides no other, and a refused host can 
 }) => {
   const repo = await repositoryIn(dir, { 'run.sh': 'true\n' });
   const registries = await startRegistries();
-  const { ui, look, home } = await sell();
+  const { ui, look, home } = await sell({ sandbox: { allowed_hosts: [`127.0.0.1:${registries.port}`] } });
   const work = `seq 200000 > big.txt; chmod +x run.sh; echo small > z.txt; curl -s --noproxy '' -x "$HTTP_PROXY" ${registries.mirrors.npm}/tinydep`;
   writeFileSync(
     home.runnersFile,

@@ -32,7 +32,12 @@ async function produce(run: Run, { source, destination }: Plan, work: Work): Pro
   const { phase } = recordOf(run.parts.store, run.id);
   if (phase === 'judging') return work.produce();
   run.show('preparing');
-  await takeLeftWork(run);
+  await takeLeftWork(run).catch((error: unknown) => {
+    if (!destination.resumes || run.storeFailed) throw error;
+    // The buyer is better served by work that is done again than by none.
+    run.parts.log.warn(`Mission ${run.id} starts afresh (${reasonOf(error).code}).`);
+    run.record({ savedTree: undefined, hasCheckout: false });
+  });
   if (destination.resumes) return work.produce();
   const gate = phase === 'gate' && source.gateCommand;
   if (gate) work.failedGate = await killedGate(run, gate);
