@@ -26,7 +26,7 @@ export interface PricingConfig {
 
 /** The keys of `[agents.<name>]` that say how its model use is paid for. */
 export interface AgentBilling {
-  /** Absent means metered, unless a monthly price or the provider's replies show a subscription. */
+  /** Absent means metered, unless the provider is a local one or there are signs of a subscription. */
   billing?: Billing;
   monthly_usd?: number;
   /** The share of each usage window that the operator keeps for their own work. */

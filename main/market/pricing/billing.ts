@@ -9,6 +9,7 @@ import { percent } from './money.ts';
 import { readWindows, watch, type WatchedWindow, windowAtReserve } from './usage-windows.ts';
 
 const DAYS_IN_A_MONTH = 365.25 / 12;
+const LOCAL_PROVIDERS = ['ollama', 'llama-cpp'];
 const BOOKED = 'pricing.subscriptions';
 const windowsFact = (agentId: string) => `pricing.windows ${agentId}`;
 
@@ -31,8 +32,9 @@ export function createAgentBills({ store, clock, config }: Parts) {
   const windowsOf = (agentId: string) => store.fact<WatchedWindow[]>(windowsFact(agentId)) ?? [];
 
   function billingOf(agentId: string): Billing {
-    const { billing, monthly_usd } = settingsOf(agentId) ?? {};
+    const { billing, monthly_usd, provider = '' } = settingsOf(agentId) ?? {};
     if (billing) return billing;
+    if (LOCAL_PROVIDERS.includes(provider)) return 'free';
     return monthly_usd || windowsOf(agentId).length > 0 ? 'subscription' : 'metered';
   }
 

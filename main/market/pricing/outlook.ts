@@ -79,7 +79,7 @@ export function explainShortfall(outlook: Outlook, marginPercent: number): strin
   const range = `${dollars(cost.lowUsd)} to ${dollars(cost.highUsd)} to finish, ${basis}`;
   return (
     `Its expected profit is ${dollars(profitUsd)}, below your margin of ${marginPercent}% of ${dollars(priceUsd)}: ` +
-    `${dollars(keptUsd)} kept after fees, with a ${percent(paidChance)} chance of being finished and paid, ` +
+    `${dollars(keptUsd)} kept after fees, ${percent(paidChance)} likely to be finished and paid, ` +
     `less ${dollars(spentUsd)} of model cost${jobs === undefined ? '' : ` (${range})`}.`
   );
 }
