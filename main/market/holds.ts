@@ -18,6 +18,12 @@ const HOLDS: Record<HoldCode, Omit<Reason, 'code'>> = {
   },
   draining: { sentence: 'The seat is finishing its jobs and takes no new ones.' },
   paused: { sentence: 'The seat is paused.', fix: 'Resume it to take work.' },
+  loss_limit: { sentence: "Today's loss has reached your limit." },
+  no_rate: {
+    sentence: 'The price source has given no exchange rate yet, and your loss guards need one.',
+    fix: 'Wait for it, or enter a rate yourself.',
+  },
+  usage_reserve: { sentence: 'The rest of the subscription is kept for your own work.' },
   low_battery: { sentence: 'The battery is low, so the seat takes no new work.', fix: 'Plug in.' },
   outside_hours: { sentence: 'It is outside your working hours.' },
   remote_down: { sentence: 'The git host cannot take deliveries.' },

@@ -1,5 +1,6 @@
 import { type Cancel, every } from '../platform/clock.ts';
 import type { SeatContext } from './context.ts';
+import { refreshPricingHolds, type SeatPricingParts } from './pricing/seat-pricing.ts';
 import { pruneOldEvents, type PruneParts } from './prune.ts';
 import { isWithinHours } from './working-hours.ts';
 
@@ -7,7 +8,8 @@ type TimerParts = Pick<
   SeatContext,
   'store' | 'clock' | 'config' | 'freeDiskBytes' | 'holds' | 'record'
 > &
-  PruneParts;
+  PruneParts &
+  SeatPricingParts;
 
 const TICK_MS = 2000;
 const POLL_MS = 60_000;
@@ -51,8 +53,12 @@ export function startTimers(context: TimerParts, work: TimedWork): Cancel {
 
   const timers = [
     context.holds.onChange(recoverIfFreed),
+    context.store.onChange(({ topic }) => {
+      if (topic === 'profit') refreshPricingHolds(context);
+    }),
     every(clock, TICK_MS, tick),
     every(clock, POLL_MS, work.poll),
+    every(clock, PRUNE_MS, context.pricing.bills.bookSubscriptions),
     every(clock, PRUNE_MS, () => (moreToPrune = true)),
   ];
   return () => timers.forEach((cancel) => cancel());
@@ -64,6 +70,7 @@ export function refreshHolds(context: TimerParts): void {
   const hours = context.config().seller.working_hours;
   holds.set('outside_hours', hours !== undefined && !isWithinHours(hours, new Date(clock.now())));
   holds.set('retired', store.fact(RETIRED) !== undefined);
+  refreshPricingHolds(context);
   const writable = () =>
     !holds.has('disk_unwritable') || context.record(() => store.setFact('write-test', clock.now()));
   holds.set('disk_unwritable', context.freeDiskBytes() < LEAST_FREE_BYTES || !writable());

@@ -37,6 +37,9 @@ const LOOKS: Record<EarningCode | 'setup', Look> = {
   draining: resting(),
   retired: resting(['Key and backup', () => go('settings', 'key')]),
   low_battery: resting(['Change the limit', () => go('settings', 'computer')]),
+  loss_limit: resting(['See the losses', () => go('profit')]),
+  no_rate: resting(['Enter a rate', () => go('settings', 'costs')]),
+  usage_reserve: resting(['Change the reserve', () => go('settings', 'costs')]),
   outside_hours: resting(['Change the hours', () => go('settings', 'selling')]),
   relay_down: {
     ...trouble('Reconnect', () => ask('reconnect')),

@@ -5,6 +5,7 @@ import type { Config } from '../../home/config/config.ts';
 import type { Job, Offer } from '../../protocol/job.ts';
 import { hasBrief } from '../../protocol/offer.ts';
 import { unmetWant } from '../../protocol/wants.ts';
+import type { Holds } from '../holds.ts';
 import type { Offers } from '../offers.ts';
 import { byProfit, type ProfitTerms } from './outlook.ts';
 import type { Pricing } from './pricing.ts';
@@ -45,4 +46,19 @@ export function mostProfitableFirst(
 ): string[] {
   const outlooks = offerIds.length > 1 && outlooksFor(parts);
   return outlooks ? byProfit(offerIds, (id) => outlooks(parts.offers.find(id))[0]) : offerIds;
+}
+
+export function refreshPricingHolds({
+  pricing,
+  agents,
+  holds,
+}: SeatPricingParts & { holds: Holds }): void {
+  const loss = pricing.lossLimitReached();
+  holds.set('loss_limit', loss !== undefined, loss);
+  holds.set('no_rate', pricing.lacksRate());
+  const reserves = agents
+    .statuses()
+    .filter(({ state }) => state === 'healthy')
+    .map(({ id }) => pricing.bills.reserveReached(id));
+  holds.set('usage_reserve', reserves.length > 0 && reserves.every(Boolean), reserves[0]);
 }
