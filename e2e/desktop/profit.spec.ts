@@ -3,10 +3,16 @@ import { script, testAgentArgv } from '../support/test-agent.ts';
 import { test } from './selling.fixture.ts';
 
 // The test agent says that each of its turns, a probe too, costs $0.25.
-test('a seat with no [pricing] is told of its loss, and Profit shows how to end it', async ({ sell }) => {
-  const { ui, look, saved, hire, buyer, seller } = await sell({ seller: { agent_command: testAgentArgv() } });
+test('a seat with no [pricing] is told of its loss, and Profit shows how to end it', async ({
+  sell,
+}) => {
+  const { ui, look, saved, hire, buyer, seller } = await sell({
+    seller: { agent_command: testAgentArgv() },
+  });
   await hire('Rename the helper', { sats: 100 });
-  await expect(ui.main).toContainText(/losing money.*kept 99 sats after fees.*\$0\.50.*more than \$505,051/);
+  await expect(ui.main).toContainText(
+    /losing money.*kept 99 sats after fees.*\$0\.50.*more than \$505,051/,
+  );
   await expect(ui.main).toHaveText(/after fees99 .*Profit todayUnknown/);
   await look('home-losing');
 
@@ -15,7 +21,9 @@ test('a seat with no [pricing] is told of its loss, and Profit shows how to end 
   await ui.press('Open Settings');
   await ui.main.getByLabel('Stop a job that has cost').fill('3');
   await ui.press('Save');
-  await expect(ui.main.getByRole('alert')).toContainText('“Stop a job that has cost” needs an exchange rate');
+  await expect(ui.main.getByRole('alert')).toContainText(
+    '“Stop a job that has cost” needs an exchange rate',
+  );
   await ui.main.getByLabel('One bitcoin is worth').fill('$100,000');
   await ui.press('Save');
   await ui.press('Add a price');
@@ -29,7 +37,9 @@ test('a seat with no [pricing] is told of its loss, and Profit shows how to end 
   await expect(ui.main).toHaveText(/Revenue\$2\.10 2,100 sats/);
   await expect(ui.main.locator('.recharts-bar-rectangle path').first()).toBeVisible();
   await look('profit');
-  expect(await saved('Export CSV', 'profit.csv')).toMatch(/"paid","Write the migration".*,100000,"job",2,/);
+  expect(await saved('Export CSV', 'profit.csv')).toMatch(
+    /"paid","Write the migration".*,100000,"job",2,/,
+  );
   await ui.tab('By kind of job');
   await expect(ui.panel).toHaveText(/New work.*Agent tests/);
   await ui.tab('Worst losses');
@@ -59,6 +69,8 @@ test('a seat with no [pricing] is told of its loss, and Profit shows how to end 
 
   await ui.open('Profit');
   await ui.main.getByText('Won and lost').click();
-  await expect(ui.main.getByRole('table')).toHaveText(/Seen4.*Claimed3.*Below your margin 1.*Won3.*Delivered2.*Paid2/);
+  await expect(ui.main.getByRole('table')).toHaveText(
+    /Seen4.*Claimed3.*Below your margin 1.*Won3.*Delivered2.*Paid2/,
+  );
   await look('profit-offers');
 });

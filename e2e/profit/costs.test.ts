@@ -77,7 +77,11 @@ const EXAMPLES = [
       sendJson(response, {
         model: 'gpt-4o-2024-08-06',
         choices: [{ finish_reason: 'stop', message: { content: 'Done.' } }],
-        usage: { prompt_tokens: 100_000, prompt_tokens_details: { cached_tokens: 40_000 }, completion_tokens: 12_000 },
+        usage: {
+          prompt_tokens: 100_000,
+          prompt_tokens_details: { cached_tokens: 40_000 },
+          completion_tokens: 12_000,
+        },
       }),
   },
   {
@@ -100,12 +104,18 @@ const EXAMPLES = [
 ];
 
 /** Thirty cents. */
-const plainReply = (response) => sendMessage(response, 'claude-opus-4-5', { input_tokens: 10_000, output_tokens: 10_000 });
+const plainReply = (response) =>
+  sendMessage(response, 'claude-opus-4-5', { input_tokens: 10_000, output_tokens: 10_000 });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('what jobs cost', () => {
   test("a call to each kind of API is priced as its maker's list says", async () => {
-    const model = await startModelServer((response, { url }) => EXAMPLES.find(({ path }) => path === url).answer(response));
-    const { node, sell } = await sellingSeat({}, { nodeOptions: { env: operatorEnv(keysFor(model.url)) } });
+    const model = await startModelServer((response, { url }) =>
+      EXAMPLES.find(({ path }) => path === url).answer(response),
+    );
+    const { node, sell } = await sellingSeat(
+      {},
+      { nodeOptions: { env: operatorEnv(keysFor(model.url)) } },
+    );
     for (const { step, usd, path } of EXAMPLES) {
       const { trade, offerId } = await sell({ task: script(step, WRITE) });
       expect(node.profit.missionCost(trade.missionId).modelCostUsd, path).toBeCloseTo(usd, 6);
@@ -119,12 +129,29 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('what jobs cost', () => {
       { pricing: { usd_per_btc: 100_000, stop_loss: 2, daily_loss_limit_usd: 2 } },
       { nodeOptions: { env: operatorEnv(keysFor(model.url)) } },
     );
-    const runaway = { model: '/v1/messages', times: 50, body: { messages: [{ role: 'user', content: 'More' }] } };
+    const runaway = {
+      model: '/v1/messages',
+      times: 50,
+      body: { messages: [{ role: 'user', content: 'More' }] },
+    };
     const { trade, purchase } = await sell({ task: script(WRITE, runaway), sats: 1000 }, 'failed');
-    expect(model.requests.map(({ body }) => body.includes('finish now'))).toEqual([false, false, false, false, true, true, true]);
+    expect(model.requests.map(({ body }) => body.includes('finish now'))).toEqual([
+      false,
+      false,
+      false,
+      false,
+      true,
+      true,
+      true,
+    ]);
     expect([trade.reason.code, purchase.commit]).toEqual(['cost_cap', undefined]);
-    expect(node.profit.report().worstLosses).toMatchObject([{ missionId: trade.missionId, profitUsd: expect.closeTo(-2.1, 6) }]);
-    expect(node.seat.status()).toMatchObject({ earning: { code: 'loss_limit' }, listing: { accepting: false } });
+    expect(node.profit.report().worstLosses).toMatchObject([
+      { missionId: trade.missionId, profitUsd: expect.closeTo(-2.1, 6) },
+    ]);
+    expect(node.seat.status()).toMatchObject({
+      earning: { code: 'loss_limit' },
+      listing: { accepting: false },
+    });
     node.saveSettings({ pricing: { daily_loss_limit_usd: 20 } });
     expect(node.seat.status().earning.code).toBe('earning');
   });
@@ -146,7 +173,11 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('what jobs cost', () => {
     const steps = [...Array(4).fill({ shell: ask }), WRITE];
 
     await start();
-    const offerId = await market.buyer.post({ seller: pubkeyOf(home), task: script(...steps), sats: 5000 });
+    const offerId = await market.buyer.post({
+      seller: pubkeyOf(home),
+      task: script(...steps),
+      sats: 5000,
+    });
     for (const [index, calls] of KILLED_IN.entries()) {
       await expect.poll(() => deaths.length).toBe(index + 1);
       await deaths[index];

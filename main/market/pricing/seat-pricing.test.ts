@@ -11,7 +11,11 @@ const CODEX = { id: 'codex', name: 'codex', family: 'codex', state: 'healthy' };
 
 async function pricedSeat(pricing = {}, { agents = {}, ...options } = {}) {
   const bench = await seatBench({ ...options, start: false });
-  Object.assign(bench.config.pricing, { usd_per_btc: 100_000, usual_job_usd: 1, models: PLAIN_PRICES }, pricing);
+  Object.assign(
+    bench.config.pricing,
+    { usd_per_btc: 100_000, usual_job_usd: 1, models: PLAIN_PRICES },
+    pricing,
+  );
   bench.config.agents = agents;
   if (agents.codex) bench.agents.push(CODEX);
   await bench.start();
@@ -68,7 +72,10 @@ test('at its reserve a subscription gives way to another agent, and alone it hol
   const replyHeaders = { 'anthropic-ratelimit-unified-7d-utilization': '0.68' };
   await spend(bench.pricing.meter, 'maxplayer-probe-1', 1, { replyHeaders });
   expect(await agentFor(bench)).toBe('codex');
-  await bench.reaches(bench.buyer.post({ wants: { agent: 'claude', capabilities: [] } }), 'usage_reserve');
+  await bench.reaches(
+    bench.buyer.post({ wants: { agent: 'claude', capabilities: [] } }),
+    'usage_reserve',
+  );
   bench.agents.pop();
   await expect.poll(() => bench.seat.status().earning.code).toBe('usage_reserve');
 });
@@ -83,17 +90,32 @@ test('the funnel says where each offer stopped, and who won a lost one and when'
   const lost = buyer.post({ amount: 5000, target: undefined });
   const rival = testKey();
   const { kind, tags, content } = (await buyer.claimOn(lost)).event;
-  const claim = buyer.send(rival.signer.sign({ kind, tags, content, created_at: lost.event.created_at + 7 }));
+  const claim = buyer.send(
+    rival.signer.sign({ kind, tags, content, created_at: lost.event.created_at + 7 }),
+  );
   buyer.send(buyer.sign(buildAward(lost, { id: claim.id, seller: rival.pubkey })));
   await bench.reaches(lost, 'lost');
 
-  const relay = new RelayConnection({ url: bench.server.relayUrl, signer: bench.signer, clock, log: { info() {}, warn() {} } });
+  const relay = new RelayConnection({
+    url: bench.server.relayUrl,
+    signer: bench.signer,
+    clock,
+    log: { info() {}, warn() {} },
+  });
   relay.start();
   const funnel = () => readFunnel({ store, clock, relay });
-  await expect.poll(async () => (await funnel()).lost).toMatchObject([{ offerId: lost.id, winner: rival.pubkey, winnerSecs: 7 }]);
+  await expect
+    .poll(async () => (await funnel()).lost)
+    .toMatchObject([{ offerId: lost.id, winner: rival.pubkey, winnerSecs: 7 }]);
   await relay.stop();
   const { stages } = await funnel();
-  expect(stages.map(({ name, offers, drops }) => [name, offers, ...drops.map((drop) => `${drop.code} ${drop.offers}`)])).toEqual([
+  expect(
+    stages.map(({ name, offers, drops }) => [
+      name,
+      offers,
+      ...drops.map((drop) => `${drop.code} ${drop.offers}`),
+    ]),
+  ).toEqual([
     ['seen', 6],
     ['claimed', 3, 'below_rate 2', 'below_margin 1'],
     ['won', 2, 'lost 1'],
