@@ -31,9 +31,11 @@ async function seconds(work: () => Promise<unknown>) {
 
 /** The command as the developer runs it: their own variables and caches, and no sandbox. */
 function onHost(gitDir: string, checkout: string, command: string) {
+  // Cargo keeps its build cache in the checkout unless told otherwise, and a job's is kept for it.
+  const env = { ...process.env, CARGO_BUILD_BUILD_DIR: `${checkout}-cargo` };
   const again = () =>
     seconds(() =>
-      runProgram('sh', ['-c', command], { cwd: checkout, env: process.env, stdin: 'ignore' }),
+      runProgram('sh', ['-c', command], { cwd: checkout, env, stdin: 'ignore' }),
     );
   return {
     again,
