@@ -5,7 +5,10 @@ const folder = process.env.GUIDE_PICTURES;
 
 test('the guide’s pictures are taken', async ({ sell }) => {
   test.skip(!folder, 'Set GUIDE_PICTURES=docs/pictures to take them again.');
-  const { ui, hire, peer, resize } = await sell({ profile: { name: 'Night shift' } });
+  const { ui, hire, peer, resize } = await sell({
+    profile: { name: 'Night shift', about: 'Small fixes, done while you sleep.' },
+    pricing: { usd_per_btc: 100_000 },
+  });
   await resize(1120, 700);
   await ui.page.emulateMedia({ colorScheme: 'light' });
   peer('docs-bot').offer('Translate the install guide into Spanish', 900);
@@ -19,7 +22,7 @@ test('the guide’s pictures are taken', async ({ sell }) => {
     Offers: () => ui.page.getByRole('option', { name: '--json' }).click(),
     Missions: () => ui.main.getByText('Port the date parser').first().click(),
     Wallet: () => expect(ui.main.getByLabel('Sats kept each day')).toBeVisible(),
-    Profit: () => {},
+    Profit: () => expect(ui.main.locator('.recharts-surface').first()).toBeVisible(),
     Doctor: async () => {
       await ui.press('Run the checks');
       await expect(ui.main).toContainText('Checked at');

@@ -99,3 +99,10 @@ test('a payment that failed is not offered again, and shows no signed amount', a
   await ui.tab('Transfers');
   await expect(ui.panel.getByRole('row').nth(1)).toHaveText(/Withdrawal.*Failed\d+$/);
 });
+
+test('Home names a trouble of the wallet, and leads to where it is mended', async ({ sell }) => {
+  const { ui } = await sell({ wallet: { sweep_to: playInvoice({ sats: 100 }) } });
+  await expect(ui.main).toContainText(/The automatic withdrawal failed.*Set “Lightning address”/);
+  await ui.press('Edit payouts');
+  await expect(ui.main.getByLabel('Lightning address')).toBeVisible();
+});

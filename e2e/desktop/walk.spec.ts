@@ -14,7 +14,7 @@ const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePrefer
 // install a program or reach beyond the test's own market.
 const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers
   heldPayments debtors sentToken progress ledgerCsv restart violations driftMarkdown pickFolder
-  pickFile pickSavePath openText`.split(/\s+/);
+  pickFile pickSavePath lettersText`.split(/\s+/);
 const SAVED_TABLES = ['seller', 'profile', 'model', 'missions'];
 
 const TYPED = ['', '1', '250', '-3', '1.5', '24:59', 'two words', '<b>é</b>', '9'.repeat(20)];

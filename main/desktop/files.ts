@@ -1,12 +1,9 @@
 // Files on this computer. Each is one that the operator chose in a dialog: no seat can name one.
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { explainDiskError } from '../platform/files.ts';
-import { Problem } from '../platform/problem.ts';
 import type { AppWindow } from './window.ts';
-
-const MOST_READ_MB = 50;
 
 export async function pickToOpen(window: AppWindow, options: OpenDialogOptions) {
   if (!window.current) return undefined;
@@ -27,12 +24,4 @@ export async function saveText(window: AppWindow, name: string, text: string) {
     throw explainDiskError(error, file);
   });
   return file;
-}
-
-export async function openText(window: AppWindow, title: string) {
-  const file = await pickToOpen(window, { title, properties: ['openFile'] });
-  if (!file) return undefined;
-  if ((await stat(file)).size > MOST_READ_MB * 2 ** 20)
-    throw new Problem('too_large', `${file} is larger than ${MOST_READ_MB} MB.`);
-  return readFile(file, 'utf8');
 }

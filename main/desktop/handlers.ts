@@ -4,7 +4,7 @@ import { writeFileDurably } from '../platform/files.ts';
 import { Problem } from '../platform/problem.ts';
 import type { HandlersFor } from '../api/dispatch.ts';
 import { type Home, homeAt } from '../home/home.ts';
-import { openText, pickToOpen, pickToSave, saveText } from './files.ts';
+import { pickToOpen, pickToSave, saveText } from './files.ts';
 import { loginItem } from './login-item.ts';
 import type { Preferences } from './preferences.ts';
 import type { DESKTOP_REQUESTS } from './requests.ts';
@@ -58,7 +58,6 @@ export const DESKTOP_HANDLERS: HandlersFor<typeof DESKTOP_REQUESTS, Desktop> = {
   },
 
   saveText: ({ window }, { name, text }) => saveText(window, name, text),
-  openText: ({ window }, title) => openText(window, title),
   async pickDownload({ window, chosenFiles }, name) {
     const file = await pickToSave(window, name);
     if (file) chosenFiles.add(file);

@@ -2,8 +2,10 @@ import { app, Notification } from 'electron';
 import { systemClock } from '../platform/clock.ts';
 import { type Alert, alertFor, isNews } from './alerts.ts';
 import { inBursts } from '../platform/bursts.ts';
+import { explain } from '../platform/problem.ts';
 import type { News } from '../api/events.ts';
 import type { Preferences } from './preferences.ts';
+import type { SeatConnection } from './seats/connection.ts';
 import { THIS_COMPUTER } from './seats/saved-seats.ts';
 import type { Seats } from './seats/seats.ts';
 import { iconFile } from './icons.ts';
@@ -11,6 +13,7 @@ import type { AppWindow } from './window.ts';
 
 const BURST_MS = 3000;
 const MOST_KEPT = 20;
+const LOCKED = 'The seat is locked. Enter its passphrase.';
 
 const STILL_RUNNING: Alert = {
   title: 'Boxseat is still running',
@@ -63,16 +66,26 @@ export function installNotifications(seats: Seats, preferences: Preferences, win
       show(label ? { ...alert, title: `${alert.title} (${label})` } : alert, seatId);
     }
   });
-  seats.onEvent(({ event, from }) => {
-    if (event.type !== 'news' || !isNews(event.news)) return;
-    const { news } = event;
+  let heardOfHalt = false;
+  const hear = (news: News, from: SeatConnection) => {
+    heardOfHalt ||= news.kind === 'halt';
     // An open window shows that itself.
     if (news.kind === 'halt' && window.current && from === seats.shown) return;
     const remote = from === seats.local ? undefined : seats.remote;
     const practising = from.client?.inProcess && preferences.values.market === 'practice';
     const label = practising ? 'practice' : remote?.name;
     tell({ news, seatId: remote?.id ?? THIS_COMPUTER, label });
+  };
+  seats.onEvent(({ event, from }) => {
+    if (event.type === 'news' && isNews(event.news)) hear(event.news, from);
   });
+  // A seat that cannot open may have said so before there was a connection to say it on.
+  const catchUp = async () => {
+    const { state, failure } = await seats.local.request('overview');
+    const sentence = state === 'locked' ? LOCKED : failure && explain(failure);
+    if (sentence && !heardOfHalt) hear({ kind: 'halt', sentence }, seats.local);
+  };
+  seats.local.onChange(() => void catchUp().catch(() => {}));
 
   app.on('window-all-closed', () => {
     if (preferences.values.knowsOfTray || !seats.local.client?.inProcess) return;

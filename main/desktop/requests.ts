@@ -41,8 +41,6 @@ export const DESKTOP_REQUESTS = {
 
   /** Gives the path. */
   saveText: takes(z.strictObject({ name: id, text: content })).gives<Chosen>(),
-  /** Takes the dialog's title, and gives the text of the chosen file. */
-  openText: takes(id).gives<Chosen>(),
   /** Takes the name to suggest, and gives a path that `saveDownload` accepts once. */
   pickDownload: takes(id).gives<Chosen>(),
   saveDownload: takes(z.strictObject({ file: path, base64: content })).gives(),

@@ -19,6 +19,11 @@ const LARGEST_FILE_BYTES = 256 * 1024 * 1024;
 const LONGEST_LINE = 1024 * 1024;
 const LINES_PER_TURN = 200;
 
+export function lettersAsText(store: Store): string {
+  const missions = store.all<{ id: string }>('SELECT id FROM missions ORDER BY rowid');
+  return missions.map(({ id }) => `${linesOf(store, id).join('\n')}\n`).join('');
+}
+
 export async function exportLetters(store: Store, file: string, ids?: string[]): Promise<number> {
   const missions =
     ids?.map((id) => recordOf(store, id)) ??

@@ -11,6 +11,7 @@ import {
 import { useState } from 'react';
 import { go, useItem } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
+import { saveText } from '../state/files.ts';
 import { tell } from '../state/toasts.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -29,10 +30,7 @@ import { countIn, GROUPS } from './phases.ts';
 const PAGE = 50;
 type Filter = keyof typeof GROUPS | 'all' | 'imported';
 
-async function exportLetters() {
-  const file = await ask('pickSavePath', 'letters.jsonl');
-  if (file) tell(`Exported ${count(await ask('exportLetters', { file }), 'letter')}.`);
-}
+const exportLetters = async () => saveText('letters.jsonl', await ask('lettersText'));
 
 async function importLetters() {
   const file = await ask('pickFile', 'Choose a file of letters (JSON Lines)');

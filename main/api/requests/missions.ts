@@ -108,6 +108,8 @@ export const missionRequests = {
   exportLetters: takes(
     z.strictObject({ file: path, ids: z.optional(z.array(id)) }),
   ).gives<number>(),
+  /** All of them, for a client that saves the file on its own computer. */
+  lettersText: takes(nothing).gives<string>(),
   importLetters: takes(path).gives<ImportReport>(),
   /** One imported mission, or all of them. Gives how many it removed. */
   removeImported: takes(z.strictObject({ id: z.optional(id) })).gives<number>(),

@@ -98,5 +98,6 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
 
   exportLetters: (operator, { file, ids }) =>
     operator.read(({ store }) => exportLetters(store, file, ids)),
+  lettersText: (operator) => operator.read(({ store }) => lettersAsText(store)),
   importLetters: ({ node }, file) => node.missions.importLetters(file),
 };
