@@ -88,8 +88,8 @@ function cachePart({ shared, exclusive }: CacheFolders, homeDir: string): Part {
       GOMODCACHE: `${shared}/go-modules`,
       GOCACHE: `${shared}/go-build`,
       CARGO_HOME: `${homeDir}/.cargo`,
-      // Only the intermediate files: what was built still appears in ./target.
-      CARGO_BUILD_BUILD_DIR: `${exclusive}/cargo-build`,
+      // All of ./target, since many tests look for their program beside their own executable.
+      ...(exclusive !== shared && { CARGO_TARGET_DIR: `${exclusive}/cargo-target` }),
       GRADLE_USER_HOME: `${homeDir}/.gradle`,
     },
     // Before version 11 pnpm reads npm's variables, and npm warns of one that it does not know.

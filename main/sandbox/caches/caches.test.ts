@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { run, testSeat } from '../../../e2e/fixtures/sandbox.fixture.ts';
-import { lacks } from '../../../e2e/support/needs.ts';
+import { findProgram, lacks } from '../../../e2e/support/needs.ts';
 import { tempDir } from '../../../e2e/support/temp.ts';
 import { testImage } from '../../../e2e/support/test-image.ts';
 import { FOLDER_ENTRIES } from '../../home/archive/manifest.ts';
@@ -11,9 +11,19 @@ import { createSandbox } from '../create-sandbox.ts';
 const missing = { builtin: lacks({ bwrap: 'bubblewrap' }), docker: lacks({ podman: 'podman' }) };
 const megabytes = (amount, file) => `head -c ${amount * 2 ** 20} /dev/zero > ${file}`;
 
+/** Podman, without the options that version 3 lacks. */
+function podman3() {
+  const path = join(tempDir(), 'podman');
+  const script = `#!/bin/sh
+    for word; do case $word in --time | --time=* | --volume=*nocopy*) exit 125;; esac; done
+    exec ${findProgram('podman')} "$@"`;
+  writeFileSync(path, script, { mode: 0o755 });
+  return path;
+}
+
 /** In `docker` mode its boxes mount no host folder, as on the container path. */
 async function seatIn(mode, keys = {}) {
-  const container = mode === 'docker' && { engine: 'podman', image: await testImage() };
+  const container = mode === 'docker' && { engine: podman3(), image: await testImage() };
   const seat = testSeat(
     { mode, ...container, ...keys },
     { env: container ? { HOME: process.env.HOME } : {} },
@@ -54,6 +64,7 @@ for (const mode of ['builtin', 'docker']) {
 
       await sandbox.caches.clear();
       expect((await run(one, READ)).stdout).toBe('download\nmore\nbuild\n');
+      if (mode === 'builtin') expect(await job('buyer:a', READ)).toBe('');
       await Promise.all([one.close(), other.close()]);
       await sandbox.caches.trim();
       expect(await sandbox.caches.usage()).toEqual({ bytes: 0, owners: 0, inUse: false });

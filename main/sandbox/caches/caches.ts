@@ -59,6 +59,9 @@ export class Caches {
     if (!cacheOwner || this.#budgetBytes === 0) return undefined;
     const key = createHash('sha256').update(`${user}\0${cacheOwner}`).digest('hex').slice(0, 32);
     return this.#alone(async (known) => {
+      // One that has to go gets no new user, or a busy owner's jobs would keep it for ever.
+      const common = known.get(`${key}-shared`);
+      if (common && common.users > 0 && this.#mustGo(common)) return undefined;
       const work = workFolderOf(hostDir);
       const names = [`${key}-shared`, freeName(key, known, work)];
       const [shared = '', exclusive = ''] = await Promise.all(
@@ -105,6 +108,10 @@ export class Caches {
     return this.#context.config().sandbox.cache_mb * MB;
   }
 
+  #mustGo({ removeWhenIdle, bytes = 0 }: Cache): boolean {
+    return Boolean(removeWhenIdle) || bytes > this.#budgetBytes;
+  }
+
   #unused(usedAt: number): Cache {
     return { users: 0, leftAt: this.#startedAt, usedAt, changed: true };
   }
@@ -136,7 +143,7 @@ export class Caches {
 
   async #evict(known: Map<string, Cache>): Promise<void> {
     const budget = this.#budgetBytes;
-    const mustGo = (cache: Cache) => Boolean(cache.removeWhenIdle) || (cache.bytes ?? 0) > budget;
+    const mustGo = (cache: Cache) => this.#mustGo(cache);
     // Those go first, so that one oversize cache does not push out everyone else's.
     const inOrder = [...known].sort(
       ([, a], [, b]) => Number(mustGo(b)) - Number(mustGo(a)) || a.usedAt - b.usedAt,

@@ -252,7 +252,7 @@ export function runOnVolume(
     ['run', '--rm', '--pull=never', '--network=none', '--user=0:0'],
     confinementArgs(engine, sandbox, home),
     // So that a job cannot hide files from it.
-    ['--cap-add=DAC_OVERRIDE', `--volume=${volume}:/volume:nocopy`],
+    ['--cap-add=DAC_OVERRIDE', `--volume=${volume}:/volume`],
     ['--entrypoint=node', '--', sandbox.image, '-e', script],
   ];
   return callEngine(engine, args.flat(), { timeoutMs: LONGEST_SCRIPT_MS });

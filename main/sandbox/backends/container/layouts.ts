@@ -62,7 +62,7 @@ export function jobLayout(
   caches: CacheLease | undefined,
 ): Layout {
   const cacheMounts = (['shared', 'exclusive'] as const).flatMap((kind) =>
-    caches ? [`--volume=${caches[kind]}:${INSIDE.caches[kind]}:nocopy`] : [],
+    caches ? [`--volume=${caches[kind]}:${INSIDE.caches[kind]}`] : [],
   );
   return {
     image,
@@ -101,7 +101,7 @@ async function lendNode(engine: ContainerEngine, context: SandboxContext, volume
   return {
     node: [...(loader ? [lent(loader), '--library-path', LENT_DIR] : []), lent(files[0])],
     mounts: fromImage
-      ? [`--volume=${volume}:${LENT_DIR}:ro,nocopy`]
+      ? [`--volume=${volume}:${LENT_DIR}:ro`]
       : await Promise.all(files.map(mount)),
     volumes: fromImage ? [volume] : [],
   };
