@@ -34,9 +34,7 @@ function onHost(gitDir: string, checkout: string, command: string) {
   // Cargo keeps its build cache in the checkout unless told otherwise, and a job's is kept for it.
   const env = { ...process.env, CARGO_BUILD_BUILD_DIR: `${checkout}-cargo` };
   const again = () =>
-    seconds(() =>
-      runProgram('sh', ['-c', command], { cwd: checkout, env, stdin: 'ignore' }),
-    );
+    seconds(() => runProgram('sh', ['-c', command], { cwd: checkout, env, stdin: 'ignore' }));
   return {
     again,
     async inNewCheckout() {

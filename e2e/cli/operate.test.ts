@@ -258,17 +258,28 @@ describe('with no seat running', SLOW, () => {
     expect(await run('status')).toMatchObject({ running: false, paused: true, balance_sats: 14 });
   });
 
-  test.skipIf(lacks({ bwrap: 'bubblewrap' }))('an approval claims nothing until the seat starts', async () => {
-    const market = await testMarket();
-    const home = homeOn(market, { seller: { approve_first: true } });
-    const first = await operatorOn(home, LIVE);
-    const offerId = await market.buyer.post({ task: 'Say hello', seller: first.seat().status.pubkey });
-    await expect.poll(async () => (await first.ask('offer', offerId))?.decision.code).toBe('needs_approval');
-    await first.operator.close();
-    expect(await on(home)(`offers approve ${offerId}`)).toMatchObject({ exit: 0, verdict: 'waiting' });
-    const second = await operatorOn(home);
-    await expect.poll(async () => (await second.ask('offer', offerId)).trade?.state).toBe('paid');
-  });
+  test.skipIf(lacks({ bwrap: 'bubblewrap' }))(
+    'an approval claims nothing until the seat starts',
+    async () => {
+      const market = await testMarket();
+      const home = homeOn(market, { seller: { approve_first: true } });
+      const first = await operatorOn(home, LIVE);
+      const offerId = await market.buyer.post({
+        task: 'Say hello',
+        seller: first.seat().status.pubkey,
+      });
+      await expect
+        .poll(async () => (await first.ask('offer', offerId))?.decision.code)
+        .toBe('needs_approval');
+      await first.operator.close();
+      expect(await on(home)(`offers approve ${offerId}`)).toMatchObject({
+        exit: 0,
+        verdict: 'waiting',
+      });
+      const second = await operatorOn(home);
+      await expect.poll(async () => (await second.ask('offer', offerId)).trade?.state).toBe('paid');
+    },
+  );
 
   test('a protected home of the first format is upgraded and read, with no passphrase', async () => {
     const home = emptyHome();

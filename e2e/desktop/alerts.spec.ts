@@ -4,7 +4,10 @@ import { createServer } from 'node:http';
 import { expect } from '@playwright/test';
 import { test } from './market.fixture.ts';
 
-test('Settings saves a webhook and sends a test alert to it', async ({ liveSeat: { home }, launch }) => {
+test('Settings saves a webhook and sends a test alert to it', async ({
+  liveSeat: { home },
+  launch,
+}) => {
   const titles = [];
   const webhook = createServer((request, response) => {
     titles.push(request.headers.title);

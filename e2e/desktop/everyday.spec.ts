@@ -147,7 +147,9 @@ test('attempts are compared, a huge file hides no other, and a refused host can 
 }) => {
   const repo = await repositoryIn(dir, { 'run.sh': 'true\n' });
   const registries = await startRegistries();
-  const { ui, look, home } = await sell({ sandbox: { allowed_hosts: [`127.0.0.1:${registries.port}`] } });
+  const { ui, look, home } = await sell({
+    sandbox: { allowed_hosts: [`127.0.0.1:${registries.port}`] },
+  });
   const work = `seq 200000 > big.txt; chmod +x run.sh; echo small > z.txt; curl -s --noproxy '' -x "$HTTP_PROXY" ${registries.mirrors.npm}/tinydep`;
   writeFileSync(
     home.runnersFile,

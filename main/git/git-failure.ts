@@ -4,7 +4,8 @@ import { Problem } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 
 /** Git names no cause when it cannot write a ref or a file of a checkout. */
-const DISK_FULL = /No space left|Disk quota exceeded|Out of diskspace|(couldn't|unable to) write[^:]*$/m;
+const DISK_FULL =
+  /No space left|Disk quota exceeded|Out of diskspace|(couldn't|unable to) write[^:]*$/m;
 const OTHER_HASH = /mismatched algorithms|this repository's hash algorithm/;
 
 export function sha256Refusal(): Problem {

@@ -58,7 +58,7 @@ export function startTimers(context: TimerParts, work: TimedWork): Cancel {
     }),
     every(clock, TICK_MS, tick),
     every(clock, POLL_MS, work.poll),
-    every(clock, PRUNE_MS, context.pricing.bills.bookSubscriptions),
+    every(clock, PRUNE_MS, () => context.pricing.bills.bookSubscriptions()),
     every(clock, PRUNE_MS, () => (moreToPrune = true)),
   ];
   return () => timers.forEach((cancel) => cancel());

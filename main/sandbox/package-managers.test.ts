@@ -125,20 +125,23 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
     },
   );
 
-  test.skipIf(lacks(NEEDS.cargo))('a Rust test finds its program beside itself, as assert_cmd expects', async () => {
-    const { open, hostDir } = testSeat({}, { env: operator });
-    writeFiles(hostDir, {
-      'Cargo.toml': '[package]\nname = "tool"\nversion = "1.0.0"\nedition = "2021"\n',
-      'src/main.rs': 'fn main() {}',
-      'tests/beside.rs': `#[test] fn beside() {
+  test.skipIf(lacks(NEEDS.cargo))(
+    'a Rust test finds its program beside itself, as assert_cmd expects',
+    async () => {
+      const { open, hostDir } = testSeat({}, { env: operator });
+      writeFiles(hostDir, {
+        'Cargo.toml': '[package]\nname = "tool"\nversion = "1.0.0"\nedition = "2021"\n',
+        'src/main.rs': 'fn main() {}',
+        'tests/beside.rs': `#[test] fn beside() {
         assert!(std::env::current_exe().unwrap().parent().unwrap().join("../tool").exists());
       }`,
-    });
-    const box = await open({ hostDir, cacheOwner: 'buyer:a' });
-    const { stdout, stderr } = await run(box, 'cargo test --test beside');
-    expect(stdout, stderr).toContain('1 passed');
-    expect(stderr).toContain('/box/build-cache/');
-  });
+      });
+      const box = await open({ hostDir, cacheOwner: 'buyer:a' });
+      const { stdout, stderr } = await run(box, 'cargo test --test beside');
+      expect(stdout, stderr).toContain('1 passed');
+      expect(stderr).toContain('/box/build-cache/');
+    },
+  );
 
   test.skipIf(lacks({ curl: 'curl' }))("a job's own server answers by every name", async () => {
     const script = `require('http').createServer((_, reply) => reply.end('mine ')).listen(0, '0.0.0.0', async function () {

@@ -4,19 +4,15 @@ import { Problem } from '../../platform/problem.ts';
 import { missionTables } from './format-1/missions.ts';
 import { seatTables } from './format-1/seat.ts';
 import { walletTables } from './format-1/wallet.ts';
-import { agentChanges } from './format-2/agents.ts';
 import { marketChanges } from './format-2/market.ts';
-import { missionChanges } from './format-2/missions.ts';
 import { pricingChanges } from './format-2/pricing.ts';
-import { sandboxChanges } from './format-2/sandbox.ts';
-import { walletChanges } from './format-2/wallet.ts';
 
 const factsTable = 'CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;';
 
 /** Entry n takes the store from format n to n + 1. A released entry is never edited. */
 const MIGRATIONS = [
   factsTable + seatTables + missionTables + walletTables,
-  agentChanges + marketChanges + missionChanges + pricingChanges + sandboxChanges + walletChanges,
+  marketChanges + pricingChanges,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -1,7 +1,7 @@
 import { savedRepo } from '../../git/delivery.ts';
 import { listMissions, missionDetail } from '../../missions/cards.ts';
 import { gradeOf } from '../../missions/grade.ts';
-import { exportLetters, removeImported } from '../../missions/letter-files.ts';
+import { exportLetters, removeImported, lettersAsText } from '../../missions/letter-files.ts';
 import { inspectRepository, recentRepositories, typedPath } from '../../missions/repositories.ts';
 import { allowedWorkspace, pinnedRunner } from '../../missions/runners.ts';
 import { createLanding } from '../../missions/landing.ts';

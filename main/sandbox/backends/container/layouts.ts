@@ -100,9 +100,7 @@ async function lendNode(engine: ContainerEngine, context: SandboxContext, volume
   const mount = async (path: string) => `--volume=${await realpath(path)}:${lent(path)}:ro`;
   return {
     node: [...(loader ? [lent(loader), '--library-path', LENT_DIR] : []), lent(files[0])],
-    mounts: fromImage
-      ? [`--volume=${volume}:${LENT_DIR}:ro`]
-      : await Promise.all(files.map(mount)),
+    mounts: fromImage ? [`--volume=${volume}:${LENT_DIR}:ro`] : await Promise.all(files.map(mount)),
     volumes: fromImage ? [volume] : [],
   };
 }
