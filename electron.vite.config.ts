@@ -18,6 +18,8 @@ export default defineConfig({
       rolldownOptions: {
         input: { index: 'main/index.ts', cli: 'main/cli.ts' },
         external: ['bufferutil', 'utf-8-validate'],
+        // V8 keeps each file's text, at two bytes a character if any of them needs two.
+        output: { charset: 'ascii', comments: false },
       },
     },
   },
