@@ -49,6 +49,7 @@ interface Repository {
 }
 
 const noRoom = () => new Problem('tree_too_large', 'There is no room within disk_mb.');
+const sizeOf = (pointers: LfsPointer[]) => pointers.reduce((sum, { size }) => sum + size, 0);
 
 export class LinkedContent {
   readonly notices: Reason[] = [];
@@ -107,9 +108,12 @@ export class LinkedContent {
     createGitDir(gitDir);
     const wanted = { scope: this.#scope, from, oid: commit, withTags: true };
     await mirrors.supply(wanted, gitDir, signal, used);
+    // Its history lies on this disk from now on, even if its tree is refused.
+    const historyBytes = packBytes(gitDir);
+    this.#bytesLeft -= historyBytes;
     const listing = await listTree(gitDir, commit);
-    // A small tree can have a long history, and that lies on this disk too.
-    this.#bytesLeft -= Math.max(totalsOf(listing).bytes, packBytes(gitDir), listing.size * 4096);
+    const treeBytes = Math.max(totalsOf(listing).bytes, listing.size * 4096);
+    this.#bytesLeft -= Math.max(treeBytes - historyBytes, 0);
     if (this.#bytesLeft < 0) throw noRoom();
     const inner = { gitDir, listing, from, prefix: `${parent.prefix}${path}/` };
     return {
@@ -126,15 +130,16 @@ export class LinkedContent {
     if (level === 0) this.usesLfs = usesLfs;
     if (lfs.size === 0) return;
     const lfsDir = lfsDirOf(this.#missionDir);
-    const bytes = [...lfs.values()].reduce((sum, { size }) => sum + size, 0);
+    const bytes = sizeOf([...lfs.values()]);
     const pointers = [...new Map([...lfs.values()].map((each) => [each.oid, each])).values()];
     const failure = await this.#attempt(async () => {
       if (bytes > this.#bytesLeft) throw noRoom();
       const download = (wanted: LfsPointer[], to: string) => this.#download(repository, wanted, to);
       await mirrors.supplyLfs({ scope: this.#scope, from }, pointers, lfsDir, download, signal);
-      this.#bytesLeft -= bytes;
     });
     const missing = [...lfs].filter(([, pointer]) => !hasLfsObject(lfsDir, pointer));
+    // What came before a failure is kept, and so it counts.
+    this.#bytesLeft -= sizeOf([...lfs.values()].filter((each) => hasLfsObject(lfsDir, each)));
     if (missing.length === 0) return;
     const names = namePaths(
       missing.map(([path]) => prefix + path),

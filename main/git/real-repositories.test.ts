@@ -11,6 +11,8 @@ import { testServer } from '../../e2e/support/practice.ts';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { testImage } from '../../e2e/support/test-image.ts';
 import { sha256Hex } from '../protocol/hashes.ts';
+import { folderBytes } from './folders.ts';
+import { writePointer } from './lfs-store.ts';
 import { resolveLocalRepo } from './local-repo.ts';
 import { resolveSubmoduleUrl } from './submodule-urls.ts';
 import { MODE } from './tree.ts';
@@ -226,6 +228,32 @@ test("a submodule at a base's forbidden addresses is not fetched, and stays as i
   expect([requests, own.filter(({ url }) => !url.startsWith('/public/'))]).toEqual([[], []]);
   expect((await job.workspace.snapshot()).unchanged).toBe(true);
 });
+
+test.each(['a tree that is refused', 'a Git LFS file that is wrong'])(
+  'submodules that fail on %s count against disk_mb all the same',
+  async (fault) => {
+    const seat = await testDelivery({ sandbox: { mode: 'none', limits: { disk_mb: 1 } } });
+    const { objects } = serveLfs(seat.server);
+    const pointerTo = (content, served = content) => {
+      objects.set(sha256Hex(content), served);
+      return writePointer({ oid: sha256Hex(content), size: content.length });
+    };
+    const files = { '.gitmodules': '' };
+    for (const path of 'abcdefgh') {
+      const large = randomBytes(300_000).toString('hex');
+      const { url, oid } = await seat.publish(
+        fault.includes('LFS')
+          ? { '.gitattributes': LFS, 'a.bin': pointerTo(large), 'b.bin': pointerTo(path, '?') }
+          : { large, [`${'long/'.repeat(700)}path`]: '' },
+      );
+      files['.gitmodules'] += `[submodule "${path}"]\npath = ${path}\nurl = ${url}\n`;
+      files[path] = { mode: MODE.submodule, oid };
+    }
+    const job = await seat.open({ base: await seat.publish(files) });
+    expect(job.workspace.notices.at(-1).sentence).toContain('no room within disk_mb');
+    expect(await folderBytes(join(seat.home.gitDir, 'mirrors'))).toBeLessThan(2 * 2 ** 20);
+  },
+);
 
 test.each([
   ['../b.git', 'https://host.invalid/team/a.git', 'https://host.invalid/team/b.git'],

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { testConfig } from '../../e2e/support/config.ts';
 import { testServer } from '../../e2e/support/practice.ts';
 import { send } from './http.ts';
-import { admitRemote } from './remote.ts';
+import { admitRemote, refuseOthersJobRepo } from './remote.ts';
 
 // admitRemote contacts nothing, and here its names are resolved by a table.
 const admit = (url, ...addresses) =>
@@ -39,6 +39,15 @@ test.each([
   ['https://example.invalid/r.git', '::ffff:127.0.0.1'],
 ])('%s is refused (also at %s)', async (url, ...more) => {
   await expect(admit(url, PUBLIC, ...more)).rejects.toMatchObject({ code: 'address_refused' });
+});
+
+test("another buyer's job repository is refused under any name of a host that would get a token", async () => {
+  const [buyer, job] = ['b'.repeat(64), 'c'.repeat(64)];
+  const signed = await admit(`https://market.invalid./git/${buyer}/${job}`, PUBLIC);
+  expect(() => refuseOthersJobRepo(signed, 'public')).toThrow("another buyer's private job");
+  expect(() => refuseOthersJobRepo(signed, buyer)).not.toThrow();
+  const unsigned = await admit(`https://example.invalid/${buyer}/${job}`, PUBLIC);
+  expect(() => refuseOthersJobRepo(unsigned, 'public')).not.toThrow();
 });
 
 test('a request goes to the address that was checked, and the name is not resolved again', async () => {

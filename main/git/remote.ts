@@ -60,10 +60,11 @@ export async function admitSource(url: string, namedBy: string, scope: string, c
 
 /**
  * Our key can read the job repositories of every buyer who hired us. Another buyer must not name
- * one of them as a base and have it delivered, nor as a destination and take its ref.
+ * one of them as a base and have it delivered, nor as a destination and take its ref. That holds
+ * wherever we would sign, since the market's host can have other names, such as one with a final dot.
  */
-export function refuseOthersJobRepo({ url, addresses }: Remote, scope: string): void {
-  if (addresses) return;
+export function refuseOthersJobRepo({ url, addresses, signed }: Remote, scope: string): void {
+  if (addresses && !signed) return;
   const path = unescape(new URL(url).pathname).toLowerCase();
   const [, buyer] = /\/([0-9a-f]{64})\/+[0-9a-f]{64}(?:\.git)*(?:\/|$)/.exec(path) ?? [];
   if (buyer && buyer !== scope)
