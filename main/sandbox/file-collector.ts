@@ -1,12 +1,20 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, globSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin } from '../platform/paths.ts';
 import { mayShow, type Owners } from './private-paths.ts';
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
+/** A sign must be one that no project has, as many have a `pkg/tool` or a `release`. */
+export const GO_SIGN = 'src/runtime/proc.go';
 /** Any of these marks a folder that holds one product and nothing else: Go, a JDK, Maven or Gradle. */
-const DISTRIBUTION_SIGNS = ['pkg/tool', 'lib/jvm.cfg', 'bin/m2.conf', 'init.d/readme.txt'];
-/** Any of these beside `bin` marks an installed runtime: conda, a venv, Node, Python, Rust or a JDK. */
+const DISTRIBUTION_SIGNS = [
+  GO_SIGN,
+  'lib/jrt-fs.jar',
+  'jre/lib/rt.jar',
+  'bin/m2.conf',
+  'init.d/readme.txt',
+];
+/** Any of these beside `bin` marks an installed runtime: conda, a venv, Node, Python or Rust. */
 const RUNTIME_SIGNS = [
   'conda-meta',
   'pyvenv.cfg',
@@ -14,7 +22,6 @@ const RUNTIME_SIGNS = [
   'lib/node_modules/npm',
   'lib/pkgconfig/python3.pc',
   'lib/rustlib',
-  'release',
 ];
 /** Not `etc`, where package managers keep their tokens. */
 const RUNTIME_PARTS = 'bin lib lib64 libexec include share ssl conf pyvenv.cfg'.split(' ');
@@ -34,6 +41,11 @@ export function runtimeParts(folder: string): string[] | undefined {
   if (has('conda-meta')) return RUNTIME_PARTS;
   if (DISTRIBUTION_SIGNS.some(has)) return ['.'];
   return RUNTIME_SIGNS.some(has) ? RUNTIME_PARTS : undefined;
+}
+
+/** The folder, and each product that was unpacked directly into it. */
+export function installationsIn(folder: string): string[] {
+  return [folder, ...globSync('*/bin', { cwd: folder }).map((bin) => join(folder, dirname(bin)))];
 }
 
 /** Gathers what a job may read, and leaves out whatever is private. */

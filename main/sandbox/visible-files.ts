@@ -4,7 +4,7 @@ import { appRoot, nodeRuntime } from '../platform/app-files.ts';
 import { isWithin } from '../platform/paths.ts';
 import { Problem } from '../platform/problem.ts';
 import { runProgram } from '../platform/process.ts';
-import { ancestorsOf, FileCollector, isSystemPath } from './file-collector.ts';
+import { ancestorsOf, FileCollector, installationsIn, isSystemPath } from './file-collector.ts';
 import { SYSTEM_PATH } from './job-environment.ts';
 import { mayShow, operatorHome, type Owners } from './private-paths.ts';
 import { findOnPath, interpreterOf, isFile, shebangOf } from './programs.ts';
@@ -14,7 +14,6 @@ import { secretsIn } from './toolchains/secrets.ts';
 
 export { isSystemPath, SYSTEM_FOLDERS } from './file-collector.ts';
 
-const SYSTEM_INSTALLATIONS = ['/usr', '/usr/local'];
 const PYENV_PARTS = ['shims', 'versions', 'version', 'libexec', 'bin', 'plugins', 'pyenv.d'];
 const SCRIPT = /\.[cm]?[jt]s$/;
 const MOST_INTERPRETERS = 4;
@@ -149,7 +148,8 @@ export async function visibleFiles(
   const paths = outermost([...files.paths, ...tools.paths]);
   const isShown = (link: string) =>
     isSystemPath(link) || paths.some((path) => isWithin(link, path));
-  const installations = [...SYSTEM_INSTALLATIONS, ...files.installations, ...tools.installations];
+  const inSystem = ['/usr', ...installationsIn('/usr/local')];
+  const installations = [...inSystem, ...files.installations, ...tools.installations];
   const ownFolders = [...files.programFolders].filter((folder) => !tools.path.includes(folder));
   return {
     paths,

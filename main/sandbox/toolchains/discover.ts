@@ -1,7 +1,7 @@
 import { existsSync, globSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isWithin, realOrSame } from '../../platform/paths.ts';
-import { FileCollector, isSystemPath, runtimeParts } from '../file-collector.ts';
+import { FileCollector, installationsIn, isSystemPath, runtimeParts } from '../file-collector.ts';
 import { SYSTEM_PATH } from '../job-environment.ts';
 import { mayShow, operatorHome, type Owners } from '../private-paths.ts';
 import { findOnPath, interpreterOf } from '../programs.ts';
@@ -87,6 +87,7 @@ class Discovery {
     else if (!toolchain.files.showParts(folder, ['.'])) {
       toolchain.refusal = 'It holds private files, so a job may not read it.';
     } else {
+      for (const each of installationsIn(folder)) toolchain.files.installations.add(each);
       this.#addFolder(toolchain, existsSync(join(folder, 'bin')) ? join(folder, 'bin') : folder);
     }
   }
@@ -176,11 +177,15 @@ class Discovery {
 /** Refuses a script that no installer made: a wrapper that someone wrote may hold a token. */
 function showInstalled(files: FileCollector, program: string, owners: Owners): boolean {
   const real = realpathSync(program);
-  if (isSystemPath(real)) return files.show(program);
+  const root = dirname(dirname(real));
+  if (isSystemPath(real)) {
+    // All of /usr is shown, and with it the settings of a Maven or a Node that was unpacked there.
+    if (isSystemPath(root) && basename(dirname(real)) === 'bin') files.installations.add(root);
+    return files.show(program);
+  }
   if (!mayShow(real, owners)) return false;
   const interpreter = interpreterOf(real);
   const [npmPackage] = PACKAGE_FOLDER.exec(real) ?? [];
-  const root = dirname(dirname(real));
   if (npmPackage) files.showParts(npmPackage, ['.']);
   else if (existsSync(join(root, 'bin/yarn.js'))) {
     files.showParts(root, ['bin', 'lib', 'package.json']);

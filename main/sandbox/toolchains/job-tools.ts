@@ -19,6 +19,12 @@ export interface JobTools {
   programs: Record<string, string>;
 }
 
+/** Adds the folders into which pip, cargo and Go install a job's own programs. */
+export function withOwnPrograms(path: string, homeDir: string): string {
+  const own = ['.local', '.cargo', 'go'].map((name) => `${homeDir}/${name}/bin`);
+  return [path, ...own].join(':');
+}
+
 /** The earlier toolchain wins. One that has been uninstalled since it was found is left out. */
 export function jobTools(on: Toolchain[], off: Toolchain[] = []): JobTools {
   const all = <T>(pick: (toolchain: Toolchain) => Iterable<T>) => [
@@ -42,7 +48,8 @@ export function jobTools(on: Toolchain[], off: Toolchain[] = []): JobTools {
   return {
     paths: all(({ files }) => files.paths).filter((shown) => existsSync(shown)),
     links: all(({ files }) => files.links),
-    installations: all(({ files }) => files.installations),
+    // One that is off may lie in a folder that is still shown, so its secrets stay hidden.
+    installations: [...new Set([...on, ...off].flatMap(({ files }) => [...files.installations]))],
     hidden: [...all(({ hidden }) => hidden).filter((each) => existsSync(each)), ...switchedOff],
     path: [...new Set(path)],
     variables: merged(({ variables }) => variables),

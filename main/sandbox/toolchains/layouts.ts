@@ -2,7 +2,7 @@
 import { existsSync, globSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isWithin, realOrSame } from '../../platform/paths.ts';
-import { runtimeParts } from '../file-collector.ts';
+import { GO_SIGN, runtimeParts } from '../file-collector.ts';
 import type { Locations } from './login-shell.ts';
 
 export interface Layout {
@@ -103,7 +103,9 @@ const installedPrograms: Recogniser = (bin, locations, home) => {
   if (is(join(CARGO_HOME, 'bin')) && has(bin, 'rustup')) {
     return { name: 'rustup', root, parts: ['bin'] };
   }
-  if (is(join(GOPATH, 'bin')) && root !== home && basename(root) !== '.local') {
+  // People also unpack Go itself as ~/go.
+  const isGoPath = is(join(GOPATH, 'bin')) && !has(root, GO_SIGN);
+  if (isGoPath && root !== home && basename(root) !== '.local') {
     return { name: 'Go', root, parts: ['bin'] };
   }
   if (is(join(BUN_INSTALL, 'bin'))) {

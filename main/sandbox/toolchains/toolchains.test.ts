@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   linkTo,
   managers,
@@ -12,7 +13,7 @@ import { run, testSeat } from '../../../e2e/fixtures/sandbox.fixture.ts';
 import { lacks } from '../../../e2e/support/needs.ts';
 import { seatbeltSettings } from '../backends/host/seatbelt.ts';
 import { createSandbox } from '../create-sandbox.ts';
-import { visibleFiles } from '../visible-files.ts';
+import { SYSTEM_FOLDERS, visibleFiles } from '../visible-files.ts';
 import { layoutOf } from './layouts.ts';
 import { askLoginShell } from './login-shell.ts';
 
@@ -77,11 +78,61 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
     expect(await inJob(seat, 'python3 -c "print(1)"')).toBe('');
   });
 
+  test('in a folder that every job sees, as /usr/local, tokens are hidden whether it is on or off', async () => {
+    // Not in the temp folder, since a job has its own.
+    const caches = join(homedir(), '.cache/boxseat');
+    mkdirSync(caches, { recursive: true });
+    const system = mkdtempSync(join(caches, 'system-'));
+    SYSTEM_FOLDERS.push(system);
+    onTestFinished(() => {
+      SYSTEM_FOLDERS.pop();
+      rmSync(system, { recursive: true });
+    });
+    plant(system, {
+      'bin/mvn': linkTo('../share/maven/bin/mvn'),
+      'share/maven/bin/mvn': says('maven'),
+      'share/maven/conf/settings.xml': TOKEN,
+      'lib/nodejs/bin/node': says('node'),
+      'lib/nodejs/include/node/node.h': '',
+      'lib/nodejs/etc/npmrc': TOKEN,
+    });
+    const seat = testSeat({}, { env: { PATH: `${system}/bin:${system}/lib/nodejs/bin:${PATH}` } });
+    const line = `grep -rs ${TOKEN} ${system}; mvn; cat ${system}/share/maven/conf/settings.xml`;
+    expect(await inJob(seat, line)).toBe('maven\n<settings/>\n');
+    seat.config.toolchains.off = ['maven', 'node'];
+    expect(await inJob(seat, line.replace(' mvn;', ''))).toBe('<settings/>\n');
+  });
+
+  test('a project with a tool in its bin is not taken for a toolchain, but JDK 8 and Go in ~/go are', async () => {
+    const seat = seatWith();
+    plant(seat.user, {
+      'project/bin/deno': linkTo('/bin/true'),
+      'project/pkg/tool/main.go': TOKEN,
+      'project/release': '',
+      'project/conf/production.yml': TOKEN,
+      'jdk8/bin/javac': `#!/bin/sh\ncat ${seat.user}/jdk8/jre/lib/rt.jar\n`,
+      'jdk8/jre/lib/rt.jar': 'java ',
+      'go/bin/go': `#!/bin/sh\ncat ${seat.user}/go/src/runtime/proc.go\n`,
+      'go/src/runtime/proc.go': 'go',
+      '.profile': 'PATH=~/project/bin:~/jdk8/bin:~/go/bin:$PATH\n',
+    });
+    const line = `deno && javac && go; grep -rs ${TOKEN} ${seat.user}`;
+    expect(await inJob(seat, line)).toBe('java go');
+  });
+
+  test('what a job installs with pip, cargo or Go is on its PATH', async () => {
+    const line = `for it in .local .cargo go; do
+      mkdir -p ~/$it/bin; ln -s /bin/echo ~/$it/bin/from$it; from$it $it; done`;
+    expect(await inJob(seatWith(), line)).toBe('.local\n.cargo\ngo\n');
+  });
+
   test('an added folder comes first on PATH, and a private one is refused with the reason', async () => {
     const seat = seatWith('bun');
     plant(seat.user, {
       'my sdk/bin/bun': says('added 2.0'),
       'my sdk/.npmrc': TOKEN,
+      'my sdk/maven/bin/mvn': says('maven'),
+      'my sdk/maven/conf/settings.xml': TOKEN,
       'my sdk/dotfiles/pypi': TOKEN,
       '.pypirc': linkTo('my sdk/dotfiles/pypi'),
       '.ssh/id': TOKEN,

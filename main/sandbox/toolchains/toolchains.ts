@@ -65,7 +65,10 @@ export class Toolchains {
     if (this.inImage) return '';
     const programs = toolsAmong((await this.forJob()).programs).map(({ program }) => program);
     if (programs.length === 0) return '';
-    return `These are on PATH: ${programs.join(', ')}. They are read-only, so install dependencies into the project or your home folder.`;
+    const ofCargo = programs.includes('cargo')
+      ? ' If $CARGO_TARGET_DIR is set, cargo builds there and not in ./target.'
+      : '';
+    return `These are on PATH: ${programs.join(', ')}. They are read-only, so install dependencies into the project or your home folder.${ofCargo}`;
   }
 
   /** Asks the login shell again, for an operator who has just installed something. */

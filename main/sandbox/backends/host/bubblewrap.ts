@@ -16,7 +16,7 @@ import { SYSTEM_PATH } from '../../job-environment.ts';
 import { SYSTEM_FOLDERS, type VisibleFiles, visibleFiles } from '../../visible-files.ts';
 import { supervisorArgs } from '../../supervisor/supervisor.ts';
 import { INSIDE } from '../../supervisor/supervisor-calls.ts';
-import { jobTools } from '../../toolchains/job-tools.ts';
+import { jobTools, withOwnPrograms } from '../../toolchains/job-tools.ts';
 import { maskMounts } from './masks.ts';
 
 const JOB_UID = '1000';
@@ -195,7 +195,7 @@ export async function bubblewrap(context: SandboxContext): Promise<Confinement> 
       return {
         supervisor: { argv, env: { PATH: SYSTEM_PATH }, aside: filter, explain: explainBubblewrap },
         argv: visible.argv,
-        path: `${visible.path}:${INSIDE.home}/.local/bin`,
+        path: withOwnPrograms(visible.path, INSIDE.home),
         variables: visible.variables,
       };
     },

@@ -5,6 +5,7 @@ import type { Confinement, HostBox } from './host-box.ts';
 import { realOrSame } from '../../../platform/paths.ts';
 import { operatorHome } from '../../private-paths.ts';
 import type { SandboxContext } from '../../sandbox.ts';
+import { withOwnPrograms } from '../../toolchains/job-tools.ts';
 import { type VisibleFiles, visibleFiles } from '../../visible-files.ts';
 
 /** Seatbelt lets a process read by default, so every place where people keep files is closed. */
@@ -89,7 +90,7 @@ export async function seatbelt(context: SandboxContext): Promise<Confinement> {
       );
       return {
         argv: ['/bin/sh', '-c', `${KEEP_JAVA_OPTIONS}; exec ${wrapped}`],
-        path: `${visible.path}:${box.homeDir}/.local/bin`,
+        path: withOwnPrograms(visible.path, box.homeDir),
         variables: visible.variables,
         addresses: Object.fromEntries(addresses),
         release: () => servers.forEach(({ server }) => server.close()),
