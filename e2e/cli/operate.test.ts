@@ -206,6 +206,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
       ['unprotectKey'],
       ['changePassphrase', archive.passphrase],
       ['saveSettings', { wallet: { sweep_to: 'other@example.com' } }],
+      ['saveSettings', { accepted_mints: ['https://127.0.0.1:9'] }],
     ]) {
       await expect(client.request(name, input), name).rejects.toMatchObject({ code: 'locked' });
     }

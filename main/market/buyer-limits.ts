@@ -9,7 +9,7 @@ const MOST_LAPSED_CLAIMS = 3;
 
 /** A buyer's record with this seat. Each part is asked for only when its rule is reached. */
 export interface BuyerHistory {
-  /** Sats of claimed, running and unpaid work. */
+  /** Sats of claimed, running and unpaid work, and of a stranger's jobs that failed in the last day. */
   exposure: () => number;
   /** The same for all strangers together, since a new key costs nothing. */
   strangersExposure: () => number;

@@ -55,6 +55,31 @@ test('a stranger who lets claims lapse gets one at a time, then none, then a new
   await bench.reaches(fourth, 'claimed');
 });
 
+test("a stranger's jobs that failed count against their cap for a day", async () => {
+  const bench = await seatBench({ seller: { ...OPEN, max_unpaid_sats: 100 } });
+  const stranger = bench.newBuyer();
+  const [offer] = await claimed(bench, stranger, 1);
+  await stranger.award(offer);
+  await bench.reaches(offer, 'awarded');
+  const reason = { code: 'timed_out', sentence: 'It ran out of time.' };
+  bench.missions.finish(offer, { kind: 'failed', code: 'execution_failed', reason });
+  await bench.reaches(offer, 'failed');
+  await bench.reaches(stranger.post(), 'unpaid_cap');
+  bench.clock.skip(86_401_000);
+  await bench.reaches(stranger.post({ deadline: offer.deadline + 2 * 86_400 }), 'claimed');
+});
+
+test('an award to a claim that nobody could have made counts as a lapse', async () => {
+  const bench = await seatBench({ seller: OPEN });
+  const stranger = bench.newBuyer();
+  for (const offer of await claimed(bench, stranger, 3)) {
+    const madeUp = { ...(await stranger.claimOn(offer)), id: 'f'.repeat(64) };
+    stranger.send(stranger.sign(buildAward(offer, madeUp)));
+    await bench.reaches(offer, 'lost');
+  }
+  await bench.reaches(stranger.post(), 'lapsed_claims');
+});
+
 test("a named buyer gets the slot of a stranger's idle claim, ahead of a better price", async () => {
   const bench = await seatBench({ seller: { ...OPEN, slots: 1, max_unpaid_sats: 0 } });
   const [idle] = await claimed(bench, bench.newBuyer(), 1);

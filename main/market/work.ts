@@ -224,6 +224,7 @@ export class Work {
         : { kind: 'inline', text: outcome.text };
     const reason = deliveredReason(outcome);
     if (!context.trades.move(job.id, 'delivered', reason)) return;
+    context.wallet.jobDelivered(job.id);
     const { awardId = '', creq, agentId } = trade;
     const details = { awardId, creq, delivery, usage: outcome.usage, agentName: agentId };
     const expiresAt = context.clock.now() + RESULT_LIFETIME_MS;

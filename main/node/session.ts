@@ -2,6 +2,7 @@ import { problemFrom, type Reason } from '../platform/problem.ts';
 import type { Session } from '../api/stream-server.ts';
 import { dispatch } from '../api/dispatch.ts';
 import { APP_VERSION } from '../api/wire.ts';
+import { pubkeyOf } from '../home/keys.ts';
 import type { Operator } from './operator/operator.ts';
 
 const NEEDS_PASSPHRASE: Reason = {
@@ -23,17 +24,19 @@ export function openSession(
   trusted: boolean,
 ): Session {
   const { holder, home, keyHolder } = operator;
-  let mayUseKey = trusted;
+  /** The seat in a home can be replaced, and a passphrase proves nothing for the next one. */
+  let provenFor: string | undefined;
 
   function requirePassphrase(): void {
-    if (!mayUseKey && keyHolder.isProtected()) throw problemFrom(NEEDS_PASSPHRASE);
+    if (trusted || !keyHolder.isProtected() || provenFor === pubkeyOf(home)) return;
+    throw problemFrom(NEEDS_PASSPHRASE);
   }
 
   async function answer(name: string, input: unknown): Promise<unknown> {
     const [{ REQUESTS }, { HANDLERS }] = await loadTable();
-    const provesPassphrase = name === 'unlock' && keyHolder.isProtected();
+    const proves = name === 'unlock' && keyHolder.isProtected() ? pubkeyOf(home) : undefined;
     const output = await dispatch(REQUESTS, HANDLERS, operator, { name, input, requirePassphrase });
-    mayUseKey ||= provesPassphrase;
+    provenFor = proves ?? provenFor;
     return output;
   }
 

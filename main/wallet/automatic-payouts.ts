@@ -15,7 +15,7 @@ import { pay, quoteWithin } from './payouts.ts';
 const sweepFeeLimit = (sats: number) => 10 + Math.ceil(sats * 0.03);
 
 /** One at a time at each mint, or each would count on proofs that the other is about to take. */
-const inPayoutTurn = (context: Context, mint: string, task: () => Promise<void>) =>
+const inPayoutTurn = <T>(context: Context, mint: string, task: () => Promise<T>) =>
   context.turns.run(`payouts at ${mint}`, task);
 
 /** V2.21: the whole unpaid balance, from the first mint that will pay it, less the costs of paying. */
@@ -34,9 +34,10 @@ export async function payPlatformFee(context: Context): Promise<void> {
   const failures: unknown[] = [];
   for (const mint of mints) {
     try {
-      return await inPayoutTurn(context, mint, () =>
+      const paid = await inPayoutTurn(context, mint, () =>
         payFeeFrom(context, mint, new URL(feeEndpoint), due()),
       );
+      if (paid) return;
     } catch (error) {
       // A faulty fee address would fail in the same way at every mint.
       if (error instanceof Problem && error.code === 'lnurl_failed') throw error;
@@ -46,13 +47,15 @@ export async function payPlatformFee(context: Context): Promise<void> {
   if (failures.length > 0) throw failures[0];
 }
 
+/** False when the fee is below the least that this mint or the address pays. */
 async function payFeeFrom(context: Context, mint: string, endpoint: URL, owed: number) {
   requireSoundBooks(context, mint);
   const payee = await findPayee(endpoint, context, true);
   const payout = await quoteWithin(context, mint, payee, owed);
-  if (!payout) return;
+  if (!payout) return false;
   const clearsSats = payout.limit ? payout.sats + payout.maxFeeSats : owed;
   await pay(context, payout, { kind: 'fee', destination: endpoint.host, clearsSats });
+  return true;
 }
 
 /** Empties a mint that holds more than the threshold. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { randomHex, testMint, testWallet } from '../../e2e/fixtures/wallet.fixture.ts';
+import { recordImport } from './imported.ts';
 
 const BUYER = 'b'.repeat(64);
 const offerId = randomHex();
@@ -76,4 +77,59 @@ test('in a store that was made anew, spent payments do not stay held', async () 
   for (const payment of [spent, unspent]) await rebuilt.take({ ...payment, verdict: HELD });
   rebuilt.wallet.start();
   await expect.poll(() => rebuilt.wallet.balance()).toMatchObject({ heldSats: 4, totalSats: 8 });
+});
+
+test('what was redeemed before its job was delivered is booked at the delivery', async () => {
+  const seat = await owed(256);
+  seat.job.unknown = true;
+  await seat.redeemByHand(256);
+  seat.job.unknown = false;
+  seat.wallet.jobDelivered(offerId);
+  expect(seat.credits).toMatchObject([{ offerId, faceSats: 256 }]);
+});
+
+test.each([
+  ['this copy', undefined, {}],
+  ['the earlier copy', 1024, { feeOwedSats: 102, feeInDoubtSats: 102 }],
+])('spent ecash with an old date, for a job that %s delivered', async (who, booked, fee) => {
+  const seat = await owed(1024);
+  const spent = await seat.payment(1);
+  await seat.take(spent);
+  recordImport(seat.store, seat.config);
+  if (who === 'this copy') seat.wallet.jobDelivered(offerId);
+  const proofs = [{ ...spent.payload.proofs[0], amount: 1024 }];
+  const verdict = { offerId, owesPlatformFee: true };
+  await seat.take({ ...spent, payload: { ...spent.payload, id: offerId, proofs }, verdict });
+  expect(seat.row()?.priceSats).toBe(booked);
+  expect(seat.wallet.balance()).toMatchObject({ feeOwedSats: 0, ...fee });
+});
+
+test('the relay is read again for a job only once that job has room', async () => {
+  const seat = await owed(1);
+  const real = await seat.payment(1, { offerId });
+  for (let n = 0; n < 11; n++) {
+    const proofs = [{ ...real.payload.proofs[0], id: '00ffffffffffffff', secret: randomHex() }];
+    await seat.take({ ...real, sentAt: n, payload: { ...real.payload, proofs } });
+  }
+  expect(seat.wallet.takeDateToReadAgain()).toBeUndefined();
+  seat.wallet.dismissHeld(seat.wallet.heldPayments()[0].id);
+  expect([seat.wallet.takeDateToReadAgain(), seat.wallet.takeDateToReadAgain()]).toEqual([
+    10,
+    undefined,
+  ]);
+});
+
+test('only the newest payments that matched no job and were worthless are kept', async () => {
+  const seat = await owed(1);
+  const real = await seat.payment(1);
+  seat.store.transaction(() => {
+    for (let n = 0; n < 300; n++) {
+      const proofs = [{ ...real.payload.proofs[0], secret: randomHex() }];
+      seat.wallet.acceptPayment({ ...real, payload: { ...real.payload, proofs }, verdict: HELD });
+      seat.store.run(
+        `UPDATE wallet_transfers SET state = 'failed', reason = '{"code":"proofs_spent"}'`,
+      );
+    }
+  });
+  expect(seat.store.get('SELECT count(*) AS n FROM wallet_transfers').n).toBe(201);
 });

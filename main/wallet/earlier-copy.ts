@@ -3,13 +3,8 @@ import { parseJson } from '../platform/text.ts';
 import { dropAttempt } from './attempts.ts';
 import type { Context } from './context.ts';
 import type { Ecash } from './ecash.ts';
-import { isBeforeImport } from './imported.ts';
+import { isBeforeImport, REDEEMED_EARLIER } from './imported.ts';
 import type { TransferRecord } from './transfers.ts';
-
-const REDEEMED_EARLIER = {
-  code: 'redeemed_earlier',
-  sentence: 'An earlier copy of this seat redeemed it.',
-};
 
 /**
  * A job's payment is spent, and only this key could have spent it: the copy that this store came

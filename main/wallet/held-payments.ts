@@ -18,8 +18,12 @@ export async function checkHeldPayments(context: Context, mint: KnownMint): Prom
   // After an import, settle-import.ts asks the same and redeems the rest.
   if (!configuredMints(config()).includes(mint.url) || isInImportPeriod(store, clock.now())) return;
   const unchecked = `mint = ? AND state = 'held' AND terms ->> 'checked' IS NULL LIMIT ?`;
+  let proofsAsked = 0;
   for (const { id, sealed = '[]' } of transfers.where(unchecked, mint.url, PAYMENTS_AT_ONCE)) {
+    // Real payments wait meanwhile, so the rest are left for the next time.
+    if (proofsAsked >= MOST_INPUTS) return;
     const proofs = (JSON.parse(cipher.open(sealed)) as Ecash[]).slice(0, MOST_INPUTS);
+    proofsAsked += proofs.length;
     const states = await mint.api.states(await mapInSlices(proofs, (one) => pointOf(one.secret)));
     const { state, terms } = transfers.get(id);
     if (state !== 'held') continue;

@@ -15,6 +15,11 @@ export const BROUGHT: Reason = {
   sentence: 'It came with the imported seat, and is counted once its mint has answered.',
 };
 
+export const REDEEMED_EARLIER = {
+  code: 'redeemed_earlier',
+  sentence: 'An earlier copy of this seat redeemed it.',
+};
+
 interface Imported {
   /** Mints that have not been recounted since the import. */
   uncounted: string[];
@@ -22,6 +27,8 @@ interface Imported {
   until?: number;
   /** The copy that it came from went on running. */
   fromBackup?: boolean;
+  /** Jobs whose payment the earlier copy cannot have seen. */
+  deliveredHere?: string[];
 }
 
 /** `chosen` are the mints that the operator of the imported seat chose to use. */
@@ -44,8 +51,17 @@ export function isInImportPeriod(store: Store, now: number): boolean {
   return now < importPeriodEnd(store);
 }
 
-/** Whether a payment was sent while the earlier copy could still have been running. */
-export function isBeforeImport(store: Store, { at, terms }: TransferRecord): boolean {
+export function recordDelivery(store: Store, offerId: string, now: number): void {
+  const imported = store.fact<Imported>(IMPORTED);
+  if (!imported || !isInImportPeriod(store, now)) return;
+  const deliveredHere = [...(imported.deliveredHere ?? []), offerId];
+  store.setFact(IMPORTED, { ...imported, deliveredHere });
+}
+
+/** Whether the earlier copy could have seen a payment. The date alone is the sender's word. */
+export function isBeforeImport(store: Store, { at, terms, offerId = '' }: TransferRecord): boolean {
+  if (at >= importPeriodEnd(store)) return false;
+  if (store.fact<Imported>(IMPORTED)?.deliveredHere?.includes(offerId)) return false;
   const sentAt = terms.sentAt ? terms.sentAt * 1000 : at;
   return sentAt < importPeriodEnd(store) - CLAIMS_PERIOD_MS;
 }
@@ -89,8 +105,9 @@ export function recordBackupImport(store: Store, feeOwedSats: number): void {
 
 /** It may also have paid the fee on a job whose payment it saw. */
 export function doubtFeeIfSeenBefore(store: Store, payment: TransferRecord, sats: number): void {
-  if (sats === 0 || !store.fact<Imported>(IMPORTED)?.fromBackup) return;
-  if (!isBeforeImport(store, payment)) return;
+  const wentOn = store.fact<Imported>(IMPORTED)?.fromBackup;
+  const redeemedEarlier = payment.reason?.code === REDEEMED_EARLIER.code;
+  if (sats === 0 || !(wentOn || redeemedEarlier) || !isBeforeImport(store, payment)) return;
   // With no `afterTransfer`, only the operator can lift this doubt.
   store.setFact(FEE_IN_DOUBT, { sats: feeInDoubt(store) + sats });
 }
@@ -98,6 +115,16 @@ export function doubtFeeIfSeenBefore(store: Store, payment: TransferRecord, sats
 export function doubtFee(store: Store, sats: number): void {
   const last = store.get<{ id: number | null }>('SELECT max(id) AS id FROM wallet_transfers');
   store.setFact(FEE_IN_DOUBT, sats > 0 ? { sats, afterTransfer: last?.id ?? 0 } : undefined);
+}
+
+/** A payment that was under way in the backup has gone through, which settles that much. */
+export function lessenDoubt(store: Store, transferId: number, sats: number): void {
+  const doubt = store.fact<{ sats: number; afterTransfer?: number }>(FEE_IN_DOUBT);
+  if (!doubt || transferId > (doubt.afterTransfer ?? 0)) return;
+  store.setFact(
+    FEE_IN_DOUBT,
+    doubt.sats > sats ? { ...doubt, sats: doubt.sats - sats } : undefined,
+  );
 }
 
 export function feeInDoubt(store: Store): number {

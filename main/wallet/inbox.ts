@@ -19,6 +19,9 @@ const MOST_HELD_AFTER_IMPORT = 50_000;
 /** However many strangers send, a job's own buyer has this much room for it. */
 const MOST_PER_JOB = 10;
 const LEFT_ON_RELAY_SINCE = 'wallet.left_on_relay_since';
+const LEFT_FOR_JOBS = 'wallet.left_on_relay_for_jobs';
+/** Of the payments that matched no job and were worth nothing. */
+const MOST_WORTHLESS = 200;
 const ALL_SATS_THERE_ARE = 21e14;
 
 export const ALREADY_PAID: Reason = {
@@ -62,6 +65,7 @@ export class Inbox {
     if ('held' in verdict) {
       const offerId = payload.id && oneLine(payload.id, 64);
       if (earlier || !this.#admits(incoming, verdict.fromJobsBuyer)) return undefined;
+      this.#forgetWorthless("terms ->> 'job' IS NULL", MOST_WORTHLESS);
       return transfers.add({ ...payment, state: 'held', offerId, terms, reason: verdict.held });
     }
 
@@ -91,10 +95,21 @@ export class Inbox {
 
   takeDateToReadAgain(): number | undefined {
     const { store } = this.#parts;
+    const forJobs = Object.entries(store.fact<Record<string, number>>(LEFT_FOR_JOBS) ?? {});
+    const withRoom = forJobs.filter(([offerId]) => this.#hasRoomFor(offerId));
+    const dates = withRoom.map(([, since]) => since);
+    if (dates.length > 0) {
+      store.setFact(
+        LEFT_FOR_JOBS,
+        Object.fromEntries(forJobs.filter((job) => !withRoom.includes(job))),
+      );
+    }
     const since = store.fact<number>(LEFT_ON_RELAY_SINCE);
-    if (since === undefined || this.#isFull()) return undefined;
-    store.setFact(LEFT_ON_RELAY_SINCE, undefined);
-    return since;
+    if (since !== undefined && !this.#isFull()) {
+      store.setFact(LEFT_ON_RELAY_SINCE, undefined);
+      dates.push(since);
+    }
+    return dates.length > 0 ? Math.min(...dates) : undefined;
   }
 
   /** A failed payment keeps its ecash, so the operator may still try it. */
@@ -115,19 +130,31 @@ export class Inbox {
    * once, and only the newest of those that it refused are kept.
    */
   #admitsMatched({ sentAt }: IncomingPayment, offerId: string): boolean {
-    const { store, transfers } = this.#parts;
-    store.run(
+    const { store } = this.#parts;
+    this.#forgetWorthless("offer_id = ? AND terms ->> 'job' NOT NULL", MOST_PER_JOB, offerId);
+    if (this.#hasRoomFor(offerId)) return true;
+    const left = store.fact<Record<string, number>>(LEFT_FOR_JOBS);
+    store.setFact(LEFT_FOR_JOBS, {
+      ...left,
+      [offerId]: Math.min(left?.[offerId] ?? sentAt, sentAt),
+    });
+    return false;
+  }
+
+  #hasRoomFor(offerId: string): boolean {
+    const open = `offer_id = ? AND state IN ('pending', 'held') AND terms ->> 'job' NOT NULL`;
+    return this.#parts.transfers.where(open, offerId).length < MOST_PER_JOB;
+  }
+
+  #forgetWorthless(condition: string, kept: number, ...values: string[]): void {
+    this.#parts.store.run(
       `DELETE FROM wallet_transfers WHERE id IN (SELECT id FROM wallet_transfers
-         WHERE offer_id = ? AND state = 'failed' AND terms ->> 'job' NOT NULL
+         WHERE ${condition} AND kind = 'payment' AND state = 'failed'
            AND reason ->> 'code' IN ('proofs_invalid', 'proofs_spent')
          ORDER BY id DESC LIMIT -1 OFFSET ?)`,
-      offerId,
-      MOST_PER_JOB,
+      ...values,
+      kept,
     );
-    const open = `offer_id = ? AND state IN ('pending', 'held') AND terms ->> 'job' NOT NULL`;
-    if (transfers.where(open, offerId).length < MOST_PER_JOB) return true;
-    this.#leaveOnRelay(sentAt);
-    return false;
   }
 
   /** Whether there is room to hold it. If not, it stays on the relay until there is. */

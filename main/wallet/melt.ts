@@ -17,6 +17,7 @@ import {
 import { FEE_OWED, feeOwed } from './books.ts';
 import type { Context } from './context.ts';
 import { totalOf } from './ecash.ts';
+import { lessenDoubt } from './imported.ts';
 import { type Inputs, inputsOf } from './inputs.ts';
 import type { KnownMint } from './keysets.ts';
 import { Refusal } from './mint-api.ts';
@@ -177,6 +178,7 @@ export class Melt {
       }
       if (terms.clearsSats) {
         store.setFact(FEE_OWED, feeOwed(store) - terms.clearsSats);
+        lessenDoubt(store, this.#id, terms.clearsSats);
         returnUnspentFee(store, terms.clearsSats - sats - feeSats, at);
       }
       transfers.update(this.#id, { state: 'done', feeSats, attempt: undefined, reason: undefined });

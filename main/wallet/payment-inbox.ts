@@ -41,6 +41,8 @@ export interface PaymentInbox {
   takeDateToReadAgain(): number | undefined;
   /** Whether this store came from another copy so lately that the copy may have done its jobs. */
   isNewlyImported(): boolean;
+  /** Part of the transaction that records a delivery by this copy of the seat. */
+  jobDelivered(offerId: string): void;
   /** Called inside the transaction that stores the new proofs. */
   onCredit(listener: (credit: Credit) => void): Cancel;
 }

@@ -71,10 +71,18 @@ export class ProofStore {
       .slice(0, MOST_INPUTS);
   }
 
-  /** On a keyset that the mint will stop honouring before `lasting`, the one that signs now. */
+  /**
+   * On a keyset that the mint will stop honouring before `lasting`, the one that signs now. Also
+   * change that a newer keyset signed: the key finds it only while the keyset that we named lasts.
+   */
   expiring(mint: string, lasting: { expiry: number | null }): Coin[] {
     const until = lasting.expiry ?? Number.MAX_SAFE_INTEGER;
-    return this.#store.all(`${COINS} AND expiry < ?`, mint, unixNow(this.#clock), until);
+    return this.#store.all(
+      `${COINS} AND (expiry < ? OR counter = -1)`,
+      mint,
+      unixNow(this.#clock),
+      until,
+    );
   }
 
   find(y: string): { mint: string; sats: number; reservedBy: number | null } | undefined {

@@ -11,6 +11,7 @@ import {
   feeInDoubt,
   isInImportPeriod,
   mintsToSettle,
+  recordDelivery,
   startImportPeriod,
 } from './imported.ts';
 import { Inbox } from './inbox.ts';
@@ -55,6 +56,11 @@ export function createWallet(options: WalletOptions) {
     onCredit: credits.onPaidInFull,
     isNewlyImported: () => isInImportPeriod(store, clock.now()),
 
+    jobDelivered(offerId: string): void {
+      recordDelivery(store, offerId, clock.now());
+      credits.addMissing();
+    },
+
     acceptPayment(payment: IncomingPayment): void {
       store.transaction(() => {
         const transfer = inbox.record(payment);
@@ -96,7 +102,8 @@ export function createWallet(options: WalletOptions) {
 
     /** One try at each open transfer, for a command that does not start the wallet. */
     async reconcile(): Promise<void> {
-      for (const { id } of transfers.pending()) await (await core()).advance(id);
+      // Each waits for its own mint's turn only.
+      await Promise.all(transfers.pending().map(async ({ id }) => (await core()).advance(id)));
     },
 
     /** One try at each mint that an imported seat has yet to hear from. `start` keeps trying. */

@@ -89,6 +89,21 @@ test('an edit cannot redirect the sweep of a protected seat', () => {
   expect(settings.inForce().wallet.sweep_to).toBeUndefined();
 });
 
+test.each(['accepted_mints', 'extra_mints'])(
+  'an edit cannot add to %s of a protected seat',
+  (key) => {
+    const [ours, other] = ['https://127.0.0.1:8', 'https://127.0.0.1:9'];
+    const { settings, edit } = settingsOf(`${key} = ["${ours}"]`, { isProtected: true });
+    edit(`${key} = ["${other}"]`);
+    settings.save({ seller: { rate_sats: 5 } });
+    expect(settings.inForce()[key]).toEqual([ours]);
+    expect(settings.warnings).toEqual([expect.stringContaining(`${key} was changed without`)]);
+    settings.save({ [key]: [ours, other] });
+    edit(`${key} = ["${other}"]`);
+    expect([settings.inForce()[key], settings.warnings]).toEqual([[other], []]);
+  },
+);
+
 test.each([
   ['as it is', (text) => text],
   ['as Notepad saves it', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],

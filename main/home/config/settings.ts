@@ -9,8 +9,35 @@ import { saveConfig } from './save.ts';
 import { isTable, mergeTables, type Table } from './tables.ts';
 import { readToml } from './toml.ts';
 
-const SWEEP_KEPT =
-  'wallet.sweep_to was changed without the passphrase, so the old value stays until it is saved in Settings or Boxseat is started again.';
+/** Where money can go. A protected seat takes a new address for it only with its passphrase. */
+const addressesIn = ({ accepted_mints, extra_mints, wallet }: Config) => ({
+  accepted_mints,
+  extra_mints,
+  'wallet.sweep_to': wallet.sweep_to,
+});
+
+function withKnownAddresses(config: Config, before: Config, vouched: ConfigPatch): Config {
+  const known = [...before.accepted_mints, ...before.extra_mints];
+  const mints = (key: 'accepted_mints' | 'extra_mints') =>
+    vouched[key] || config[key].every((url) => known.includes(url)) ? config[key] : before[key];
+  const keepsSweep = config.wallet.sweep_to && vouched.wallet?.sweep_to === undefined;
+  return {
+    ...config,
+    accepted_mints: mints('accepted_mints'),
+    extra_mints: mints('extra_mints'),
+    wallet: keepsSweep ? { ...config.wallet, sweep_to: before.wallet.sweep_to } : config.wallet,
+  };
+}
+
+function keptAddressWarnings(inForce: Config, saved: Config): string[] {
+  const kept: Table = addressesIn(inForce);
+  return Object.entries(addressesIn(saved))
+    .filter(([key, value]) => !isDeepStrictEqual(value, kept[key]))
+    .map(
+      ([key]) =>
+        `${key} was changed without the passphrase, so the old value stays until it is saved in Settings or Boxseat is started again.`,
+    );
+}
 
 /** Running jobs and open connections depend on these, so they change only at a start. */
 function fixedAtStart({ relay_url, privacy, sandbox }: Config) {
@@ -78,7 +105,7 @@ export class Settings {
       ...(failure
         ? [`The seat cannot start with the new settings. ${explain(failure)} ${kept}`]
         : []),
-      ...(this.#inForce.wallet.sweep_to === this.saved().wallet.sweep_to ? [] : [SWEEP_KEPT]),
+      ...keptAddressWarnings(this.#inForce, this.saved()),
       ...this.#loaded.warnings,
     ];
   }
@@ -92,7 +119,7 @@ export class Settings {
   save(patch: ConfigPatch): void {
     saveConfig(this.#home, patch);
     this.#overrides = untouched(this.#overrides, {}, patch);
-    this.#take(this.#readFile(), patch.wallet?.sweep_to !== undefined);
+    this.#take(this.#readFile(), patch);
   }
 
   /** Reads the file after an edit. Says whether it held new settings; a fault becomes a warning. */
@@ -106,7 +133,7 @@ export class Settings {
       }
       this.#fault = undefined;
       if (isDeepStrictEqual(written, this.#written)) return false;
-      this.#take(written, false);
+      this.#take(written, {});
       return true;
     } catch (error) {
       this.#fault = reasonOf(error);
@@ -150,19 +177,16 @@ export class Settings {
     return { ...config, ...fixed, sandbox: { ...config.sandbox, ...fixed.sandbox } };
   }
 
-  #take(written: Table, mayRedirectSweep: boolean): void {
+  #take(written: Table, vouched: ConfigPatch): void {
     const before = this.#inForce;
     const overrides = untouched(this.#overrides, this.#written, written);
     this.#loaded = checkConfig(mergeTables(written, overrides));
     this.#written = written;
     this.#overrides = overrides;
     this.#fault = undefined;
-    let { wallet } = this.saved();
-    // A sweep spends, so a protected seat takes a new destination only with its passphrase.
-    if (wallet.sweep_to && !mayRedirectSweep && this.#isProtected()) {
-      wallet = { ...wallet, sweep_to: before.wallet.sweep_to };
-    }
-    this.#inForce = this.#withFixed({ ...this.saved(), wallet }, fixedAtStart(before));
+    const saved = this.saved();
+    const allowed = this.#isProtected() ? withKnownAddresses(saved, before, vouched) : saved;
+    this.#inForce = this.#withFixed(allowed, fixedAtStart(before));
     const agentsChanged = !isDeepStrictEqual(agentSettings(before), agentSettings(this.#inForce));
     this.#changes.emit({ agentsChanged });
   }
