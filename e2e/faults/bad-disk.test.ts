@@ -1,9 +1,18 @@
-import fs, { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import fs, {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readKey } from '../../main/home/key.ts';
 import { saveConfig } from '../../main/home/config/save.ts';
 import { backupOf, opened, seatWith } from '../fixtures/move.fixture.ts';
+import { filesOf } from '../../main/missions/parts.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
 import { testMint } from '../fixtures/wallet.fixture.ts';
@@ -11,10 +20,11 @@ import { eventOfKind, holdFrames } from '../support/faults.ts';
 import { lacks } from '../support/needs.ts';
 import { testMarket } from '../support/practice.ts';
 import { homeOn } from '../support/selling.ts';
+import { script } from '../support/test-agent.ts';
 import { afterMounting, MOUNT_NEEDS, startNodeProcess } from './node-process.ts';
 
 describe.skipIf(lacks(MOUNT_NEEDS))('a whole node', { timeout: 300_000 }, () => {
-  test('on a full disk it takes no work, and the payment and the offer that came meanwhile are not lost', async () => {
+  test('on a full disk it takes no work, and loses neither a payment, an offer nor finished work', async () => {
     const market = await testMarket();
     const home = homeOn(market);
     const seller = createSigner(readKey(home)).pubkey;
@@ -26,8 +36,11 @@ describe.skipIf(lacks(MOUNT_NEEDS))('a whole node', { timeout: 300_000 }, () => 
     const first = await market.buyer.post({ task: 'First', seller });
     expect((await market.buyer.outcome(first)).state).toBe('paid');
 
-    const ballast = `/proc/${node.child.pid}/root${home.dir}/ballast`;
-    expect(() => writeFileSync(ballast, Buffer.alloc(97 * 1024 * 1024))).toThrow('ENOSPC');
+    const inside = (path) => `/proc/${node.child.pid}/root${path}`;
+    const ballast = inside(`${home.dir}/ballast`);
+    const fill = () =>
+      expect(() => writeFileSync(ballast, Buffer.alloc(97 * 1024 * 1024))).toThrow('ENOSPC');
+    fill();
     await expect.poll(node.ask).toMatchObject({ earning: { code: 'disk_unwritable' } });
     release();
     const second = await market.buyer.post({ task: 'Second', seller });
@@ -38,6 +51,25 @@ describe.skipIf(lacks(MOUNT_NEEDS))('a whole node', { timeout: 300_000 }, () => 
 
     rmSync(ballast);
     await expect.poll(node.ask).toMatchObject({ sats: 200, earning: { code: 'earning' } });
+
+    const steps = script(
+      { write: 'out.txt', text: 'the work' },
+      { waitForFile: 'go' },
+      { say: 'Done.' },
+    );
+    const third = await market.buyer.post({ task: `Third\n${steps}`, seller });
+    const hasWork = (id) => existsSync(inside(`${home.workDir}/${id}/out.txt`));
+    const working = () => readdirSync(inside(home.workDir)).find(hasWork);
+    await expect.poll(working).toBeDefined();
+    const id = working();
+    fill();
+    writeFileSync(inside(`${home.workDir}/${id}/go`), '');
+    // How long the fault lasts. Nothing is waited for.
+    await delay(10_000);
+    rmSync(ballast);
+    expect((await market.buyer.outcome(third)).state).toBe('paid');
+    const transcript = readFileSync(inside(filesOf(home, id).transcript), 'utf8');
+    expect(transcript.match(/"kind":"prompt"|"Done\."/g)).toEqual(['"kind":"prompt"', '"Done."']);
   });
 
   test.for([

@@ -1,15 +1,13 @@
-import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { afterMounting, MOUNT_NEEDS } from '../../e2e/faults/node-process.ts';
+import { expect, test } from 'vitest';
+import { MOUNT_NEEDS } from '../../e2e/faults/node-process.ts';
+import { smallDisk } from '../../e2e/faults/small-disk.ts';
 import { commitTo, testDelivery, writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
 import { failRequests } from '../../e2e/support/faults.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { skippingClock } from '../../e2e/support/skipping-clock.ts';
-import { tempDir } from '../../e2e/support/temp.ts';
 import { createDelivery } from './delivery.ts';
 import { packFiles } from './git-dir.ts';
 
@@ -70,22 +68,6 @@ test("an awarded job waits for its base until the deadline, and then gives the h
   clock.skip(864e6);
   expect(await failure).toMatchObject({ code: 'remote_busy' });
 });
-
-/** A small disk that only this test sees. */
-async function smallDisk() {
-  const dir = tempDir();
-  const [program, ...args] = afterMounting(`mount -t tmpfs -o size=4m none ${dir}; echo`);
-  const holder = spawn(program, [...args, 'cat'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  onTestFinished(() => void holder.kill());
-  await once(holder.stdout, 'data');
-  const disk = `/proc/${holder.pid}/root${dir}`;
-  const ballast = join(disk, 'ballast');
-  return {
-    disk,
-    fill: () => expect(() => fs.writeFileSync(ballast, Buffer.alloc(2 ** 23))).toThrow('ENOSPC'),
-    free: () => fs.rmSync(ballast),
-  };
-}
 
 test.skipIf(lacks(MOUNT_NEEDS))(
   "a disk that is full during the snapshot or the commit is waited out, and git's words stay here",

@@ -1,30 +1,34 @@
-import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, fsyncSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { isDiskFull } from '../git/full-disk.ts';
 import { explainDiskError } from '../platform/files.ts';
 
 export const LARGEST_LOG_BYTES = 16 * 1024 * 1024;
 const SLICE_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
-/** Output goes to disk as it comes, so none is held in memory or lost when a process is ended. */
+/**
+ * Output goes to disk as it comes, so none is lost when a process is ended. Writers are stream
+ * handlers and cannot be thrown at, so what the disk refuses waits in memory for the next write.
+ */
 export class CappedFile {
   readonly #path: string;
-  readonly #fd: number;
+  readonly #flags: 'a' | 'w';
+  readonly #unwritten: Uint8Array[] = [];
+  #fd?: number;
   #closed = false;
   size: number;
-  /** The first write that failed. Writers are stream handlers, so they are not thrown at. */
-  trouble: unknown;
 
   constructor(path: string, flags: 'a' | 'w') {
     this.#path = path;
+    this.#flags = flags;
     try {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      this.#fd = openSync(path, flags, 0o600);
+      this.#flush();
     } catch (error) {
-      throw explainDiskError(error, path);
+      if (!isDiskFull(error)) throw explainDiskError(error, path);
     }
-    this.size = fstatSync(this.#fd).size;
+    this.size = this.#fd === undefined ? 0 : fstatSync(this.#fd).size;
   }
 
   get room(): number {
@@ -32,24 +36,46 @@ export class CappedFile {
   }
 
   write(bytes: Uint8Array): void {
-    this.#attempt(() => writeFileSync(this.#fd, bytes));
+    if (this.#closed) return;
     this.size += bytes.length;
+    this.#unwritten.push(bytes);
+    this.#tryToFlush();
   }
 
+  /** Throws unless all that was written is on disk. It can be called again. */
   sync(): void {
-    this.#attempt(() => fsyncSync(this.#fd));
+    try {
+      fsyncSync(this.#flush());
+    } catch (error) {
+      throw explainDiskError(error, this.#path);
+    }
   }
 
   close(): void {
-    if (!this.#closed) closeSync(this.#fd);
+    if (this.#closed) return;
+    this.#tryToFlush();
     this.#closed = true;
+    if (this.#fd !== undefined) closeSync(this.#fd);
   }
 
-  #attempt(action: () => void): void {
+  #flush(): number {
+    if (this.#fd === undefined) {
+      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+      this.#fd = openSync(this.#path, this.#flags, 0o600);
+    }
+    for (let bytes; (bytes = this.#unwritten[0]);) {
+      const written = writeSync(this.#fd, bytes);
+      if (written < bytes.length) this.#unwritten[0] = bytes.subarray(written);
+      else this.#unwritten.shift();
+    }
+    return this.#fd;
+  }
+
+  #tryToFlush(): void {
     try {
-      if (!this.#closed) action();
-    } catch (error) {
-      this.trouble ??= explainDiskError(error, this.#path);
+      this.#flush();
+    } catch {
+      // `sync` reports it, if it lasts.
     }
   }
 }

@@ -25,6 +25,9 @@ export class GateLog {
   readonly #onWrite: () => void;
   #tail = Buffer.alloc(0);
   #overflow = 0;
+  #partStart = 0;
+  /** How many bytes it has been given. */
+  position = 0;
   #sealed?: { artifactHash: string; excerpt: string };
 
   constructor(path: string, onWrite = () => {}) {
@@ -38,25 +41,33 @@ export class GateLog {
     const kept = bytes.subarray(0, this.#file.room);
     this.#save(kept);
     this.#overflow += bytes.length - kept.length;
+    this.position += bytes.length;
     this.#tail = Buffer.concat([this.#tail, bytes]).subarray(-TAIL_BYTES);
   };
 
-  /** Ends the log. Evidence is never offered for a log that could not be saved. */
+  /** Sets what follows apart from earlier runs, which the excerpt then leaves out. */
+  beginPart(heading: string): void {
+    if (this.position > 0) this.write(`\n=== ${heading} ===\n`);
+    this.#partStart = this.position;
+  }
+
+  /** Ends the log. It throws if the log is not all on disk, and can then be called again. */
   seal() {
     if (this.#sealed) return this.#sealed;
     const leftOut = this.#overflow - TAIL_BYTES;
     if (leftOut > 0) this.#save(Buffer.from(`\n[log truncated: ${leftOut} bytes left out]\n`));
     if (this.#overflow > 0) this.#save(this.#tail.subarray(-this.#overflow));
+    this.#overflow = 0;
     this.#file.sync();
     this.close();
-    if (this.#file.trouble) throw this.#file.trouble;
     this.#sealed = { artifactHash: `sha256:${this.#hash.digest('hex')}`, excerpt: this.excerpt };
     return this.#sealed;
   }
 
-  /** The end of what has been written so far, without colour codes. */
-  get tail(): string {
-    return stripVTControlCharacters(this.#tail.toString());
+  /** The end of what has been written since a position, without colour codes. */
+  tail(since = 0): string {
+    const start = Math.max(0, this.#tail.length - (this.position - since));
+    return stripVTControlCharacters(this.#tail.toString('utf8', start));
   }
 
   close(): void {
@@ -65,8 +76,9 @@ export class GateLog {
 
   get excerpt(): string {
     // The tail may begin in the middle of a line.
-    const isCut = this.#tail.length === TAIL_BYTES;
-    return lastLines(isCut ? this.tail.replace(/^.*\n?/, '') : this.tail);
+    const isCut = this.position - this.#partStart >= TAIL_BYTES;
+    const tail = this.tail(this.#partStart);
+    return lastLines(isCut ? tail.replace(/^.*\n?/, '') : tail);
   }
 
   #save(bytes: Uint8Array): void {

@@ -51,7 +51,7 @@ export class GateTrials {
     if (this.#trial?.id !== id)
       throw new Problem('trial_gone', 'Another trial has taken its place.');
     const { outcome, log, refusedHosts } = this.#trial;
-    const output = this.#parts.redact(log.tail);
+    const output = this.#parts.redact(log.tail());
     return { isRunning: !outcome, failure: outcome?.failure, output, refusedHosts };
   }
 

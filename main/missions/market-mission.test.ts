@@ -6,6 +6,7 @@ import { lacks } from '../../e2e/support/needs.ts';
 import { publicRepo } from '../../e2e/support/practice.ts';
 import { onBase, testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
 import { markedSleep, phasesOf, SECRET } from '../../e2e/fixtures/missions.fixture.ts';
+import { GitFailure } from '../git/git-failure.ts';
 
 const skip = lacks({ bwrap: 'bubblewrap', git: 'git' });
 const BINARY = { shell: "printf 'a\\0b' > logo.bin" };
@@ -177,6 +178,20 @@ describe.skipIf(skip)('a market mission', () => {
       .poll(() => clock.advance(1000).then(() => missions.detail(jobs[1].id).phase))
       .toBe('merge_wait');
     expect((await stillOpen).commit).toBe(pushedCommits());
+  });
+
+  test("neither git's words nor an unforeseen error's reach the buyer", async () => {
+    const { run, delivery } = await testStall();
+    const said = 'fatal: loose object 1a2b is corrupt';
+    for (const error of [new GitFailure('cat-file', said), new Error(said)]) {
+      vi.spyOn(delivery, 'verify').mockRejectedValueOnce(error);
+      const { outcome, mission } = await run([WRITE]);
+      expect([outcome.code, JSON.stringify(outcome).includes(said)]).toEqual([
+        'delivery_failed',
+        false,
+      ]);
+      expect(JSON.stringify(mission.reason)).toContain(said);
+    }
   });
 
   test('a push that the host refuses gives delivery_failed', async () => {

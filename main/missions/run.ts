@@ -1,6 +1,7 @@
 import type { Cancel } from '../platform/clock.ts';
 import { messageOf, type Reason, reasonOf } from '../platform/problem.ts';
 import type { Usage } from '../protocol/job.ts';
+import { despiteFullDisk } from './full-disk.ts';
 import { GateLog } from './gate-log.ts';
 import { LetterWriter, type Step } from './letter-writer.ts';
 import { filesOf, type MissionParts } from './parts.ts';
@@ -66,6 +67,11 @@ export class Run {
     this.#write(learnt, (facts) => this.letterWriter.tell(step, facts));
   }
 
+  /** Tells the step as soon as the disk takes it. */
+  advance(step: Step, learnt?: Partial<Facts>): Promise<void> {
+    return despiteFullDisk(this, () => this.tell(step, learnt));
+  }
+
   record(learnt: Partial<Facts>): void {
     this.#write(learnt, (facts) => addFacts(this.parts.store, this.id, facts));
   }
@@ -88,10 +94,13 @@ export class Run {
     }
   };
 
-  sealGate(gate: Pick<GateRun, 'type' | 'command' | 'exitStatus' | 'startedAt'>): GateRun {
+  /** Evidence is never offered for a log that could not be saved. */
+  async sealGate(
+    gate: Pick<GateRun, 'type' | 'command' | 'exitStatus' | 'startedAt'>,
+  ): Promise<GateRun> {
     // An import refuses a gate that took no time.
     const endedAt = Math.max(this.parts.clock.now(), gate.startedAt + 1);
-    return { ...gate, endedAt, ...this.gateLog.seal() };
+    return { ...gate, endedAt, ...(await despiteFullDisk(this, () => this.gateLog.seal())) };
   }
 
   /** Runs in `close`, last first. */
@@ -118,6 +127,7 @@ export class Run {
     try {
       action({ ...this.#learnt, ...learnt, usage: this.usage });
       this.#learnt = {};
+      this.storeFailed = false;
     } catch (error) {
       const { code } = reasonOf(error);
       this.storeFailed = ['disk_unwritable', 'store_damaged', 'unexpected'].includes(code);

@@ -26,12 +26,14 @@ type Failure = Omit<Extract<MarketOutcome, { kind: 'failed' }>, 'kind' | 'reason
 const EXECUTION_FAILED: Failure = { code: 'execution_failed' };
 const DELIVERY_FAILED: Failure = { code: 'delivery_failed' };
 
+/** An error that we did not word ourselves is for the operator alone, who reads it on the mission. */
 export function failedOutcome(
   { scrub }: LetterWriter,
   { code, sentence }: Reason,
   failure = EXECUTION_FAILED,
 ): MarketOutcome {
-  return { kind: 'failed', ...failure, reason: { code, sentence: scrub(sentence) } };
+  const told = code === 'unexpected' ? 'The seat met an error of its own.' : scrub(sentence);
+  return { kind: 'failed', ...failure, reason: { code, sentence: told } };
 }
 
 const takesAnswer = ({ allowInline, sources }: MarketOrder) => allowInline && !sources.base;

@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { explain, Problem, type Reason, reasonOf } from '../../platform/problem.ts';
 import { retry } from '../../platform/retry.ts';
+import { despiteFullDisk } from '../full-disk.ts';
 import { lastLines } from '../gate-log.ts';
 import { sha256 } from '../letter.ts';
 import { headOf } from '../letter-store.ts';
@@ -32,8 +33,8 @@ async function produce(run: Run, { source, destination }: Plan, work: Work): Pro
   const { phase } = recordOf(run.parts.store, run.id);
   if (phase === 'judging') return work.produce();
   run.show('preparing');
-  await takeLeftWork(run).catch((error: unknown) => {
-    if (!destination.resumes || run.storeFailed) throw error;
+  await despiteFullDisk(run, () => takeLeftWork(run)).catch((error: unknown) => {
+    if (!destination.resumes || run.storeFailed || run.signal.aborted) throw error;
     // The buyer is better served by work that is done again than by none.
     run.parts.log.warn(`Mission ${run.id} starts afresh (${reasonOf(error).code}).`);
     run.record({ savedTree: undefined, hasCheckout: false });
@@ -52,7 +53,8 @@ async function produce(run: Run, { source, destination }: Plan, work: Work): Pro
 async function saveWork(run: Run, plan: Plan, work: Work, hasEnded: boolean): Promise<boolean> {
   try {
     await work.takeFiles();
-    if (hasEnded) await commitSavedWork(run, plan.destination.commitPlan());
+    if (hasEnded)
+      await despiteFullDisk(run, () => commitSavedWork(run, plan.destination.commitPlan()));
     run.learn({ hasCheckout: false });
     return true;
   } catch (error) {
@@ -106,7 +108,10 @@ export async function runMission(run: Run, plan: Plan, ready?: Promise<void>): P
     const result = recorded ?? (await produce(run, plan, work));
     run.signal.throwIfAborted();
     const { scope, outcome } = await plan.destination.deliver(result, work.workspace);
-    run.tell({ phase: 'merge_wait', gate: result.gate, scope }, { outcome, hasCheckout: false });
+    await run.advance(
+      { phase: 'merge_wait', gate: result.gate, scope },
+      { outcome, hasCheckout: false },
+    );
   } catch (error) {
     isSaved = await fail(run, plan, work, error);
   }

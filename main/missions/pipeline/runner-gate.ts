@@ -74,13 +74,14 @@ async function runStep(job: RunnerJob, box: Box, what: 'setup' | 'gate') {
   const line = runner[what];
   const command = line ?? gateCommandOf(runner);
   if (runner.setup) log.write(`$ ${command}\n`);
+  const start = log.position;
   const argv = line ? shellArgv(line) : runner.gate_command;
   const timeoutMs = runner.timeout_secs * 1000;
   const ending = await runConfined(box, { argv, env: runner.env, timeoutMs, signal }, log.write);
   const reason = whyEnded(what, ending, job.parts.config());
   if (!reason) return undefined;
   if (reason.code === 'launch_failed') throw problemFrom(reason);
-  const output = ending.cause === 'exit' ? log.tail : undefined;
+  const output = ending.cause === 'exit' ? log.tail(start) : undefined;
   return { passed: false, reason, command, exitStatus: exitStatusOf(ending), output } as const;
 }
 

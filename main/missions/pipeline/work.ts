@@ -8,10 +8,11 @@ import {
   reasonOf,
 } from '../../platform/problem.ts';
 import { count, oneLine } from '../../platform/text.ts';
+import { blamesFullDisk, despiteFullDisk, waitForRoom } from '../full-disk.ts';
 import { sha256 } from '../letter.ts';
 import { type GateRun, recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
-import type { Gate, NotPassed, Objections, Plan, Result } from './plan.ts';
+import type { Gate, NotPassed, Objections, Passed, Plan, Result } from './plan.ts';
 import * as prompts from './prompts.ts';
 import { Worker } from './worker.ts';
 
@@ -46,7 +47,10 @@ export class Work {
     const workspace = await this.#open();
     const gate = await source.openGate(run.gateLog);
     await source.setUp(workspace);
-    run.tell({ phase: 'executing' }, { hasCheckout: true, deadline: source.stepDeadline() });
+    await run.advance(
+      { phase: 'executing' },
+      { hasCheckout: true, deadline: source.stepDeadline() },
+    );
     this.keepsFolder = true;
     if (source.agent) this.#worker = new Worker(run, source, source.agent, workspace);
     let message = await this.#ask(phase === 'judging' ? undefined : prompts.AFTER_A_CRASH);
@@ -71,18 +75,18 @@ export class Work {
       if (!gate) return this.#accept(workspace, files);
 
       run.show('gate');
-      run.tell({ phase: 'gate' }, { deadline: source.stepDeadline() });
+      await run.advance({ phase: 'gate' }, { deadline: source.stepDeadline() });
       const startedAt = run.parts.clock.now();
-      const verdict = await gate.run(files.tree);
+      const verdict = await this.#runGate(gate, files.tree, repairs);
       if (verdict.passed) return this.#accept(workspace, files, { gate, startedAt, ...verdict });
       if (!this.#worker || verdict.output === undefined || repairs++ === source.repairs)
-        throw this.#gateFailed(verdict, startedAt);
-      run.tell({ phase: 'executing' }, { repairs, deadline: source.stepDeadline() });
+        throw await this.#gateFailed(verdict, startedAt);
+      await run.advance({ phase: 'executing' }, { repairs, deadline: source.stepDeadline() });
       const note = prompts.mendGate(verdict.command, verdict.output);
-      message = await this.#ask(note).catch((error: unknown) => {
+      message = await this.#ask(note).catch(async (error: unknown) => {
         // A command that exits with an error has only given up, and the gate is still the cause.
         throw reasonOf(error).code === 'agent_failed'
-          ? this.#gateFailed(verdict, startedAt)
+          ? await this.#gateFailed(verdict, startedAt)
           : error;
       });
     }
@@ -160,20 +164,36 @@ export class Work {
     return isWorse ? files : mended;
   }
 
-  #gateFailed({ reason, command, exitStatus }: NotPassed, startedAt: number): Problem {
+  /** A gate that a full disk ended says nothing about the work, so it gets one more run. */
+  async #runGate(gate: Gate, tree: string, repairs: number): Promise<Passed | NotPassed> {
+    const run = this.#run;
+    run.gateLog.beginPart(repairs > 0 ? `The gate, after repair ${repairs}` : 'The gate');
+    const runOnce = () => despiteFullDisk(run, () => gate.run(tree));
+    const verdict = await runOnce();
+    if (verdict.passed || !blamesFullDisk(verdict.output ?? verdict.reason.sentence))
+      return verdict;
+    await waitForRoom(run);
+    run.gateLog.beginPart('The gate again, since it ran out of disk space');
+    return runOnce();
+  }
+
+  async #gateFailed(
+    { reason, command, exitStatus }: NotPassed,
+    startedAt: number,
+  ): Promise<Problem> {
     if (exitStatus !== undefined)
-      this.failedGate = this.#run.sealGate({ type: 'test', command, exitStatus, startedAt });
+      this.failedGate = await this.#run.sealGate({ type: 'test', command, exitStatus, startedAt });
     return problemFrom(reason);
   }
 
-  #answer(answer: string): Result {
+  async #answer(answer: string): Promise<Result> {
     const run = this.#run;
     const startedAt = run.parts.clock.now();
     const size = count(Buffer.byteLength(answer), 'byte');
     run.gateLog.write(`No file changed. The answer is ${size}: sha256:${sha256(answer)}\n`);
     const command = 'boxseat: verify the answer';
-    const gate = run.sealGate({ type: 'structural', command, exitStatus: 0, startedAt });
-    run.tell({ phase: 'gate' });
+    const gate = await run.sealGate({ type: 'structural', command, exitStatus: 0, startedAt });
+    await run.advance({ phase: 'gate' });
     return { answer, gate };
   }
 
@@ -190,7 +210,7 @@ export class Work {
     const commit = await workspace.commit(files, { ...destination.commitPlan(), attestation });
     const startedAt = checked?.startedAt ?? run.parts.clock.now();
     run.gateLog.write(await destination.verify(commit, attestation));
-    const gate = run.sealGate({
+    const gate = await run.sealGate({
       type: checked ? 'test' : 'structural',
       command: checked?.gate.command || 'boxseat: verify the delivery',
       exitStatus: 0,
@@ -198,8 +218,8 @@ export class Work {
     });
     const { leftovers, isEmpty: unchanged } = files;
     const facts = { commit, gate, reviewRisks, leftovers, unchanged, hasCheckout: false };
-    if (checked) run.record(facts);
-    else run.tell({ phase: 'gate' }, facts);
+    if (checked) await despiteFullDisk(run, () => run.record(facts));
+    else await run.advance({ phase: 'gate' }, facts);
     return { commit, gate };
   }
 }

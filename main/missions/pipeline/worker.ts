@@ -10,6 +10,7 @@ import { explain, problemFrom, type Reason } from '../../platform/problem.ts';
 import type { Box } from '../../sandbox/sandbox.ts';
 import { runConfined, whyEnded } from '../confined-command.ts';
 import { earlierConversation, tasksBefore } from '../continuation.ts';
+import { waitForRoom } from '../full-disk.ts';
 import { filesOf } from '../parts.ts';
 import type { Run } from '../run.ts';
 import { PACKET_FILE } from '../runners.ts';
@@ -52,7 +53,10 @@ export class Worker {
     for (let said = note; ; said = note ?? prompts.AFTER_A_CRASH) {
       const { failure, lastMessage } = await this.turn(said, this.#source.stepDeadline());
       if (!failure) return lastMessage;
-      if (WORTH_ANOTHER_ATTEMPT.includes(failure.code) && ++this.#crashes < MOST_ATTEMPTS) continue;
+      if (WORTH_ANOTHER_ATTEMPT.includes(failure.code) && ++this.#crashes < MOST_ATTEMPTS) {
+        await waitForRoom(this.#run);
+        continue;
+      }
       if (failure.code === 'timeout' && 'id' in this.#agent)
         this.#run.parts.agents.suspect(this.#agent.id);
       throw problemFrom(failure);
