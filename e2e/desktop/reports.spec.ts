@@ -8,7 +8,10 @@ test('Drift opens on what drifts, and shows evidence and peers’ violations', a
   const clauses = ui.main.getByRole('rowheader');
   await ui.open('Drift');
   await expect(ui.main).toContainText(/\d+ conform/);
-  await expect(clauses).toHaveCount(driftRows.filter(({ status }) => status !== 'conforms').length);
+  const drifting = driftRows.filter(
+    ({ status, evidenceNotes }) => status !== 'conforms' || /skipped/.test(evidenceNotes.join()),
+  );
+  await expect(clauses).toHaveCount(drifting.length);
 
   const careless = peer('careless-client');
   const { draft } = careless.draftOffer('Lacks its price', 1);
@@ -20,10 +23,14 @@ test('Drift opens on what drifts, and shows evidence and peers’ violations', a
   await ui.press('Close', ui.dialog);
   await look('drift');
 
-  await ui.main.getByRole('switch', { name: 'Show all' }).check();
+  await ui.main.getByRole('searchbox').fill('§11.2');
+  await expect(ui.main).toContainText('1 match is among the hidden clauses');
+  await ui.press('Show all clauses');
+  await expect(ui.main.getByRole('row').last()).toHaveText(/^11\.2 .*Own reading.*practice buyer/);
+  await ui.main.getByRole('searchbox').clear();
   await expect(clauses).toHaveCount(driftRows.length);
   const { title, sources } = driftRows.find(({ clause }) => clause === '8.1');
-  await ui.main.getByRole('searchbox').fill(`8.1 ${title.toUpperCase()}`);
+  await ui.main.getByRole('searchbox').fill(`§8.1 ${title.toUpperCase()}`);
   await expect(clauses).toHaveText([/^8\.1 /]);
   await ui.press('Evidence');
   await expect(ui.dialog).toContainText(`${sources[0].file}:${sources[0].line}`);

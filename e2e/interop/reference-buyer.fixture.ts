@@ -2,6 +2,8 @@
 import { gitText } from '../../main/git/git.ts';
 import { SAMPLE_TASK } from '../../main/practice/scripted-work.ts';
 import { KIND } from '../../main/protocol/kinds.ts';
+import { readOffer } from '../../main/protocol/offer.ts';
+import { readTradeEvent } from '../../main/protocol/trade-event.ts';
 import { publicRepo } from '../support/public-repo.ts';
 import { startReferenceMarket } from '../support/reference/market.ts';
 import * as peers from '../support/reference/peers.ts';
@@ -14,7 +16,13 @@ async function paidDelivery(market, offerId) {
   const receipt = await market.eventAbout(offerId, KIND.receipt);
   const commit = tagOf(receipt, 'delivery_integrity_hash');
   const gitDir = market.server.git.directoryOf(tagOf(result, 'repo'));
+  const offer = readOffer(market.server.relay.events({ ids: [offerId] })[0]).value;
+  const decisions = market.server.relay.events({ authors: [offer.buyer], '#e': [offerId] });
   return {
+    decisions: decisions
+      .map((event) => readTradeEvent(event, offer))
+      .map((read) => (read.ok ? read.value.type : read.violation.sentence))
+      .sort(),
     sats: Number(tagOf(receipt, 'amount')),
     files: (await gitText(['ls-tree', '-r', '--name-only', commit], { gitDir })).split('\n'),
     parents: await gitText(['log', '-1', '--format=%P', commit], { gitDir }),

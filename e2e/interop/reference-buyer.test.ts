@@ -8,13 +8,42 @@ import { testImage } from '../support/test-image.ts';
 const scenarios = join(import.meta.dirname, 'reference-buyer.fixture.ts');
 const SENTINEL = 'MAXPLAYER_EXECUTION_SENTINEL';
 
+const decisions = ['accept', 'award', 'receipt'];
+
+/** What a paid trade shows: we read each of the buyer's events, and it took each of ours. */
+const CONFIRMED = [
+  '2.1 offer-namespace',
+  '2.1 offer-version',
+  '2.1 step-namespace',
+  '2.1 step-version',
+  '2.2 offer-tags',
+  '2.2 step-tags',
+  '4.3 remote-from-result',
+  '5 one-root',
+  '6.1 price',
+  '6.1 pins',
+  '6.2 payment-request',
+  '6.3 one-claim',
+  '6.3 own-claim',
+  '6.4 git-result',
+  '6.5 accept-reader',
+  '6.8 both-signatures',
+  '6.8 delivery-kind',
+  '8.1 parent-count',
+  '8.2 delivered-sentinel',
+]
+  .map((rule) => `[${rule} accepts]`)
+  .join('');
+
 function expectBothPaid({ fromScratch, contribution, baseOid }) {
   expect(fromScratch).toEqual({
+    decisions,
     sats: 100,
     files: [SENTINEL, 'slugify.mjs', 'slugify.test.mjs'],
     parents: '',
   });
   expect(contribution).toEqual({
+    decisions,
     sats: 57,
     files: [SENTINEL, 'NOTES.md', 'README.md', 'src/main.js'],
     parents: baseOid,
@@ -34,7 +63,7 @@ describe.skipIf(cannotRunReference())('the reference buyer', { timeout: 400_000 
   });
 
   test.skipIf(lacks({ bwrap: 'bubblewrap' }))(
-    'hires Boxseat in its default sandbox, from scratch and for a contribution, and both are redeemed',
+    `${CONFIRMED} hires Boxseat in its default sandbox, from scratch and for a contribution, and both are redeemed`,
     async () => {
       const trade = await inLoopbackNamespace(scenarios, 'hireBoxseat', {});
       expectBothPaid(trade);

@@ -1,15 +1,21 @@
 import { count } from '../platform/text.ts';
 import type { DriftRow } from './views/drift.ts';
 
-const BASIS = {
-  vectors: "Rests on upstream's test vectors.",
-  documents: 'Rests on documents alone.',
-};
-
 export function driftSummary(rows: DriftRow[]): string {
   const having = (wanted: string) => rows.filter(({ status }) => status === wanted).length;
   const deviations = count(having('deviates'), 'deliberate deviation');
   return `${count(rows.length, 'clause')}: ${having('conforms')} conforming, ${deviations}, ${having('unverified')} unverified.`;
+}
+
+export function evidenceSummary(rows: DriftRow[]): string {
+  const resting = (kind: string) => rows.filter(({ evidence }) => evidence === kind).length;
+  const kinds = `Strongest evidence: a real peer for ${resting('peer')}, upstream's vectors for ${resting('vectors')}, only our own reading for ${resting('reading')}.`;
+  const notRerun = rows.filter(({ rules }) =>
+    rules.some(({ tests }) => tests.some((test) => test.notRerun)),
+  );
+  if (notRerun.length === 0) return kinds;
+  const clauses = notRerun.map(({ clause }) => clause).join(', ');
+  return `${kinds} The last run here skipped tests of ${clauses}, so recorded results are shown.`;
 }
 
 /** Why a row does not simply conform. */
@@ -29,10 +35,11 @@ function cellsOf(row: DriftRow): (string | undefined)[][] {
   return [
     [`${row.clause} ${row.title}`],
     [row.status, ...driftReasons(row)],
-    [row.spec, row.basis && BASIS[row.basis]],
+    [row.spec],
     [row.build],
     [row.reference && `${row.reference.version}: ${row.reference.behaviour}`],
     [
+      ...row.evidenceNotes,
       ...row.sources.map(({ file, line, symbol }) => `${file}:${line} ${symbol}`),
       `${passed.length} of ${count(tests.length, 'test')} passed`,
       ...new Set(tests.map(({ file }) => file)),
@@ -52,6 +59,7 @@ export function driftAsMarkdown(
     '# Boxseat and the maxplayer specification',
     '',
     driftSummary(rows),
+    evidenceSummary(rows),
     '',
     line(headings.map((heading) => [heading])),
     line(headings.map(() => ['---'])),

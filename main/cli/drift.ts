@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { driftAsMarkdown, driftReasons, driftSummary } from '../api/drift-text.ts';
+import { driftAsMarkdown, driftReasons, driftSummary, evidenceSummary } from '../api/drift-text.ts';
 import { contextOf } from './program.ts';
 
 async function drift(flags: { all?: boolean; markdown?: boolean }, command: Command) {
@@ -9,9 +9,9 @@ async function drift(flags: { all?: boolean; markdown?: boolean }, command: Comm
     .filter(({ status }) => flags.all || status !== 'conforms')
     .flatMap((row) => [
       `${row.clause.padEnd(10)} ${row.status.padEnd(11)} ${row.title}`,
-      ...driftReasons(row).map((reason) => `${' '.repeat(11)}${reason}`),
+      ...[...driftReasons(row), ...row.evidenceNotes].map((reason) => `${' '.repeat(11)}${reason}`),
     ]);
-  const text = [...lines, '', driftSummary(rows)].join('\n');
+  const text = [...lines, '', driftSummary(rows), evidenceSummary(rows)].join('\n');
   context.print({ rows }, flags.markdown ? driftAsMarkdown(rows).trimEnd() : text);
 }
 

@@ -37,28 +37,34 @@ describe.skipIf(!captured)('a trade between two reference binaries', () => {
     return { job, ...Object.fromEntries(steps.map((step) => [step.type, step])) };
   }
 
-  test.each([0, 1])('job %i is read, and both of its signatures verify', (index) => {
-    const { job, claim, award, result, accept, receipt } = tradeNumber(index);
-    expect(captured.events.every(isGenuine)).toBe(true);
-    expect([award.claimId, accept.claimId, receipt.resultId]).toEqual([
-      claim.id,
-      claim.id,
-      result.id,
-    ]);
-    expect(checkResult(job, { claim, awardId: award.id, result })).toBeUndefined();
-  });
+  test.each([0, 1])(
+    '[6.5 accept-reader accepts] [6.8 both-signatures accepts] job %i is read, and both of its signatures verify',
+    (index) => {
+      const { job, claim, award, result, accept, receipt } = tradeNumber(index);
+      expect(captured.events.every(isGenuine)).toBe(true);
+      expect([award.claimId, accept.claimId, receipt.resultId]).toEqual([
+        claim.id,
+        claim.id,
+        result.id,
+      ]);
+      expect(checkResult(job, { claim, awardId: award.id, result })).toBeUndefined();
+    },
+  );
 
-  test.each([0, 1])('job %i is written as the reference wrote it', (index) => {
-    const { job, claim, award, result, receipt } = tradeNumber(index);
-    const terms = { mints: MINTS, agent: {}, capabilities: ['python', 'node'] };
-    expect(buildClaim(seller, job, terms).draft.tags).toEqual(claim.event.tags);
-    expect(buildAward(job, claim).draft.tags).toEqual(award.event.tags);
-    const usage = { wallTimeMs: [418, 366][index] };
-    const work = { creq: claim.creq, delivery: result.delivery, usage, agentName: 'node' };
-    expect(unsigned(buildResult(seller, job, work).draft)).toEqual(unsigned(result.event));
-    const ours = buildReceipt(buyer.signer, job, { claim, result, mint: MINTS[0] });
-    expect(unsigned(ours.draft)).toEqual(unsigned(receipt.event));
-  });
+  test.each([0, 1])(
+    '[6.2 payment-request accepts] [6.4 git-result accepts] [6.4 own-word accepts] job %i is written as the reference wrote it',
+    (index) => {
+      const { job, claim, award, result, receipt } = tradeNumber(index);
+      const terms = { mints: MINTS, agent: {}, capabilities: ['python', 'node'] };
+      expect(buildClaim(seller, job, terms).draft.tags).toEqual(claim.event.tags);
+      expect(buildAward(job, claim).draft.tags).toEqual(award.event.tags);
+      const usage = { wallTimeMs: [418, 366][index] };
+      const work = { creq: claim.creq, delivery: result.delivery, usage, agentName: 'node' };
+      expect(unsigned(buildResult(seller, job, work).draft)).toEqual(unsigned(result.event));
+      const ours = buildReceipt(buyer.signer, job, { claim, result, mint: MINTS[0] });
+      expect(unsigned(ours.draft)).toEqual(unsigned(receipt.event));
+    },
+  );
 
   test.each([0, 1])('the wrap of job %i holds its price, locked to the seller', (index) => {
     const { job } = tradeNumber(index);
@@ -69,7 +75,7 @@ describe.skipIf(!captured)('a trade between two reference binaries', () => {
     expect(payload.proofs[0].secret).toContain(`02${seller.signer.pubkey}`);
   });
 
-  test('the sentinels and commits match, but for the Markdown that we strip', () => {
+  test('[8.2 sentinel-bytes accepts] the sentinels and commits match, but for the Markdown that we strip', () => {
     const [first, second] = [tradeNumber(0).job, tradeNumber(1).job];
     const counts = { mode: 'contribution', files: 2, bytes: 16 };
     const { sentinel, commit } = captured.deliveries[1];
@@ -83,7 +89,7 @@ describe.skipIf(!captured)('a trade between two reference binaries', () => {
     );
   });
 
-  test("the seat's own announcements match", () => {
+  test("[4.2 heartbeat-reader accepts] the seat's own announcements match", () => {
     const [repository] = ofKind(KIND.repository);
     expect(buildRepoAnnouncement(repository.tags[3][1]).draft.tags).toEqual(repository.tags);
     const profile = defaultProfile({ pubkey: seller.signer.pubkey, rateSats: 10, mints: MINTS });

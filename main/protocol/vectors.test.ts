@@ -132,11 +132,20 @@ const ANSWERS = {
   },
 };
 
+const RULES = {
+  'reject-content-cap': '[6.6 reject-text accepts] ',
+  'reject-codes': '[10 eight-codes accepts] ',
+  'sentinel-bytes': '[8.2 sentinel-bytes accepts] ',
+  'attestation-bytes': '[9.2 attestation-bytes accepts] ',
+};
+
 describe.skipIf(!v1)('wire v1', () => {
   const vector = (wanted) => v1.vectors.find(({ id }) => id === wanted);
   const answerFor = ({ id }) => Object.keys(ANSWERS).find((start) => id.startsWith(start));
 
-  test.each(Object.keys(ANSWERS))('the vectors %s are reproduced', (start) => {
+  const groups = Object.keys(ANSWERS).map((start) => [RULES[start] ?? '', start]);
+
+  test.each(groups)('%sthe vectors %s are reproduced', (_, start) => {
     for (const { input, expected } of v1.vectors.filter((each) => answerFor(each) === start)) {
       expect(ANSWERS[start](input, expected)).toEqual(expected);
     }

@@ -12,32 +12,12 @@ import { asWords, number } from '../ui/format.ts';
 import { Page, Scroller } from '../ui/layout.tsx';
 import { Chip, Empty, Loaded } from '../ui/status.tsx';
 import { Evidence, Violations } from './evidence.tsx';
+import { EVIDENCE_LABELS, matches } from './search.ts';
 
 const TONES = { conforms: 'good', deviates: 'warn', unverified: 'neutral' } as const;
-const BASES = {
-  vectors: 'Rests on upstream’s test vectors.',
-  documents: 'Rests on documents alone.',
-};
 
-function matches(row: DriftRow, search: string): boolean {
-  const { clause, title, spec, build, status, deviation, reference, sources } = row;
-  const text = [
-    clause,
-    title,
-    spec,
-    build,
-    status,
-    deviation,
-    reference?.behaviour,
-    ...sources.map(({ file }) => file),
-  ]
-    .join(' ')
-    .toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
+const needsALook = ({ status, rules }: DriftRow) =>
+  status !== 'conforms' || rules.some(({ tests }) => tests.some(({ notRerun }) => notRerun));
 
 function Row({ row, violations = 0 }: { row: DriftRow; violations?: number }) {
   const { clause, reference } = row;
@@ -52,6 +32,7 @@ function Row({ row, violations = 0 }: { row: DriftRow; violations?: number }) {
       <td>
         <div className="row">
           <Chip tone={TONES[row.status]}>{asWords(row.status)}</Chip>
+          <Chip>{EVIDENCE_LABELS[row.evidence]}</Chip>
           <DialogButton
             className="link small"
             dialog={(onClose) => <Evidence row={row} onClose={onClose} />}
@@ -61,7 +42,7 @@ function Row({ row, violations = 0 }: { row: DriftRow; violations?: number }) {
         </div>
         <p>{row.build}</p>
         {row.deviation && <p className="toned warn">{row.deviation}</p>}
-        {row.basis && <p className="soft small">{BASES[row.basis]}</p>}
+        <p className="soft small">{row.evidenceNotes.join(' ')}</p>
       </td>
       <td className="soft">
         {reference && <Chip>{reference.version}</Chip>}
@@ -93,12 +74,20 @@ export default function DriftScreen() {
   const tally = Object.keys(TONES).map(
     (status) => `${rows.filter((row) => row.status === status).length} ${status.replace(/s$/, '')}`,
   );
-  const shown = rows.filter(
-    (row) => (all || row.status !== 'conforms' || violations[row.clause]) && matches(row, search),
+  const strengths = Object.entries(EVIDENCE_LABELS).map(
+    ([kind, label]) => `${label}: ${rows.filter(({ evidence }) => evidence === kind).length}`,
   );
+  const found = rows.filter((row) => matches(row, search));
+  const shown = found.filter((row) => all || needsALook(row) || violations[row.clause]);
+  const hidden = search.trim() ? found.length - shown.length : 0;
+  const hiddenMatches = `${number(hidden)} ${hidden === 1 ? 'match is' : 'matches are'} among the hidden clauses`;
   const showAll = !all && <Button onClick={() => setAll(true)}>Show all clauses</Button>;
-  const none = search ? (
-    <Empty icon={SearchX} title="No clauses match" action={showAll} />
+  const none = search.trim() ? (
+    <Empty
+      icon={SearchX}
+      title={hidden > 0 ? hiddenMatches : 'No clauses match'}
+      action={hidden > 0 && showAll}
+    />
   ) : (
     <Empty icon={CircleCheck} title="Nothing drifts" action={showAll}>
       Every rule has a passing test that accepts and one that refuses.
@@ -121,8 +110,13 @@ export default function DriftScreen() {
       <div className="toolbar">
         <SearchBox label="Search clauses" value={search} onChange={setSearch} />
         <SwitchField label="Show all" value={all} onChange={setAll} />
-        <div className="grow" />
-        <span className="soft figure">{query.data && tally.join(' · ')}</span>
+        <output className="soft grow">{hidden > 0 && shown.length > 0 && hiddenMatches}</output>
+        {query.data && (
+          <div className="soft small figure drift-tally">
+            <p>{tally.join(' · ')}</p>
+            <p>{strengths.join(' · ')}</p>
+          </div>
+        )}
       </div>
       <Loaded query={query}>
         {() =>

@@ -4,7 +4,8 @@ import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { asWords, moment } from '../ui/format.ts';
 import { Scroller } from '../ui/layout.tsx';
 import { RawEvent } from '../ui/raw-event.tsx';
-import { Callout, Loaded, ToneIcon } from '../ui/status.tsx';
+import { Callout, Chip, Loaded, ToneIcon } from '../ui/status.tsx';
+import { EVIDENCE_LABELS } from './search.ts';
 
 const RESULT_TONES = { passed: 'good', failed: 'bad', skipped: 'warn' } as const;
 
@@ -23,6 +24,7 @@ export function Evidence({ row, onClose }: Closable & { row: DriftRow }) {
               </ul>
             </Callout>
           )}
+          <p>{row.evidenceNotes.join(' ')}</p>
           <div className="stack tight">
             <h3>Source</h3>
             {row.sources.map(({ file, line, symbol }) => (
@@ -35,13 +37,15 @@ export function Evidence({ row, onClose }: Closable & { row: DriftRow }) {
             <div key={name} className="stack tight">
               <h3>Rule: {name}</h3>
               {tests.length === 0 && <p className="soft">No test covers it.</p>}
-              {tests.map(({ side, title, file, result }, index) => (
+              {tests.map(({ side, title, file, result, evidence, notRerun }, index) => (
                 <div key={index} className="row">
                   <ToneIcon tone={RESULT_TONES[result]} label={asWords(result)} />
                   <p className="grow">
                     <span className="soft">{asWords(side)}:</span> {title}{' '}
                     <code className="soft">{file}</code>
                   </p>
+                  {notRerun && <Chip tone="warn">Skipped here</Chip>}
+                  {evidence !== 'reading' && <Chip>{EVIDENCE_LABELS[evidence]}</Chip>}
                 </div>
               ))}
             </div>

@@ -1,5 +1,6 @@
 import type { Entry } from './catalogue/entry.ts';
 import { type Evidence, isAbout, lineOfSymbol } from './evidence.ts';
+import { evidenceNotes, evidenceOfFile, strongest } from './strength.ts';
 import type { DriftRow, DriftStatus, DriftTest } from '../../api/views/drift.ts';
 
 type Rule = DriftRow['rules'][number];
@@ -8,7 +9,14 @@ const SIDES = ['accepts', 'refuses'] as const;
 
 /** In an order that does not depend on the run, and once each. */
 function testsOf(evidence: Evidence[]): DriftTest[] {
-  const tests = evidence.map(({ side, file, title, result }) => ({ side, file, title, result }));
+  const tests = evidence.map(({ side, file, title, result, notRerun }) => ({
+    side,
+    file,
+    title,
+    result,
+    evidence: evidenceOfFile(file),
+    notRerun,
+  }));
   const lines = new Set(tests.map((test) => JSON.stringify(test)));
   return [...lines].sort().map((line) => JSON.parse(line) as DriftTest);
 }
@@ -17,10 +25,10 @@ function testsOf(evidence: Evidence[]): DriftTest[] {
 function rulesOf(entry: Entry, evidence: Evidence[]): Rule[] {
   const own = evidence.filter(({ clause }) => isAbout(entry, clause));
   const names = new Set([...entry.rules, ...own.map(({ rule }) => rule).sort()]);
-  return [...names].map((name) => ({
-    name,
-    tests: testsOf(own.filter(({ rule }) => rule === name)),
-  }));
+  return [...names].map((name) => {
+    const tests = testsOf(own.filter(({ rule }) => rule === name));
+    return { name, evidence: strongest(tests.filter(({ result }) => result === 'passed')), tests };
+  });
 }
 
 function gapsIn({ name, tests }: Rule): string[] {
@@ -48,7 +56,7 @@ export function deriveRows(
     .map(({ file, clause }) => `${file}: a test is tagged ${clause}, which is not a clause.`);
 
   const rows = catalogue.map((entry): DriftRow => {
-    const { clause, title, spec, build, deviation, reference, basis } = entry;
+    const { clause, covers, title, spec, build, deviation, reference, buyersOnly } = entry;
     const sources = entry.sources.flatMap((source) => {
       const [file = '', symbol = ''] = `main/${source}`.split('#');
       const line = lineOfSymbol(read(file) ?? '', symbol);
@@ -59,16 +67,22 @@ export function deriveRows(
     const rules = rulesOf(entry, evidence);
     const gaps = rules.length > 0 ? rules.flatMap(gapsIn) : ['no rule is named'];
     const status = statusOf(entry, gaps);
+    const kind = strongest(rules);
+    const basis = kind === 'reading' ? 'documents' : 'vectors';
     return {
       clause,
+      covers,
       title,
       status,
+      evidence: kind,
+      evidenceNotes: evidenceNotes({ rules, buyersOnly }),
+      buyersOnly,
       spec,
       build,
       deviation,
       gaps,
       reference,
-      basis,
+      basis: clause.startsWith('V2.') ? basis : undefined,
       sources,
       rules,
     };

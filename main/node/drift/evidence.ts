@@ -3,7 +3,7 @@ import type { Entry } from './catalogue/entry.ts';
 import type { DriftTest } from '../../api/views/drift.ts';
 
 /** One tag of one test. A title may hold several. */
-export interface Evidence extends DriftTest {
+export interface Evidence extends Omit<DriftTest, 'evidence'> {
   clause: string;
   rule: string;
 }

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { tempDir } from '../../../e2e/support/temp.ts';
+import { evidenceSummary } from '../../api/drift-text.ts';
 import { buildTable, refreshResults } from './refresh.ts';
 
 // Built from parts, so that this file itself holds no tag and no stray citation.
@@ -20,7 +21,8 @@ const ENTRY = {
 function checkout({ shared = true } = {}) {
   const root = join(tempDir(), 'main');
   mkdirSync(join(root, 'resources/drift'), { recursive: true });
-  mkdirSync(join(root, 'main'));
+  mkdirSync(join(root, 'main/protocol'), { recursive: true });
+  mkdirSync(join(root, 'e2e/interop'), { recursive: true });
   if (shared) mkdirSync(join(root, '../shared'));
   const write = (text) => writeFileSync(join(root, 'main/a.ts'), text);
   write('// read() is below\nexport function readAll() {}\nexport async function read() {}\n');
@@ -119,13 +121,20 @@ test.each([
   [{ shared: true, inCi: false }, 'a program is missing'],
   [{ shared: false, inCi: true }, '../shared is absent'],
 ])('with %o a skipped test is told, and hides nothing else', ({ shared, inCi }, cause) => {
-  const { run } = checkout({ shared });
+  const { run, row } = checkout({ shared });
   run(BOTH);
   const skipping = { ...BOTH, [`${tag('accepts')} one`]: 'skipped' };
   expect(run(skipping, { check: true, inCi })).toEqual({
     faults: [],
     notes: [expect.stringContaining(cause)],
   });
+  expect(row().rules[0].tests.map(({ notRerun }) => notRerun)).toEqual([true, undefined]);
+  expect(evidenceSummary([row()])).toContain('skipped tests of 8.1,');
+  // The other suite's report says nothing of that test.
+  run({}, { check: true, inCi, file: 'main/b.test.ts' });
+  expect(row().evidenceNotes[1]).toMatch(/^The last run here skipped 1 test,/);
+  run(BOTH, { check: true, inCi });
+  expect(row().evidenceNotes).toHaveLength(1);
   const failing = { ...skipping, [`${tag('refuses')} two`]: 'failed' };
   expect(run(failing, { check: true, inCi }).faults).toHaveLength(1);
 });
@@ -136,4 +145,28 @@ test('in CI, with the test data present, a skipped test makes the table stale', 
   expect(
     run({ ...BOTH, [`${tag('accepts')} one`]: 'skipped' }, { check: true }).faults,
   ).toHaveLength(1);
+});
+
+test('a row names its strongest evidence and how many rules have it, counting only passes', () => {
+  const { run, row } = checkout();
+  const entry = { rules: ['root', 'other'] };
+  const peer = { entry, file: 'e2e/interop/reference-buyer.test.ts' };
+  const strength = () => [row().evidence, ...row().evidenceNotes];
+  run(BOTH, { entry: { ...entry, buyersOnly: true } });
+  expect(strength()).toEqual([
+    'reading',
+    'Rests on our own reading.',
+    expect.stringContaining('only our practice buyer is tested'),
+  ]);
+  run({ [tag('accepts')]: 'passed' }, { entry, file: 'main/protocol/vectors.test.ts' });
+  run({ [tag('accepts', 'other')]: 'skipped' }, peer);
+  expect(strength()).toEqual([
+    'vectors',
+    "Rests on upstream's vectors (1 rule) and our own reading (1 rule).",
+  ]);
+  run({ [tag('accepts', 'other')]: 'passed' }, peer);
+  expect(strength()).toEqual([
+    'peer',
+    "Rests on a real peer (1 rule) and upstream's vectors (1 rule).",
+  ]);
 });

@@ -1,11 +1,13 @@
 // Records test results and builds the table from them. Only scripts/drift.js runs this.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import type { Entry } from './catalogue/entry.ts';
 import { deriveRows } from './derive.ts';
 import { type Evidence, evidenceIn, isAbout, strayCitations, type TestReport } from './evidence.ts';
 
 export const RESULTS_FILE = 'resources/drift/results.jsonl';
+/** The tests that the last run of their file in this checkout skipped. */
+const SKIPPED_FILE = 'out/drift-skipped.json';
 const CODE_FOLDERS = ['main', 'preload', 'renderer', 'scripts', 'e2e'];
 
 export interface Refresh {
@@ -28,9 +30,31 @@ function recordedResults(root: string): Evidence[] {
   return lines.map((line) => JSON.parse(line) as Evidence);
 }
 
-/** The rows, with today's line numbers. */
+type TestName = Pick<Evidence, 'file' | 'title'>;
+
+const isSameTest = (one: TestName) => (other: TestName) =>
+  one.file === other.file && one.title === other.title;
+
+function skippedHere(root: string): TestName[] {
+  return JSON.parse(readerIn(root)(SKIPPED_FILE) ?? '[]') as TestName[];
+}
+
+function rememberSkips(root: string, ran: Set<string>, skipped: TestName[]): void {
+  const others = skippedHere(root).filter(({ file }) => !ran.has(file));
+  const names = skipped.map(({ file, title }) => ({ file, title }));
+  mkdirSync(dirname(join(root, SKIPPED_FILE)), { recursive: true });
+  writeFileSync(join(root, SKIPPED_FILE), JSON.stringify([...others, ...names]));
+}
+
+/** The rows, with today's line numbers, and a mark on each pass that this checkout could not repeat. */
 export function buildTable(root: string, catalogue: Entry[]) {
-  return deriveRows(catalogue, recordedResults(root), readerIn(root));
+  const skipped = skippedHere(root);
+  const results = recordedResults(root).map((test): Evidence =>
+    test.result !== 'skipped' && skipped.some(isSameTest(test))
+      ? { ...test, notRerun: true }
+      : test,
+  );
+  return deriveRows(catalogue, results, readerIn(root));
 }
 
 function citationFaults(root: string, catalogue: Entry[]): string[] {
@@ -51,8 +75,7 @@ function citationFaults(root: string, catalogue: Entry[]): string[] {
 function excusingSkips(evidence: Evidence[], recorded: Evidence[]): Evidence[] {
   return evidence.map((test) => {
     if (test.result !== 'skipped') return test;
-    const same = ({ file, title }: Evidence) => file === test.file && title === test.title;
-    return { ...test, result: recorded.find(same)?.result ?? test.result };
+    return { ...test, result: recorded.find(isSameTest(test))?.result ?? test.result };
   });
 }
 
@@ -86,10 +109,13 @@ export function refreshResults({ root, catalogue, report, check, inCi }: Refresh
 
   const hasTestData = existsSync(join(root, '..', 'shared'));
   const skipped = evidence.filter(({ result }) => result === 'skipped');
+  rememberSkips(root, ran, skipped);
   if (check && skipped.length > 0 && (!inCi || !hasTestData)) {
     const clauses = [...new Set(skipped.map(({ clause }) => clause))].join(', ');
     const cause = hasTestData ? 'a program is missing' : '../shared is absent';
-    notes.push(`Not checked in full, as ${cause} and tests were skipped: ${clauses}.`);
+    notes.push(
+      `Not checked in full, as ${cause} and tests were skipped: ${clauses}. The table marks their recorded results.`,
+    );
     evidence = excusingSkips(evidence, recorded);
   }
   evidence.push(...recorded.filter(({ file }) => !ran.has(file) && existsSync(join(root, file))));

@@ -17,13 +17,8 @@ test.skipIf(!existsSync(documents))(
     const clauses = found('clauses-v1.md', /(?<=^\| )\d[\d.-]*/gm);
     // The last two sections are notes on the document itself.
     const sections = found('wire-v2.md', /(?<=^## )V2\.\d+/gm).slice(0, -2);
-    // The rest of that page is about sessions, swarms and credit mints, which a seat opts into.
-    const forEverySeller = found('sessions.md', /(?<=^## )V2\.3[01]/gm);
-    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([
-      ...clauses,
-      ...sections,
-      ...forEverySeller,
-    ]);
+    const later = found('sessions.md', /(?<=^## )V2\.3[01]/gm);
+    expect(CATALOGUE.map(({ clause }) => clause)).toEqual([...clauses, ...sections, ...later]);
   },
 );
 
@@ -31,15 +26,15 @@ test('the Markdown keeps text in its cell, and counts violations if given them',
   const row = { ...driftRows[0], status: 'deviates', deviation: 'a | b\n<img>', gaps: [] };
   const lines = driftAsMarkdown([row], { [row.clause]: 7 }).split('\n');
   expect(lines[2]).toBe('1 clause: 0 conforming, 1 deliberate deviation, 0 unverified.');
-  expect(lines[6]).toContain('| deviates<br>a \\| b \\<img\\> |');
-  expect(lines[6]).toMatch(/main\/protocol\/tags\.ts:\d+ .* \| 7 \|$/);
-  expect(lines.slice(4, 7).map((line) => line.split(/(?<!\\)\|/).length)).toEqual([9, 9, 9]);
+  expect(lines[7]).toContain('| deviates<br>a \\| b \\<img\\> |');
+  expect(lines[7]).toMatch(/main\/protocol\/tags\.ts:\d+ .* \| 7 \|$/);
+  expect(lines.slice(5, 8).map((line) => line.split(/(?<!\\)\|/).length)).toEqual([9, 9, 9]);
 });
 
 async function drift(...flags) {
   const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
   onTestFinished(() => write.mockRestore());
-  const program = createProgram();
+  const program = createProgram(() => import('../local-node.ts'));
   addDriftCommand(program);
   await program.parseAsync(['drift', '--home', tempDir(), ...flags], { from: 'user' });
   return write.mock.lastCall[0];
@@ -51,6 +46,7 @@ test('the command shows what drifts, and everything when asked', async () => {
   const drifting = driftRows.filter(({ status }) => status !== 'conforms');
   expect(clausesIn(await drift())).toEqual(clausesOf(drifting));
   expect(clausesIn(await drift('--all'))).toEqual(clausesOf(CATALOGUE));
+  expect(await drift()).toMatch(/Rests on .*\n\n.*\nStrongest evidence: a real peer for \d+,/);
   expect(JSON.parse(await drift('--json'))).toEqual({ rows: driftRows });
   expect(await drift('--markdown')).toBe(driftAsMarkdown(driftRows));
 });

@@ -3,14 +3,12 @@ import type { DriftRow } from '../../../api/views/drift.ts';
 /** The part of a row that is written down. The rest comes from tests and from the source. */
 export interface Entry extends Pick<
   DriftRow,
-  'clause' | 'title' | 'spec' | 'build' | 'deviation' | 'reference' | 'basis'
+  'clause' | 'covers' | 'title' | 'spec' | 'build' | 'deviation' | 'reference' | 'buyersOnly'
 > {
   /** Each needs a passing test that accepts and one that refuses. */
   rules: string[];
   /** As `protocol/offer.ts#readOffer`, under `main/`. */
   sources: string[];
-  /** Other numbers under which the specification has parts of this row. */
-  covers?: string[];
 }
 
 /** Known from its source at this version. */

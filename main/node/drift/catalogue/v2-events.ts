@@ -7,7 +7,6 @@ export const V2_EVENTS: Entry[] = [
     spec: 'The signed offer is public, private and targeted, or private and open. A job never changes lane.',
     build: 'Reads all three into one job model, and refuses an offer that names none.',
     reference: referenceV2('Posts private offers by default.'),
-    basis: 'documents',
     rules: ['lane', 'paid-trade'],
     sources: ['protocol/offer.ts#laneOf'],
   },
@@ -17,7 +16,6 @@ export const V2_EVENTS: Entry[] = [
     spec: "Every step repeats the offer's job tag. A public event says that it is public. A private one has no content, and only listed tags and words, once each.",
     build: 'One tag reader applies the strictness of the lane to every event.',
     reference: referenceV2('Drops an invalid claim or result without a word.'),
-    basis: 'documents',
     rules: ['job-and-lane', 'no-repeats', 'private-strictness'],
     sources: ['protocol/tags.ts#Tags', 'protocol/trade-event.ts#requireSameJob'],
   },
@@ -29,7 +27,6 @@ export const V2_EVENTS: Entry[] = [
     reference: referenceV2(
       "Takes tags, such as checks-env, that its own specification's list lacks.",
     ),
-    basis: 'documents',
     rules: ['offer-tags', 'open-task', 'mirrored-filters'],
     sources: ['protocol/offer.ts#readOffer', 'protocol/task.ts#briefOf'],
   },
@@ -39,7 +36,6 @@ export const V2_EVENTS: Entry[] = [
     spec: 'A claim holds a payment request or says that it is free. On a private job an envelope can describe the agent in place of the tags.',
     build: 'Names the agent that will run, and always sends that envelope on a private job.',
     reference: referenceV2('Always sends the envelope.'),
-    basis: 'documents',
     rules: ['claim-reader', 'tag-table'],
     sources: ['protocol/claim.ts#buildClaim', 'protocol/seller-steps.ts#readClaim'],
   },
@@ -51,7 +47,6 @@ export const V2_EVENTS: Entry[] = [
     reference: referenceV2(
       'Awards the newest live claim that passes the filters and lists a mint that it can pay.',
     ),
-    basis: 'documents',
     rules: ['award-reader'],
     sources: ['protocol/buyer-steps.ts#readAward', 'market/buyer-events.ts#BuyerEvents'],
   },
@@ -62,7 +57,6 @@ export const V2_EVENTS: Entry[] = [
     build:
       'Sends a private git result with no envelope, so that a lost wrap cannot stall the buyer.',
     reference: referenceV2('Sends no usage on a private job.'),
-    basis: 'documents',
     rules: ['result-reader', 'tag-table'],
     sources: ['protocol/result.ts#buildResult', 'protocol/seller-steps.ts#readResult'],
   },
@@ -72,7 +66,6 @@ export const V2_EVENTS: Entry[] = [
     spec: 'Private feedback has closed lists of statuses and reasons, names the award once there is one, and explains itself only in an envelope.',
     build: 'Progress and releases carry the reason "other", which no buyer reads as a failure.',
     reference: referenceV2('Sends only the status error.'),
-    basis: 'documents',
     rules: ['feedback-reader', 'tag-table'],
     sources: ['protocol/feedback.ts#buildFeedback', 'protocol/seller-steps.ts#readFeedback'],
   },
@@ -82,7 +75,6 @@ export const V2_EVENTS: Entry[] = [
     spec: 'A reject names a git result, its commit and a reason from a closed list.',
     build: 'Reads one from the buyer on every lane. The practice buyer sends them.',
     reference: referenceV2('No released buyer sends one, so a failed verification is silence.'),
-    basis: 'documents',
     rules: ['reject-reader'],
     sources: ['protocol/buyer-steps.ts#readReject', 'protocol/buyer/decisions.ts#buildReject'],
   },
@@ -91,7 +83,6 @@ export const V2_EVENTS: Entry[] = [
     title: 'Receipt',
     spec: 'On a paid job the buyer publishes the terms with both signatures over them.',
     build: 'Verifies both. Only the swap at the mint counts as payment.',
-    basis: 'documents',
     rules: ['receipt-reader'],
     sources: ['protocol/buyer-steps.ts#readReceipt'],
   },
@@ -104,7 +95,6 @@ export const V2_EVENTS: Entry[] = [
     reference: referenceV2(
       'Its bodies lack the review and run fields that its specification describes.',
     ),
-    basis: 'vectors',
     rules: ['upstream-envelope', 'strict-body', 'carrier-agrees', 'either-order'],
     sources: [
       'protocol/content.ts#readEnvelope',
@@ -118,7 +108,6 @@ export const V2_EVENTS: Entry[] = [
     spec: 'Each envelope is wrapped for buyer, seller and service, dated at most 180 s back. The service key is a local setting.',
     build: 'Makes a fresh wrap for each send, and verifies every layer of those that it opens.',
     reference: referenceV2('Its inbox scan overlaps by 240 s, so it can miss an older wrap.'),
-    basis: 'documents',
     rules: ['wrap-layers', 'backdating', 'service-key'],
     sources: ['protocol/wrap.ts#makeWrap', 'protocol/wrap.ts#openWrap'],
   },
@@ -128,7 +117,6 @@ export const V2_EVENTS: Entry[] = [
     spec: "No public event shows a private job's task, answer, failure details, model, custom agent, cost, file names or nonces.",
     build:
       'Puts them only in envelopes. A refused event is described without quoting its envelope.',
-    basis: 'documents',
     rules: ['built-events', 'never-public'],
     sources: [
       'protocol/claim.ts#privateListing',

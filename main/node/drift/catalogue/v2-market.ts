@@ -7,7 +7,6 @@ export const V2_MARKET: Entry[] = [
     spec: 'The job hash, the content commitment and the receipt digest have v2 forms. The contribution signature and the sentinel keep their v1 forms.',
     build:
       "Reproduces upstream's job hash, commitment, and four receipt digests with their signatures.",
-    basis: 'vectors',
     rules: ['upstream-digests'],
     sources: ['protocol/hashes.ts#jobHash', 'protocol/hashes.ts#receiptDigest'],
   },
@@ -22,7 +21,6 @@ export const V2_MARKET: Entry[] = [
     reference: referenceV2(
       'Takes any well-formed mint, though its specification wants a listed one.',
     ),
-    basis: 'documents',
     rules: ['private-creq', 'claimed-mints', 'payment-payload', 'payment-match', 'payment-lock'],
     sources: [
       'protocol/creq.ts#mintsRequested',
@@ -38,7 +36,6 @@ export const V2_MARKET: Entry[] = [
     reference: referenceV2(
       'Its host needs the claim, which its specification leaves out. Its client refuses a reply with other limits.',
     ),
-    basis: 'documents',
     rules: ['job-repository', 'provisioning-call', 'seat-provisioning'],
     sources: ['protocol/provisioning.ts#provisionRequest', 'git/provision.ts#provision'],
   },
@@ -50,7 +47,6 @@ export const V2_MARKET: Entry[] = [
     reference: referenceV2(
       'Commits the inputs beneath the delivery. Its buyer does not count parents.',
     ),
-    basis: 'documents',
     rules: ['listed-inputs', 'base-source', 'fetch-first', 'input-files'],
     sources: [
       'protocol/destination.ts#sourcesOf',
@@ -63,7 +59,6 @@ export const V2_MARKET: Entry[] = [
     title: 'Capability filters',
     spec: 'A claim must show the agent, family, model and tools that the offer asks for, and the seller runs that agent or declines.',
     build: 'Claims only with an agent that passes every filter.',
-    basis: 'documents',
     rules: ['filters', 'agent-choice'],
     sources: ['protocol/wants.ts#unmetWant', 'market/admission.ts#decide'],
   },
@@ -72,7 +67,6 @@ export const V2_MARKET: Entry[] = [
     title: 'Heartbeat',
     spec: 'The heartbeat stays at v1, and may add agents, tools, who is admitted, free jobs and slots. A full seat still says that it accepts.',
     build: 'States all of these, and omits what it does not offer.',
-    basis: 'documents',
     rules: ['heartbeat-tags'],
     sources: ['protocol/heartbeat.ts#buildHeartbeat', 'market/heartbeat.ts#Heartbeat'],
   },
@@ -85,7 +79,6 @@ export const V2_MARKET: Entry[] = [
     deviation:
       "Declared checks run on both wires, confined, where v2 has a seller skip the offer or ignore them. A change that fails its repository's own checks is of little use to the buyer.",
     reference: referenceV2('Runs no declared checks, and takes any inline text that is not blank.'),
-    basis: 'documents',
     rules: ['free-offer', 'free-opt-in', 'inline-answer'],
     sources: ['protocol/inline.ts#mayAnswerInline', 'protocol/offer.ts#readPrice'],
   },
@@ -94,7 +87,6 @@ export const V2_MARKET: Entry[] = [
     title: 'Account link',
     spec: 'The hosted relay admits a key once a code sent by email is entered. That accepts the Terms and subscribes to product news, which the person must see first.',
     build: 'Shows Terms, fee and news before the code, and has a plain message for every error.',
-    basis: 'documents',
     rules: ['link', 'single-use-auth', 'terms-first', 'messages'],
     sources: [
       'market/account/account.ts#createAccount',
@@ -111,7 +103,6 @@ export const V2_MARKET: Entry[] = [
     reference: referenceV2(
       'After an unknown outcome it holds the balance and does not pay again on a timer.',
     ),
-    basis: 'documents',
     rules: ['fee-amount', 'fee-lnurl', 'fee-costs', 'fee-once', 'hosted-only'],
     sources: ['wallet/automatic-payouts.ts#payPlatformFee', 'wallet/lnurl.ts#findPayee'],
   },
@@ -122,7 +113,6 @@ export const V2_MARKET: Entry[] = [
     build:
       'Looks for what would hold a delivery, gives the agent one chance to mend it, and shows the verdict.',
     reference: referenceV2('Its buyer asks for a review by default.'),
-    basis: 'documents',
     rules: [
       'reviewable-change',
       'mend-before-review',
@@ -139,7 +129,6 @@ export const V2_MARKET: Entry[] = [
     build:
       'Checks the base before the claim and the tree before the push. The agent may mend its tree, and one that still fails is not pushed.',
     reference: referenceV2('Its buyer makes this check before every payment.'),
-    basis: 'documents',
     rules: ['payable-tree', 'payable-base', 'mend-before-push'],
     sources: ['git/payable.ts#findTreeFaults', 'git/payable-base.ts#assertPayableBase'],
   },
@@ -149,7 +138,6 @@ export const V2_MARKET: Entry[] = [
     spec: 'A held result waits for the buyer or a new result. A file is binary, and holds it, with a NUL or more than one control character in 128.',
     build: 'Applies the same test of binary before the push. It publishes no second result.',
     reference: referenceV2("Its reviewer uses libgit2's test."),
-    basis: 'documents',
     rules: ['binary-test'],
     sources: ['git/review-risks.ts#isBinary'],
   },
