@@ -18,12 +18,17 @@ function isExecutable(path: string): boolean {
   }
 }
 
-export function findOnPath(name: string, path: string): string | undefined {
+export function findOnPath(
+  name: string,
+  path: string,
+  platform = process.platform,
+): string | undefined {
   if (isAbsolute(name)) return isFile(name) ? name : undefined;
   if (name.includes('/')) return undefined;
   const folders = path.split(delimiter).filter((folder) => isAbsolute(folder));
-  const file = process.platform === 'win32' ? `${name}.exe` : name;
-  return folders.map((folder) => join(folder, file)).find(isExecutable);
+  // On Windows, npm and all that it installs are batch files.
+  const files = platform === 'win32' ? [`${name}.exe`, `${name}.cmd`] : [name];
+  return folders.flatMap((folder) => files.map((file) => join(folder, file))).find(isExecutable);
 }
 
 /** The command that a script's first line names, looking through `env`. Empty for a binary. */

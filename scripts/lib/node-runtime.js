@@ -58,8 +58,13 @@ function fromNpm(dir) {
   }
   mkdirSync(join(dir, 'lib/node_modules'), { recursive: true });
   renameSync(join(dir, 'node_modules/npm'), join(dir, 'lib/node_modules/npm'));
-  for (const command of onWindows ? [] : ['npm', 'npx']) {
-    symlinkSync(`../lib/node_modules/npm/bin/${command}-cli.js`, join(dir, 'bin', command));
+  for (const command of ['npm', 'npx']) {
+    const [script, link] = [
+      `../lib/node_modules/npm/bin/${command}-cli.js`,
+      join(dir, 'bin', command),
+    ];
+    if (onWindows) writeFileSync(`${link}.cmd`, `@"%~dp0node.exe" "%~dp0${script}" %*\r\n`);
+    else symlinkSync(script, link);
   }
   rmSync(join(dir, 'node_modules'), { recursive: true });
 }

@@ -20,7 +20,11 @@ const APP_FILES = [
   bundledGitDir,
 ];
 // npm installs agents' adapters.
-const NODE_FILES = ['bin/{node,node.exe,npm,npx}', 'lib/node_modules/npm', 'LICENSE'];
+const NODE_FILES = [
+  'bin/{node,node.exe,npm,npm.cmd,npx,npx.cmd}',
+  'lib/node_modules/npm',
+  'LICENSE',
+];
 
 /** @type {(patterns: string[], from: string, to: string) => void} */
 function copy(patterns, from, to) {
