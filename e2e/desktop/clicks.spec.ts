@@ -1,10 +1,11 @@
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { loadConfig } from '../../main/home/config/load.ts';
 import { playInvoice } from '../../main/practice/mint/invoice.ts';
 import { watchRequests } from './requests.ts';
 import { test } from './selling.fixture.ts';
 
-test('a click does what was meant', async ({ sell }) => {
+test('a click does what was meant', async ({ sell, dir }) => {
   const { app, ui, home, hire } = await sell();
   const { keyboard, mouse } = ui.page;
   const requests = await watchRequests(app);
@@ -24,6 +25,18 @@ test('a click does what was meant', async ({ sell }) => {
     await mouse.up({ clickCount: 2 });
     await ui.open('Wallet');
     expect((await requests.take()).map(({ name }) => name)).not.toContain('claimOffer');
+  });
+
+  await test.step('a claim that the paused seat refuses says so', async () => {
+    await ui.open('Home');
+    await ui.press('Pause');
+    await expect(button('Resume')).toBeVisible();
+    await ui.open('Offers');
+    await ui.page.getByRole('option', { name: 'Not this one' }).click();
+    await ui.press('Claim anyway');
+    await expect(ui.page.getByLabel('Messages')).toContainText('Nothing was claimed.');
+    await ui.page.getByLabel('Dismiss the message').click();
+    await ui.open('Wallet');
   });
 
   await test.step('Escape keeps typed text, in each step of a dialog', async () => {
@@ -63,6 +76,19 @@ test('a click does what was meant', async ({ sell }) => {
     await expect(ui.dialog).toBeHidden();
     await answer();
     await expect(ui.page.getByLabel('Messages')).toContainText('90,000');
+  });
+
+  await test.step('a mission that is starting cannot be cancelled either', async () => {
+    await ui.open('Missions');
+    await button('New mission').first().click();
+    const answer = await requests.hold('inspectRepository');
+    await ui.submit({ Task: 'Tidy up', Repository: join(dir, 'nowhere') }, 'Start the mission');
+    await button('Cancel').click({ force: true });
+    await expect(ui.dialog).toContainText('can no longer be cancelled');
+    await answer();
+    await expect(ui.dialog.getByRole('alert')).toContainText('nowhere');
+    await expect(ui.dialog).not.toContainText('ENOENT');
+    await ui.press('Cancel', ui.dialog);
   });
 
   await test.step('a cleared price is not saved as the default', async () => {

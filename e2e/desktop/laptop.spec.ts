@@ -75,6 +75,22 @@ test('the seat sells from the tray, with its window closed', async ({
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Wallet');
   });
 
+  await test.step('Settings says so when the system refuses a notification', async () => {
+    // As macOS does for an app that is not signed.
+    await app.evaluate(({ Notification }) => {
+      Notification.prototype.show = function () {
+        this.emit('failed', {}, 'Not allowed');
+      };
+    });
+    const shown = windowOf(app.windows()[0]);
+    await shown.openSettings('This computer');
+    await expect(shown.main).toContainText('Appearance');
+    await expect(shown.main).not.toContainText('The system refused');
+    await market.buyer.post({ task: 'Say hello', sats: 100, seller: liveSeat.pubkey });
+    await expect(shown.main).toContainText('The system refused the last notification.');
+    await expect(shown.statusBar).toContainText('200 sats');
+  });
+
   await test.step('a computer that wakes signs in to the relay anew', async () => {
     const signIns = [];
     market.server.relay.intercept((frame, pass) => {

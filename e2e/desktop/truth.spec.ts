@@ -102,7 +102,7 @@ test('a payment that failed is not offered again, and shows no signed amount', a
 
 test('Home names a trouble of the wallet, and leads to where it is mended', async ({ sell }) => {
   const { ui } = await sell({ wallet: { sweep_to: playInvoice({ sats: 100 }) } });
-  await expect(ui.main).toContainText(/The automatic withdrawal failed.*Set “Lightning address”/);
+  await expect(ui.main).toContainText(/The automatic withdrawal failed.*Give a Lightning address/);
   await ui.press('Edit payouts');
   await expect(ui.main.getByLabel('Lightning address')).toBeVisible();
 });

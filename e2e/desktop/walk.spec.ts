@@ -9,17 +9,17 @@ const STEPS_A_PLACE = Number(process.env.WALK_STEPS ?? 8);
 /** One gesture may ask for at most one of these. */
 const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePreferences sendToken
   takeBack receiveToken quoteWithdrawal withdraw restoreWallet land landPaid archive dismissMission
-  saveRunners copyText saveText`.split(/\s+/);
+  saveRunners copyText saveText writeOff redeemHeld dismissHeld allowHost clearCaches exportBranch`.split(/\s+/);
 // With the above and what the screens read as they open, all that is passed on. The rest could
 // install a program or reach beyond the test's own market.
 const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers
   heldPayments debtors sentToken progress ledgerCsv restart violations driftMarkdown pickFolder
-  pickFile pickSavePath lettersText`.split(/\s+/);
+  pickFile pickSavePath lettersText jobPayments missionCost proofLog profitCsv whatIf funnel`.split(/\s+/);
 const SAVED_TABLES = ['seller', 'profile', 'model', 'missions'];
 
 const TYPED = ['', '1', '250', '-3', '1.5', '24:59', 'two words', '<b>é</b>', '9'.repeat(20)];
 const RAW_CODE =
-  /\bE(NOENT|NOTDIR|ACCES|ISDIR)\b|\bundefined\b|\bNaN\b|\[object|\w+Error\b|SQLITE|Invalid input|\bseller\.[a-z]+_|(?<![\d,.])1 (play )?sats|could not be drawn/;
+  /\bE(NOENT|NOTDIR|ACCES|ISDIR)\b|\bundefined\b|\bNaN\b|\[object|\w+Error\b|SQLITE|Invalid input|\b(seller|sandbox|pricing|alerts|wallet|model)\.[a-z]+_|(?<![\d,.])1 (play )?sats|could not be drawn/;
 const CONTROLS = ':is(button, summary, label, [role=option], [role=switch]):visible:not(:disabled)';
 const FIELDS = ':is(textarea, input.input):visible';
 
@@ -117,6 +117,9 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
       }
       trail.push(`${place.join('/')}: ${await oneOf(gestures)()}`);
       const where = `seed ${SEED}, after ${trail.slice(-6).join(' | ')}`;
+      // What a gesture asks for late must not be counted with the next one.
+      await expect.poll(requests.unanswered, { message: where, intervals: [20] }).toBe(0);
+      await page.evaluate(() => window.boxseat.request('preferences'));
       const acts = (await requests.take()).filter(({ name }) => ACTS.includes(name));
       for (const { name } of acts) acted.add(name);
       expect(acts.slice(1), where).toEqual([]);

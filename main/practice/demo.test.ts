@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { tempDir } from '../../e2e/support/temp.ts';
 import { homeAt } from '../home/home.ts';
@@ -18,6 +19,10 @@ function demo(wire, interrupted = new Promise(() => {})) {
 test.each(['v1', 'v2-public', 'v2-private'])(
   'the demo earns its price on %s and leaves nothing',
   async (wire) => {
+    // Podman leaves processes of its own behind, whatever it is asked.
+    const bin = tempDir();
+    writeFileSync(join(bin, 'podman'), '#!/bin/sh\n: > "$0.ran"\n', { mode: 0o755 });
+    vi.stubEnv('PATH', `${bin}:${process.env.PATH}`);
     const { result, story, leftovers } = demo(wire);
     expect(await result).toEqual({
       paidSats: 100,
@@ -25,6 +30,7 @@ test.each(['v1', 'v2-public', 'v2-private'])(
     });
     expect(story.join('\n')).toMatch(/play money.*scripted.*slugify.*award.*deliver.*paid/is);
     expect(leftovers()).toEqual([]);
+    expect(readdirSync(bin)).toEqual(['podman']);
   },
 );
 
