@@ -24,6 +24,12 @@ export function commandIn({ env }: Session, flags: string[] = [], entry = root) 
   return { executablePath: electron ?? '', args, env };
 }
 
+/** What `start` takes for an app whose hosted market has these addresses. */
+export const onLoopback = (hosted: object): [string[], string] => [
+  [`--hosted=${JSON.stringify(hosted)}`],
+  join(import.meta.dirname, 'loopback-app.fixture.ts'),
+];
+
 type Start = (flags: string[], entry?: string) => Promise<Started>;
 type Started = { app: ElectronApplication; system: Awaited<ReturnType<typeof systemOf>> };
 

@@ -7,7 +7,7 @@ import { buildOffer } from '../../main/protocol/buyer/offer.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { buildProfile } from '../../main/protocol/profile.ts';
 import { liveSeatOn } from '../support/live-home.ts';
-import { test as base } from './app.fixture.ts';
+import { onLoopback, test as base, withWindow } from './app.fixture.ts';
 
 const now = () => Math.floor(Date.now() / 1000);
 
@@ -74,12 +74,13 @@ export const test = base.extend({
     await provide(services);
     await services.close();
   },
-  async sell({ dir, services, launch }, provide) {
-    await provide(async (settings = {}) => {
+  async sell({ dir, services, start }, provide) {
+    await provide(async (settings = {}, { hosted, prepare } = {}) => {
       const { home, pubkey: seller } = liveSeatOn(services, join(dir, 'seat'), settings);
       new Preferences(home).update({ notifications: false });
       const buyer = peerOn(services, 'release-bot', services.buyerSigner);
-      const window = await launch();
+      prepare?.(home);
+      const window = await withWindow(await (hosted ? start(...onLoopback(hosted)) : start([])));
       await expect(window.ui.main).toContainText('The seat is open for work');
       return {
         ...window,

@@ -5,11 +5,10 @@ import { npubEncode } from 'nostr-tools/nip19';
 import { homeAt } from '../../main/home/home.ts';
 import { pubkeyOf } from '../../main/home/keys.ts';
 import { startAccountServer } from '../support/account-server.ts';
-import { withWindow } from './app.fixture.ts';
+import { onLoopback, withWindow } from './app.fixture.ts';
 import { test } from './market.fixture.ts';
 import { startRegistry } from './registry.ts';
 
-const ENTRY = join(import.meta.dirname, 'loopback-app.fixture.ts');
 const EMAIL = 'seller@example.com';
 const PASSPHRASE = 'plum ladder quiet harbour';
 
@@ -25,7 +24,7 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
     [Symbol.asyncDispose]: () => server.close(),
   }));
   const hosted = { ...accounts.hosted, relayUrl: market.addresses.relay_url };
-  const launch = async () => withWindow(await start([`--hosted=${JSON.stringify(hosted)}`], ENTRY));
+  const launch = async () => withWindow(await start(...onLoopback(hosted)));
   await using _registry = await startRegistry(dir);
   // A desktop session's PATH, and an adapter that it does not lead to.
   session.env.PATH = '/usr/bin:/bin';

@@ -104,11 +104,7 @@ describe('the tray', () => {
     [running('draining', { busy: 1 }), 'working', 'Finishing 1 job'],
     [running('outside_hours'), 'paused', 'outside_hours'],
     [running('relay_down', { busy: 1 }), 'attention', 'relay_down'],
-    [
-      running('earning', { walletNeedsLook: true }),
-      'attention',
-      'Something in the wallet waits for you',
-    ],
+    [running('earning', { walletTrouble: 'A fee is due' }), 'attention', 'A fee is due'],
     [{ state: 'locked' }, 'attention', 'Locked'],
     [{ state: 'failed', failure: { sentence: 'No agent.' } }, 'attention', 'No agent.'],
   ])('shows the state and says why (%#)', (overview, icon, status) => {

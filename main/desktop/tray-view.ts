@@ -47,13 +47,13 @@ export function trayView({ market, state, failure, seat }: Overview): TrayView {
   return { ...activityOf(seat), balance, paused: seat.status.paused };
 }
 
-function activityOf({ status: { earning }, busy, walletNeedsLook }: SeatOverview) {
+function activityOf({ status: { earning }, busy, walletTrouble }: SeatOverview) {
   const earningView = { icon: ICON_OF[earning.code], status: oneLine(earning.sentence, 70) };
   if (earningView.icon === 'attention') return earningView;
   if (busy > 0) {
     const doing = earning.code === 'draining' ? 'Finishing' : 'Working on';
     return { icon: 'working', status: `${doing} ${count(busy, 'job')}` } as const;
   }
-  if (!walletNeedsLook) return earningView;
-  return { icon: 'attention', status: 'Something in the wallet waits for you' } as const;
+  if (!walletTrouble) return earningView;
+  return { icon: 'attention', status: oneLine(walletTrouble, 70) } as const;
 }

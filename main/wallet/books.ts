@@ -14,6 +14,7 @@ import type {
   DayEarnings,
   HeldPayment,
   JobDescription,
+  JobPayment,
   LedgerRow,
   Page,
   Transfer,
@@ -96,9 +97,11 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
     },
 
     /** All that has arrived for a job, whatever became of it. Oldest first. */
-    paymentsFor(offerId: string): Transfer[] {
+    paymentsFor(offerId: string): JobPayment[] {
       const condition = `kind = 'payment' AND offer_id = ? AND terms ->> 'payer' = ? ORDER BY id`;
-      return transfers.where(condition, offerId, describeJob?.(offerId)?.buyer ?? '').map(viewOf);
+      return transfers
+        .where(condition, offerId, describeJob?.(offerId)?.buyer ?? '')
+        .map((payment) => ({ ...viewOf(payment), held: payment.state === 'held' }));
     },
 
     heldPayments(page: Page = {}): HeldPayment[] {

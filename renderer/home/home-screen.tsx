@@ -2,6 +2,7 @@ import { Inbox } from 'lucide-react';
 import type { SeatOverview } from '../../preload/contract.ts';
 import { buyerName, OfferChip } from '../offers/offer-words.tsx';
 import { profitOf } from '../profit/words.tsx';
+import { OutdatedBackup } from '../settings/outdated-backup.tsx';
 import { NoSeat, StartFailure } from '../shell/no-seat.tsx';
 import { go, useApp, useRetired } from '../state/app.ts';
 import { inPlainWords } from '../state/plain-words.ts';
@@ -161,7 +162,8 @@ export function HomeScreen() {
           {inPlainWords(warning)}
         </Callout>
       ))}
-      {seat.walletNeedsLook && !retired && <WalletNotes />}
+      {seat.walletTrouble && !retired && <WalletNotes />}
+      {!retired && <OutdatedBackup />}
       <Approvals />
       <UnreadableOffers action={<Button onClick={() => go('offers')}>Open Offers</Button>} />
       {!retired && <Today seat={seat} unit={unit} />}

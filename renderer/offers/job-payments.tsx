@@ -1,4 +1,4 @@
-import type { Transfer } from '../../preload/contract.ts';
+import type { JobPayment } from '../../preload/contract.ts';
 import { go } from '../state/app.ts';
 import { wordsFor } from '../state/plain-words.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -6,7 +6,8 @@ import { Button } from '../ui/button.tsx';
 import { sats } from '../ui/format.ts';
 import { Callout } from '../ui/status.tsx';
 
-function fateOf({ state }: Transfer): string {
+function fateOf({ state, held }: JobPayment): string {
+  if (held) return 'is held.';
   if (state === 'done') return 'was redeemed.';
   return state === 'pending' ? 'has arrived, and waits for its mint.' : 'was not redeemed.';
 }
@@ -18,11 +19,7 @@ export function JobPayments({ offerId }: { offerId: string }) {
     <Callout
       key={payment.id}
       tone={payment.state === 'failed' ? 'warn' : 'neutral'}
-      action={
-        payment.state === 'failed' && (
-          <Button onClick={() => go('wallet', 'held')}>Held payments</Button>
-        )
-      }
+      action={payment.held && <Button onClick={() => go('wallet', 'held')}>Held payments</Button>}
     >
       A payment of {sats(payment.sats)} {fateOf(payment)}{' '}
       {payment.reason && wordsFor(payment.reason)}

@@ -1,6 +1,7 @@
 import { usePractising } from '../state/app.ts';
 import { Callout } from '../ui/status.tsx';
 import { Group } from './group.tsx';
+import { OutdatedBackup } from './outdated-backup.tsx';
 import { ListSetting, NumberSetting, TextSetting } from './setting-fields.tsx';
 
 export function RelayField() {
@@ -28,6 +29,7 @@ export function MoneySection() {
   const practising = usePractising();
   return (
     <>
+      <OutdatedBackup />
       {practising ? (
         <Callout tone="neutral">The practice seat is paid at its own mint, in play money.</Callout>
       ) : (

@@ -55,8 +55,8 @@ export function HeldPayments() {
       label="Held payments"
       empty={
         <Empty icon={HandCoins} title="No payments are held">
-          A payment that matches no job waits here for you to redeem it, since its sender cannot
-          take it back.
+          A payment that matches no job, or not its price, waits here for you to redeem it, since
+          its sender cannot take it back.
         </Empty>
       }
       columns={[

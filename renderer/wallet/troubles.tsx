@@ -15,7 +15,9 @@ export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atH
       <ReasonCallout reason={halted} action={props.onHalt} />
       {feeTrouble && (
         <Callout tone="warn">
-          <strong>The platform fee of {sats(feeOwedSats)} could not be paid.</strong>{' '}
+          <strong>
+            The platform fee of {sats(feeOwedSats - (feeInDoubtSats ?? 0))} could not be paid.
+          </strong>{' '}
           {wordsFor(feeTrouble)} Boxseat keeps trying, and you need do nothing.
         </Callout>
       )}
@@ -29,8 +31,9 @@ export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atH
             </>
           }
         >
-          <strong>The backup owed {sats(feeInDoubtSats)} of platform fee.</strong> The seat that it
-          came from may have paid that since, so Boxseat waits for your word.
+          <strong>The backup that you imported owed {sats(feeInDoubtSats)} of platform fee.</strong>{' '}
+          If that seat went on running, it has probably paid this already. Boxseat pays nothing until you
+          say so.
         </Callout>
       )}
       {sweepTrouble && (
@@ -46,7 +49,7 @@ export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atH
           tone="warn"
           action={<Button onClick={() => go('wallet', 'held')}>Look at them</Button>}
         >
-          Payments that match no job wait for you to redeem them.
+          Held payments of {sats(heldSats)} wait for you to redeem or dismiss them.
         </Callout>
       )}
     </>

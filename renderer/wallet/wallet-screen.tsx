@@ -29,6 +29,7 @@ function RestoreButton() {
 function Funds({ balance }: { balance: Balance }) {
   const tab = useItem();
   const unit = usePractising() ? 'play sats' : 'sats';
+  const feeDue = balance.feeOwedSats - (balance.feeInDoubtSats ?? 0);
   return (
     <>
       <WalletTroubles balance={balance} onHalt={<RestoreButton />} atHeld={tab === 'held'} />
@@ -40,10 +41,10 @@ function Funds({ balance }: { balance: Balance }) {
           { name: 'Held for you', value: number(balance.heldSats), unit },
         ]}
       />
-      {balance.feeOwedSats > 0 && !balance.feeTrouble && (
+      {feeDue > 0 && !balance.feeTrouble && (
         <Callout tone="neutral">
-          The balance includes {sats(balance.feeOwedSats)} owed as the platform fee, which Boxseat
-          pays by itself.
+          The balance includes {sats(feeDue)} owed as the platform fee, which Boxseat pays by
+          itself.
         </Callout>
       )}
     </>

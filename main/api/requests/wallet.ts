@@ -5,6 +5,7 @@ import type {
   Balance,
   DayEarnings,
   HeldPayment,
+  JobPayment,
   LedgerRow,
   RestoreResult,
   Transfer,
@@ -29,7 +30,7 @@ export const walletRequests = {
   earnings: takes(pageSize).gives<DayEarnings[]>(),
   debtors: takes(nothing).gives<Debtor[]>(),
   /** All that has arrived for this offer's job. */
-  jobPayments: takes(id).gives<Transfer[]>(),
+  jobPayments: takes(id).gives<JobPayment[]>(),
   writeOff: takes(id).gives(),
   /** True if the fee that came with a backup has been paid since. */
   settleFeeInDoubt: takes(z.boolean(), WITH_PASSPHRASE).gives(),

@@ -17,8 +17,8 @@ export type RunState = 'starting' | 'running' | 'setup' | 'locked' | 'failed' | 
 export interface SeatOverview {
   status: SeatStatus;
   balanceSats: number;
-  /** Set when the wallet holds something that waits for the operator. */
-  walletNeedsLook: boolean;
+  /** The most pressing of the wallet's troubles, in a few words. */
+  walletTrouble?: string;
   deliveryPath: DeliveryPath;
   sandboxMode: SandboxMode;
   agents: AgentStatus[];

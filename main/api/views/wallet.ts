@@ -66,6 +66,11 @@ export interface Transfer {
   reason?: Reason;
 }
 
+export interface JobPayment extends Transfer {
+  /** It has not failed for good, but waits under the held payments. */
+  held: boolean;
+}
+
 export interface HeldPayment {
   id: number;
   payer: string;

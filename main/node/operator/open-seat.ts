@@ -8,6 +8,7 @@ import { workLeft } from '../move/work-left.ts';
 import type { Lane } from '../../protocol/job.ts';
 import { MoveRun } from './move-run.ts';
 import type { Market, SeatOverview } from '../../api/views/overview.ts';
+import type { Balance } from '../../api/views/wallet.ts';
 
 /** As much of the practice market as the app uses. */
 export interface Practice {
@@ -78,6 +79,14 @@ export async function closeSeat({ node, move, practice }: OpenSeat): Promise<voi
   }
 }
 
+function troubleOf(balance: Balance): string | undefined {
+  if (balance.halted) return 'Spending has stopped at a mint';
+  if (balance.feeInDoubtSats) return 'A platform fee waits for your decision';
+  if (balance.sweepTrouble) return 'The automatic withdrawal failed';
+  if (balance.heldSats > 0) return 'A held payment waits for your decision';
+  return balance.feeTrouble && 'The platform fee could not be paid';
+}
+
 export function describeSeat({ node, move, practice }: OpenSeat, warnings: string[]): SeatOverview {
   const { seller, relay_url } = node.config();
   const status = node.seat.status();
@@ -88,10 +97,7 @@ export function describeSeat({ node, move, practice }: OpenSeat, warnings: strin
   return {
     status,
     balanceSats: balance.totalSats,
-    walletNeedsLook:
-      balance.heldSats > 0 ||
-      !!balance.feeInDoubtSats ||
-      !!(balance.halted ?? balance.feeTrouble ?? balance.sweepTrouble),
+    walletTrouble: troubleOf(balance),
     deliveryPath: node.deliveryPath,
     sandboxMode: node.sandbox.mode,
     agents: node.agents.statuses(),
