@@ -9,17 +9,21 @@ const STEPS_A_PLACE = Number(process.env.WALK_STEPS ?? 8);
 /** One gesture may ask for at most one of these. */
 const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePreferences sendToken
   takeBack receiveToken quoteWithdrawal withdraw restoreWallet land landPaid archive dismissMission
-  saveRunners copyText saveText writeOff redeemHeld dismissHeld allowHost clearCaches exportBranch`.split(/\s+/);
+  saveRunners copyText saveText writeOff redeemHeld dismissHeld allowHost clearCaches exportBranch`.split(
+  /\s+/,
+);
 // With the above and what the screens read as they open, all that is passed on. The rest could
 // install a program or reach beyond the test's own market.
 const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers
   heldPayments debtors sentToken progress ledgerCsv restart violations driftMarkdown pickFolder
-  pickFile pickSavePath lettersText jobPayments missionCost proofLog profitCsv whatIf funnel`.split(/\s+/);
+  pickFile pickSavePath lettersText jobPayments missionCost proofLog profitCsv whatIf funnel`.split(
+  /\s+/,
+);
 const SAVED_TABLES = ['seller', 'profile', 'model', 'missions'];
 
 const TYPED = ['', '1', '250', '-3', '1.5', '24:59', 'two words', '<b>é</b>', '9'.repeat(20)];
 const RAW_CODE =
-  /\bE(NOENT|NOTDIR|ACCES|ISDIR)\b|\bundefined\b|\bNaN\b|\[object|\w+Error\b|SQLITE|Invalid input|\b(seller|sandbox|pricing|alerts|wallet|model)\.[a-z]+_|(?<![\d,.])1 (play )?sats|could not be drawn/;
+  /\bE(NOENT|NOTDIR|ACCES|ISDIR)\b|\bundefined\b|\bNaN\b|\[object|\w+Error\b|SQLITE|Invalid input|\b(seller|sandbox|pricing|alerts|wallet|model)\.[a-z]+_|(?<![\d,.])1 (play )?sats|under \[[a-z.]+\]|could not be drawn/;
 const CONTROLS = ':is(button, summary, label, [role=option], [role=switch]):visible:not(:disabled)';
 const FIELDS = ':is(textarea, input.input):visible';
 

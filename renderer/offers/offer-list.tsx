@@ -4,6 +4,7 @@ import { type KeyboardEvent, memo, useEffect, useRef, useState } from 'react';
 import type { OfferRow } from '../../preload/contract.ts';
 import { ExpectedProfit } from '../profit/offer-outlook.tsx';
 import { go, useItem } from '../state/app.ts';
+import { inPlainWords } from '../state/plain-words.ts';
 import { Button } from '../ui/button.tsx';
 import { moment } from '../ui/format.ts';
 import { Countdown } from '../ui/time.tsx';
@@ -12,6 +13,7 @@ import { buyerName, buyerRecord, isOpen, OfferChip, priceOf, reasonFor } from '.
 const ROW_HEIGHT = 56;
 
 const Cells = memo(function Cells({ offer }: { offer: OfferRow }) {
+  const reason = inPlainWords(reasonFor(offer).sentence);
   return (
     <>
       <span>
@@ -31,8 +33,8 @@ const Cells = memo(function Cells({ offer }: { offer: OfferRow }) {
           <OfferChip offer={offer} />
           {offer.outlook && <ExpectedProfit {...offer.outlook} />}
         </span>
-        <span className="clipped soft small" title={reasonFor(offer).sentence}>
-          {reasonFor(offer).sentence}
+        <span className="clipped soft small" title={reason}>
+          {reason}
         </span>
       </span>
     </>

@@ -1,7 +1,8 @@
 import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { inPlainWords, SETTING_NAMES } from './plain-words.ts';
+import { inPlainWords } from './plain-words.ts';
+import { SETTING_NAMES } from './setting-names.ts';
 
 function errorOfReading(path: string) {
   try {
@@ -27,20 +28,26 @@ test.each([
   ['seller.rate_sats must be a number.', '“Lowest price for a job” must be a number.'],
   ['Switch on claim_open_pool.', 'Switch on “The open pool”.'],
   ['Raise sandbox.limits.memory_mb.', 'Raise “Memory”.'],
+  ['Raise disk_mb under [sandbox.limits].', 'Raise “Disk” in Settings.'],
+  ['Add it to extra_mints in config.toml.', 'Add it to “Other mints” in Settings.'],
+  ['Set it in Settings, or as usd_per_btc under [pricing].', 'Set it in Settings.'],
+  ['Under [sandbox] in config.toml, set mode = "docker".', 'In Settings, set “Kind” to Container.'],
 ])('%s', (sentence, plain) => expect(inPlainWords(sentence)).toBe(plain));
 
-test.each(['No slots are free.', 'See /tmp/relay_url/x', 'Its constructor ran "relay_url".'])(
-  'other words stay as they are: %s',
-  (sentence) => expect(inPlainWords(sentence)).toBe(sentence),
-);
+test.each([
+  'No slots are free.',
+  'See /tmp/relay_url/x',
+  'Its constructor ran "relay_url".',
+  'Set allow_real_mints = true in config.toml.',
+  'config.toml has keys that Boxseat does not use: rate_sats.',
+])('other words stay as they are: %s', (sentence) => expect(inPlainWords(sentence)).toBe(sentence));
 
-test('a setting is named as its field is labelled', () => {
-  const fields = globSync(join(import.meta.dirname, '../settings/*.tsx')).flatMap((file) => [
+test('every setting is named as its field is labelled', () => {
+  const fields = globSync(join(import.meta.dirname, '../**/*.tsx')).flatMap((file) => [
     ...readFileSync(file, 'utf8').matchAll(
       /path[=: ]+["']([\w.]+)["'],?\s+label[=: ]+["']([^"']+)/g,
     ),
   ]);
-  const named = fields.filter(([, path]) => path in SETTING_NAMES);
-  expect(named.length).toBeGreaterThan(30);
-  for (const [, path, label] of named) expect(SETTING_NAMES[path], path).toBe(label);
+  expect(fields.length).toBeGreaterThan(30);
+  for (const [, path, label] of fields) expect(SETTING_NAMES[path], path).toBe(label);
 });

@@ -1,49 +1,5 @@
 // The seat words its reasons for a log and a terminal too. These are the window's words for them.
-
-/** Keys of config.toml, by the labels of their fields in Settings. */
-export const SETTING_NAMES: Record<string, string> = {
-  relay_url: 'Relay',
-  accepted_mints: 'Mints that buyers may pay at',
-  extra_mints: 'Other mints',
-  'wallet.sweep_to': 'Lightning address',
-  'wallet.sweep_above_sats': 'When the balance is above',
-  'sandbox.mode': 'Kind',
-  'sandbox.launcher': 'Launcher',
-  'sandbox.engine': 'Engine',
-  'sandbox.image': 'Image',
-  'sandbox.allowed_hosts': 'Allowed hosts',
-  'sandbox.forward_env': 'Variables that a job inherits',
-  'sandbox.limits.memory_mb': 'Memory',
-  'sandbox.limits.disk_mb': 'Disk',
-  'sandbox.limits.output_mb': 'Output',
-  'sandbox.limits.processes': 'Processes',
-  'model.max_tokens_per_job': 'For each job',
-  'model.max_tokens_per_day': 'For each day',
-  'missions.retention_days': 'Keep logs and checkouts for',
-  'missions.disk_budget_mb': 'Use at most',
-  'profile.name': 'Name',
-  'profile.about': 'About',
-  'seller.rate_sats': 'Lowest price for a job',
-  'seller.accept_free_jobs': 'Take free jobs',
-  'seller.slots': 'Jobs at once',
-  'seller.contribution_enabled': 'Take changes to existing repositories',
-  'seller.working_hours': 'Working hours',
-  'seller.min_time_left_secs': 'Least time before the deadline',
-  'seller.job_timeout_secs': 'Longest time for a job',
-  'seller.accept_offers_only_from': 'Buyers I allow',
-  'seller.accept_open_targeted': 'Strangers who ask for me',
-  'seller.claim_open_pool': 'The open pool',
-  'seller.approve_first': 'Ask me first',
-  'seller.max_unpaid_sats': 'Most that a stranger may owe',
-  'seller.max_unpaid_sats_strangers': 'Most that all strangers together may owe',
-  'seller.max_unpaid_sats_named': 'Most that an allowed buyer may owe',
-  'seller.blocked_buyers': 'Blocked buyers',
-  'seller.git_remote': 'Repository for deliveries',
-  'seller.offer_backfill_secs': 'Look back for offers at start',
-  'seller.max_offer_age_secs': 'Oldest offer to claim',
-  'seller.claim_award_timeout_secs': 'Wait for an award',
-  'seller_heartbeat.interval_secs': 'Time between heartbeats',
-};
+import { withSettingNames } from './setting-names.ts';
 
 const SYSTEM_ERRORS: Record<string, string> = {
   ENOENT: 'does not exist',
@@ -66,24 +22,14 @@ const FILE_ERROR = new RegExp(
 );
 const SPAWN_ERROR = new RegExp(`\\bspawn (\\S+) (${CODES})\\b`, 'g');
 const CODE_IN_BRACKETS = new RegExp(` \\((?:${CODES}|EDQUOT)\\)`, 'g');
-const KEY = /(?<![\w./"-])[a-z_]+(?:\.[a-z_]+)*(?![\w/"-])/g;
-
-function nameOf(key: string): string {
-  // Advice often leaves out the table of the seller's keys.
-  const path = [key, key.includes('_') ? `seller.${key}` : ''].find((one) =>
-    Object.hasOwn(SETTING_NAMES, one),
-  );
-  return path ? `“${SETTING_NAMES[path]}”` : key;
-}
 
 export function inPlainWords(sentence: string): string {
   const fault = (path: string | undefined, code: string) =>
     `${path ?? 'The file'} ${SYSTEM_ERRORS[code]}`;
-  return sentence
+  return withSettingNames(sentence)
     .replace(FILE_ERROR, (_all, code: string, path?: string) => fault(path, code))
     .replace(SPAWN_ERROR, (_all, path: string, code: string) => fault(path, code))
-    .replace(CODE_IN_BRACKETS, '')
-    .replace(KEY, nameOf);
+    .replace(CODE_IN_BRACKETS, '');
 }
 
 /** A reason's sentence, followed by its fix. */
