@@ -86,8 +86,7 @@ test('a click does what was meant', async ({ sell, dir }) => {
     await button('Cancel').click({ force: true });
     await expect(ui.dialog).toContainText('can no longer be cancelled');
     await answer();
-    await expect(ui.dialog.getByRole('alert')).toContainText('nowhere');
-    await expect(ui.dialog).not.toContainText('ENOENT');
+    await expect(ui.dialog.getByRole('alert')).toContainText('That folder does not exist.');
     await ui.press('Cancel', ui.dialog);
   });
 

@@ -16,10 +16,20 @@ export function describeJob(store: Store, offerId: string): JobDescription | und
   const sql = `SELECT offers.buyer, title, (
       SELECT iif(sum(unpriced_calls) = 0, total(known_usd), NULL)
       FROM missions JOIN job_costs ON job_id = missions.id WHERE missions.offer_id = trades.offer_id
-    ) AS cost
+    ) AS cost, (SELECT name FROM profiles WHERE pubkey = offers.buyer) AS name
     FROM trades JOIN offers ON id = offer_id WHERE offer_id = ?`;
-  const job = store.get<{ buyer: string; title: string; cost: number | null }>(sql, offerId);
-  return job && { buyer: job.buyer, title: job.title, modelCostUsd: job.cost ?? undefined };
+  const job = store.get<{ buyer: string; title: string; cost: number | null; name: string | null }>(
+    sql,
+    offerId,
+  );
+  return (
+    job && {
+      buyer: job.buyer,
+      buyerName: job.name || undefined,
+      title: job.title,
+      modelCostUsd: job.cost ?? undefined,
+    }
+  );
 }
 
 /** Undefined until the job is delivered, since nothing is owed before. */

@@ -24,8 +24,8 @@ function WriteOff({ debt, onClose }: Closable & { debt: Debt }) {
 }
 
 function UnpaidJobs({ debtors }: { debtors: Debtor[] }) {
-  const debts = debtors.flatMap(({ pubkey, jobs }) =>
-    jobs.map((job) => ({ ...job, buyer: pubkey })),
+  const debts = debtors.flatMap(({ pubkey, name, jobs }) =>
+    jobs.map((job) => ({ ...job, buyer: pubkey, buyerName: name })),
   );
   return (
     <Table

@@ -10,7 +10,12 @@ export function JobLink({ offerId, job }: { offerId?: string; job?: Partial<JobD
       <button type="button" className="link" onClick={() => go('offers', offerId)}>
         <bdi>{job.title || 'Untitled'}</bdi>
       </button>
-      {job.buyer && <span className="soft"> for {shortened(job.buyer)}</span>}
+      {job.buyer && (
+        <span className="soft">
+          {' '}
+          for <bdi>{job.buyerName ? shortened(job.buyerName, 12) : shortened(job.buyer)}</bdi>
+        </span>
+      )}
     </p>
   );
 }

@@ -72,7 +72,12 @@ export function Transfers() {
         { name: 'What', fit: 'wrap', cell: (transfer) => <What {...transfer} /> },
         {
           name: 'State',
-          cell: ({ state }) => <Chip tone={STATES[state][1]}>{STATES[state][0]}</Chip>,
+          cell: ({ state, reason }) =>
+            reason?.code === 'dismissed' ? (
+              <Chip>Dismissed</Chip>
+            ) : (
+              <Chip tone={STATES[state][1]}>{STATES[state][0]}</Chip>
+            ),
         },
         { name: 'Fee', fit: 'number', cell: ({ feeSats }) => number(feeSats) },
         {

@@ -32,8 +32,8 @@ export function WalletTroubles(props: { balance: Balance; onHalt: ReactNode; atH
           }
         >
           <strong>The backup that you imported owed {sats(feeInDoubtSats)} of platform fee.</strong>{' '}
-          If that seat went on running, it has probably paid this already. Boxseat pays nothing until you
-          say so.
+          If that seat went on running, it has probably paid this already. Boxseat pays nothing
+          until you say so.
         </Callout>
       )}
       {sweepTrouble && (

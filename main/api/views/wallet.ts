@@ -89,7 +89,8 @@ export interface HeldPayment {
 
 export interface JobDescription {
   buyer: string;
-  /** A stranger's text. */
+  /** A stranger's text, as the title is. */
+  buyerName?: string;
   title: string;
   modelCostUsd?: number;
 }
