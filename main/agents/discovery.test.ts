@@ -61,10 +61,11 @@ test('a failed install says why, and leaves the earlier adapter and nothing else
   const HOME = tempDir();
   const home = homeAt(join(HOME, '.boxseat'));
   const earlier = program(join(home.adaptersDir, 'codex-acp/node_modules/.bin/codex-acp'));
+  writeFileSync(join(HOME, '.npmrc'), 'an-old-setting=true\nanother-old-setting=true\n');
   const env = { HOME, npm_config_registry: registry.url, npm_config_update_notifier: 'false' };
   await expect(installAdapter('codex', { home, env })).rejects.toMatchObject({
     code: 'install_failed',
-    message: expect.stringContaining('404'),
+    message: expect.stringMatching(/@[\d.]+: code E404 404 Not Found/),
   });
   expect(existsSync(earlier)).toBe(true);
   expect(readdirSync(home.adaptersDir)).toEqual(['codex-acp']);

@@ -41,11 +41,11 @@ export async function installAdapter(id: string, options: InstallOptions): Promi
     try {
       await remove(draft);
       await mkdir(draft, { recursive: true });
-      const { code, tail } = await npmInstall(pinned, draft, options);
+      const { code, cause } = await npmInstall(pinned, draft, options);
       const modules = join(draft, 'node_modules');
       if (code === 0 && binaries) await linkBinary(modules, program, binaries);
       if (code !== 0 || !existsSync(join(modules, '.bin', program))) {
-        throw new Problem('install_failed', `npm could not install ${pinned}: ${oneLine(tail)}`, {
+        throw new Problem('install_failed', `npm could not install ${pinned}: ${oneLine(cause)}`, {
           fix: 'Check your connection and try again.',
         });
       }
@@ -82,7 +82,9 @@ async function npmInstall(pinned: string, dir: string, options: InstallOptions) 
   running.all.on('data', (chunk) => onOutput?.(String(chunk)));
   const { exitCode, all } = await running;
   signal?.throwIfAborted();
-  return { code: exitCode, tail: all.slice(-1000) };
+  // Its warnings come first, and would crowd the cause out of a short message.
+  const errors = all.match(/(?<=^npm (error|ERR!) ).*/gm)?.join(' ');
+  return { code: exitCode, cause: errors ?? all.slice(-300) };
 }
 
 /** Does what the package's install script would have done. */
