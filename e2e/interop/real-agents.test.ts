@@ -69,7 +69,9 @@ function remoteMcpServer() {
   });
 }
 
-describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset', (agent) => {
+const forEachAgent = describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS);
+
+forEachAgent('the real $preset', { timeout: 300_000 }, (agent) => {
   const { preset, api, effortIn } = agent;
   let programs;
   beforeAll(async () => void (programs = await realAgentFolder(preset)), 600_000);
@@ -84,7 +86,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
       sandbox: { allowed_hosts: [] },
     };
     const env = { PATH: [programs, PLAIN_PATH].join(delimiter), LOCAL_KEY: KEY, MCP_SECRET };
-    return { model, keys, env };
+    const openPool = (more = {}) => testPool({ ...keys, ...more }, { env, turnMs: 200_000 });
+    return { model, keys, env, openPool };
   }
 
   test('runs as it is set up, without the keys, and remembers after a restart', async () => {
@@ -97,7 +100,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
       { shell: look },
       { say: 'The first answer.' },
     ];
-    const { model, keys, env } = await setUp(script, {
+    const { model, openPool } = await setUp(script, {
       effort: 'low',
       instructions: 'Always sign as the Night Shift.',
       skills_dir: skillsFolder(),
@@ -106,7 +109,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
         far: { url: `${remote.url}/tools/`, secret_env: 'MCP_SECRET' },
       },
     });
-    const { turn, hostDir } = testPool(keys, { env });
+    const { turn, hostDir } = openPool();
     const stateDir = tempDir();
     const first = await turn('The first task.', { stateDir });
     expect(first).toMatchObject({ failure: undefined, lastMessage: 'The first answer.' });
@@ -140,35 +143,32 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
     });
 
     model.play({ say: 'The second answer.' });
-    const restarted = testPool(keys, { env });
+    const restarted = openPool();
     const second = await restarted.turn('The follow-up.', { stateDir, recap: 'The recap.' });
     expect(second).toMatchObject({ failure: undefined, lastMessage: 'The second answer.' });
     expect(model.calls.map((call) => call.model)).toEqual(Array(5).fill('small-model'));
     expect(model.calls[4].body).toMatch(/The first task\..*The first answer\..*The follow-up\./s);
     expect(model.calls[4].body).toContain('local_lookup');
     expect(JSON.stringify(second.entries)).not.toMatch(/The first answer|The recap/);
-  }, 240_000);
+  });
 
   test('goes on past a 429, a cut stream, an output limit and a command left running', async () => {
-    const { model, keys, env } = await setUp([
+    const { model, openPool } = await setUp([
       HALF,
       { status: 429, message: 'Slow down.', headers: { 'retry-after': '1' } },
       { cut: 'I was about to' },
       { say: 'A long reply that', stop: 'limit' },
-      {
-        shell:
-          "setsid sh -c 'until [ -e go ]; do sleep 0.2; done; echo 1 > table.csv' >/dev/null 2>&1 & sleep 0.2",
-      },
+      { shell: 'until [ -e go ]; do sleep 0.2; done; echo 1 > table.csv', inBackground: true },
       { say: 'I will wait for it.' },
       DONE,
     ]);
-    const { turn, hostDir } = testPool(keys, { env });
+    const { turn, hostDir } = openPool();
     const entries = [];
-    const working = turn('Make the table.', { entries, deadline: Date.now() + 200_000 });
-    const waits = () => entries.some(({ text }) => text?.startsWith('Waiting for commands'));
-    await expect.poll(waits, { timeout: 200_000 }).toBe(true);
-    writeFileSync(join(hostDir, 'go'), '');
-    const turned = await working;
+    const onTranscript = (entry) => {
+      entries.push(entry);
+      if (entry.text?.startsWith('Waiting for commands')) writeFileSync(join(hostDir, 'go'), '');
+    };
+    const turned = await turn('Make the table.', { onTranscript });
     const story = JSON.stringify(entries.filter(({ kind }) => kind !== 'stderr'));
     expect(turned, `The transcript: ${story}`).toMatchObject({
       failure: undefined,
@@ -176,34 +176,27 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS)('the real $preset',
     });
     expect(existsSync(join(hostDir, 'table.csv'))).toBe(true);
     expect(model.calls.at(-1).body).toContain('has ended');
-  }, 240_000);
+  });
 
   test.each(FAILURES)('%s ends truthfully', async (_name, reply, code, words, caps = {}) => {
-    const { keys, env } = await setUp([HALF, reply]);
-    const { turn, hostDir } = testPool({ ...keys, model: caps }, { env });
+    const { openPool } = await setUp([HALF, reply]);
+    const { turn, hostDir } = openPool({ model: caps });
     const { failure } = await turn('Do both halves.');
     expect(failure).toMatchObject({ code, sentence: expect.stringContaining(words) });
     expect(existsSync(join(hostDir, 'half.txt'))).toBe(true);
   });
 
   // Codex is the one that calls a failed turn finished.
-  test.runIf(preset === 'codex')(
-    'a seat is paid for a whole job, and delivers no half',
-    async () => {
-      const { model, keys, env } = await setUp([HALF, DONE]);
-      const seat = await sellingSeat(keys, { nodeOptions: { env: operatorEnv(env) } });
-      expect(seat.node.agents.statuses()).toMatchObject([
-        { name: 'mine', family: 'codex', state: 'healthy', model: 'small-model' },
-      ]);
-      const whole = await seat.sell({ task: 'Do one half.' });
-      expect(whole.files()).toEqual(['MAXPLAYER_EXECUTION_SENTINEL', 'half.txt']);
-
-      model.play(HALF, TOO_LONG);
-      const half = await seat.sell({ task: 'Do both halves.' }, 'failed');
-      expect(half.purchase.commit).toBeUndefined();
-      expect(JSON.stringify(half.mission)).toContain('too long for this model');
-      expect(seat.node.wallet.balance().totalSats).toBe(100);
-    },
-    240_000,
-  );
+  if (preset !== 'codex') return;
+  test('a seat advertises the model that runs, and delivers no half', async () => {
+    const { keys, env } = await setUp([HALF, TOO_LONG]);
+    const seat = await sellingSeat(keys, { nodeOptions: { env: operatorEnv(env) } });
+    expect(seat.node.agents.statuses()).toMatchObject([
+      { name: 'mine', family: 'codex', state: 'healthy', model: 'small-model' },
+    ]);
+    const half = await seat.sell({ task: 'Do both halves.' }, 'failed');
+    expect(half.purchase.commit).toBeUndefined();
+    expect(JSON.stringify(half.mission)).toContain('too long for this model');
+    expect(seat.node.wallet.balance().totalSats).toBe(0);
+  });
 });

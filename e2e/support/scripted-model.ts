@@ -6,7 +6,7 @@ import { WIRES } from './model-wires.ts';
 export type Reply =
   | { say: string; stop?: 'limit' | 'refusal' }
   /** Through whichever shell tool the request offers. */
-  | { shell: string }
+  | { shell: string; inBackground?: true }
   | { tool: RegExp; input?: object }
   /** The connection drops in the middle of these words. */
   | { cut: string }
@@ -15,6 +15,8 @@ export type Reply =
 export const MODELS = ['big-model', 'small-model'];
 const PROBE_MARKER = /maxplayer-probe-[\d-]*\d/;
 const SHELL_TOOL = /^(bash|exec_command|run_shell_command)$/i;
+/** Claude Code's, Gemini CLI's and Codex's ways to leave a command running. */
+const BACKGROUND_OPTIONS = { run_in_background: true, is_background: true, yield_time_ms: 250 };
 
 /** The names of the tools that a request offers, in any of the APIs. */
 export function toolsIn({ tools = [] }): { name: string; namespace?: string }[] {
@@ -24,16 +26,25 @@ export function toolsIn({ tools = [] }): { name: string; namespace?: string }[] 
   });
 }
 
+/** A command goes to the background by the tool's own option, or else by the shell's. */
+function shellInput({ shell, inBackground }, toolName, { tools }) {
+  const offered = JSON.stringify(tools);
+  const option = Object.entries(BACKGROUND_OPTIONS).find(
+    ([name]) => inBackground && offered.includes(`"${name}":`),
+  );
+  const line = inBackground && !option ? `setsid sh -c '${shell}' >/dev/null 2>&1 & sleep 0.2` : shell;
+  const input = toolName === 'exec_command' ? { cmd: line, login: false } : { command: line };
+  return { ...input, ...(option && Object.fromEntries([option])) };
+}
+
 function callOf(reply, json) {
   if (!reply.shell && !reply.tool) return undefined;
   const tool = toolsIn(json).find(({ name }) => (reply.tool ?? SHELL_TOOL).test(name));
   if (!tool) return undefined;
-  const shell =
-    tool.name === 'exec_command' ? { cmd: reply.shell, login: false } : { command: reply.shell };
   return {
     name: tool.name,
     namespace: tool.namespace,
-    input: reply.shell ? shell : (reply.input ?? {}),
+    input: reply.shell ? shellInput(reply, tool.name, json) : (reply.input ?? {}),
   };
 }
 
