@@ -1,43 +1,38 @@
-// Prints the tables of docs/profit.md: node e2e/profit/run.ts [first seed] [last seed]
+// Prints the table of docs/profit.md: node e2e/profit/run.ts [first seed] [last seed]
 import { makeJobs, MARKETS } from './market.ts';
-import { compareStrategies } from './strategies.ts';
+import { compareStrategies, UNPAID_CAPS } from './strategies.ts';
 
 const [first = 1, last = 10] = process.argv.slice(2).map(Number);
+const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
 const usd = (amount) =>
   `${amount < 0 ? '−' : ''}$${Math.abs(Math.round(amount)).toLocaleString('en-US')}`;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const row = (...cells) => process.stdout.write(`| ${cells.join(' | ')} |\n`);
-const profits = ({ everythingUsd, fixedUsd, estimatesUsd, uncappedUsd, inRange }) => [
-  usd(everythingUsd),
-  usd(fixedUsd),
-  usd(estimatesUsd),
-  percent(estimatesUsd / fixedUsd),
-  usd(uncappedUsd),
-  percent(uncappedUsd / fixedUsd),
-  percent(inRange),
-];
 
+row(
+  'Market',
+  'Unpaid cap',
+  'Claim everything',
+  'Best fixed price',
+  'Estimates',
+  'Against fixed',
+  'Worst seed',
+  'In range',
+  'With a stop-loss',
+);
+row('---', '---', ...Array(7).fill('--:'));
 for (const [name, market] of Object.entries(MARKETS)) {
-  process.stdout.write(`\n${name}\n\n`);
-  row(
-    'Seed',
-    'Claim everything',
-    'Best fixed price',
-    'Estimates',
-    'Against fixed',
-    'Estimates, no unpaid cap',
-    'Against fixed',
-    'In range',
-  );
-  row('---', ...Array(7).fill('--:'));
-  const results = [];
-  for (let seed = first; seed <= last; seed++) {
-    results.push(compareStrategies(makeJobs(seed, market)));
-    row(seed, ...profits(results.at(-1)));
+  for (const [capName, cap] of Object.entries(UNPAID_CAPS)) {
+    const results = seeds.map((seed) => compareStrategies(makeJobs(seed, market), cap));
+    const mean = (key) => results.reduce((total, result) => total + result[key], 0) / seeds.length;
+    row(
+      name,
+      capName,
+      ...['everythingUsd', 'fixedUsd', 'estimatesUsd'].map(mean).map(usd),
+      percent(mean('estimatesUsd') / mean('fixedUsd')),
+      percent(Math.min(...results.map(({ estimatesUsd, fixedUsd }) => estimatesUsd / fixedUsd))),
+      percent(mean('inRange')),
+      usd(mean('stopLossUsd')),
+    );
   }
-  const mean = (key) => [
-    key,
-    results.reduce((total, result) => total + result[key], 0) / results.length,
-  ];
-  row('Mean', ...profits(Object.fromEntries(Object.keys(results[0]).map(mean))));
 }

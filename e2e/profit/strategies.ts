@@ -1,16 +1,20 @@
 // Runs a made-up market through the seat's own admission rule and estimator.
 import { decide } from '../../main/market/admission.ts';
 import { traitsOf } from '../../main/market/pricing/cost-model.ts';
-import { fitEstimator } from '../../main/market/pricing/estimator.ts';
+import { capUsdFor, fitEstimator } from '../../main/market/pricing/estimator.ts';
 import { JOBS_REMEMBERED } from '../../main/market/pricing/history.ts';
 import { satsToUsd } from '../../main/market/pricing/money.ts';
 import { platformFeeOn } from '../../main/wallet/platform-fee.ts';
 import { testConfig } from '../support/config.ts';
 import { USD_PER_BTC } from './market.ts';
 
+/** A seat's `max_unpaid_sats`. The default also refuses any one job above it. */
+export const UNPAID_CAPS = { Default: testConfig().seller.max_unpaid_sats, None: 0 };
+
 const AGENT = { id: 'agent', state: 'healthy' };
 const MINT_FEE_SATS = 1;
 const STARTING_FIGURE_USD = 1;
+const SET_UP_STOP_LOSS = 2;
 /** A job's outcome is learnt only after this many further offers, and then in batches of as many. */
 const DELAY = 10;
 const { seller: DEFAULTS } = testConfig({
@@ -36,14 +40,16 @@ function offerOf({ kind, taskBytes, repository, buyer, priceSats }) {
   };
 }
 
-function endOf(job) {
+function endOf(job, capUsd = Infinity) {
+  if (job.costUsd > capUsd) return { end: 'failed', failure: 'cost_cap', costUsd: capUsd };
   if (job.fails) return { end: 'failed', failure: 'agent_error', costUsd: job.costUsd };
   return { end: job.pays ? 'paid' : 'unpaid', costUsd: job.costUsd };
 }
 
-function sell(market, { seller, marginPercent }) {
+function sell(market, { seller, marginPercent, stopLoss }) {
   const terms = {
     usdPerBtc: USD_PER_BTC,
+    stopLoss,
     rateSats: seller.rate_sats,
     owesPlatformFee: true,
     mintFeeSats: MINT_FEE_SATS,
@@ -80,7 +86,7 @@ function sell(market, { seller, marginPercent }) {
     buyer = job.buyer;
     const { verdict, outlook } = decide(offer, situation);
     if (verdict !== 'claim') continue;
-    const result = endOf(job);
+    const result = endOf(job, capUsdFor(job.priceSats, terms));
     const keptSats = job.priceSats - platformFeeOn(job.priceSats) - MINT_FEE_SATS;
     profitUsd += (result.end === 'paid' ? satsToUsd(keptSats, USD_PER_BTC) : 0) - result.costUsd;
     if (result.end === 'unpaid') owed.set(buyer, (owed.get(buyer) ?? 0) + job.priceSats);
@@ -97,29 +103,27 @@ function sell(market, { seller, marginPercent }) {
   return { profitUsd, done };
 }
 
-/** It is tried with the cap on unpaid work and without, and is given the better of the two. */
-function bestFixedPrice(market) {
-  const profits = [...new Set(market.map(({ job }) => job.priceSats))].flatMap((rate_sats) => {
+function bestFixedPrice(market, max_unpaid_sats) {
+  const profits = [...new Set(market.map(({ job }) => job.priceSats))].map((rate_sats) => {
     const dearEnough = market.filter(({ job }) => job.priceSats >= rate_sats);
-    return [DEFAULTS.max_unpaid_sats, 0].map(
-      (max_unpaid_sats) => sell(dearEnough, { seller: { rate_sats, max_unpaid_sats } }).profitUsd,
-    );
+    return sell(dearEnough, { seller: { rate_sats, max_unpaid_sats } }).profitUsd;
   });
   return Math.max(...profits);
 }
 
-export function compareStrategies(jobs) {
+/** Every strategy runs under the same cap on a buyer's unpaid work. */
+export function compareStrategies(jobs, max_unpaid_sats) {
   const market = jobs.map((job) => ({ job, offer: offerOf(job) }));
-  const uncapped = { rate_sats: 0, max_unpaid_sats: 0 };
-  const { profitUsd, done } = sell(market, { seller: { rate_sats: 0 }, marginPercent: 0 });
+  const seller = { rate_sats: 0, max_unpaid_sats };
+  const { profitUsd, done } = sell(market, { seller, marginPercent: 0 });
   const inRange = done.filter(
     ({ estimate, costUsd }) => estimate.lowUsd <= costUsd && costUsd <= estimate.highUsd,
   );
   return {
-    everythingUsd: sell(market, { seller: uncapped }).profitUsd,
-    fixedUsd: bestFixedPrice(market),
+    everythingUsd: sell(market, { seller }).profitUsd,
+    fixedUsd: bestFixedPrice(market, max_unpaid_sats),
     estimatesUsd: profitUsd,
-    uncappedUsd: sell(market, { seller: uncapped, marginPercent: 0 }).profitUsd,
+    stopLossUsd: sell(market, { seller, marginPercent: 0, stopLoss: SET_UP_STOP_LOSS }).profitUsd,
     inRange: inRange.length / done.length,
   };
 }
