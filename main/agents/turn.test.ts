@@ -160,6 +160,16 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a turn', () => {
     expect(JSON.stringify(result)).not.toContain(KEY);
   });
 
+  test('that breaks before any call costs nothing if proxied, and else an unknown sum', async () => {
+    const { env } = await modelEnv();
+    const reported = [];
+    const meter = { reported: (turn) => void reported.push(turn) };
+    const agents = { claude: { argv: testAgentArgv() }, mine: { argv: testAgentArgv() } };
+    const { turn } = testPool({ seller: { agents: ['claude', 'mine'] }, agents }, { env, meter });
+    for (const agent of ['claude', 'mine']) await turn(['crash'], { agent });
+    expect(reported).toMatchObject([{ agentId: 'mine', tokens: undefined, costUsd: undefined }]);
+  });
+
   test("a job's turns share one token cap, which leaves other jobs alone", async () => {
     const { model, env } = await modelEnv();
     const { turn } = testPool({ model: { max_tokens_per_job: 300 } }, { env });

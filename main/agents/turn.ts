@@ -219,8 +219,11 @@ export class AgentProcess {
     const costUsd = total !== undefined && total >= before ? total - before : total;
     const model = this.#session?.options.model?.current;
     const metered = this.#proxy.usage();
-    if (!metered && this.#session?.id !== undefined) {
-      const isKnown = Object.keys(this.#reported).length > 0;
+    const isKnown = Object.keys(this.#reported).length > 0;
+    // A preset with a provider has no other way to a model, so a turn with no call cost nothing.
+    const isProxied = launch.spec.preset && launch.credentials.providers.length > 0;
+    const madeNoCall = isProxied && !isKnown && !costUsd;
+    if (!metered && !madeNoCall && this.#session?.id !== undefined) {
       const tokens = isKnown ? billable(this.#reported) : undefined;
       budget.charge(jobId, weigh(this.#reported));
       await meter?.reported({ jobId, agentId: launch.spec.id, model, tokens, costUsd });
