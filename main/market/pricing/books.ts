@@ -55,14 +55,21 @@ export function openProfitBooks(parts: Parts, rates = createExchangeRates(parts)
 /** What the sums leave out, or only approximate. */
 function gapsIn(entries: ProfitEntry[]): Reason[] {
   const gaps: Reason[] = [];
-  const unpriced = entries.filter(({ unknownCosts }) => unknownCosts > 0);
+  const incomplete = entries.filter(({ unknownCosts }) => unknownCosts > 0);
+  const unpriced = incomplete.filter(({ tokens }) => tokens > 0);
   if (unpriced.length > 0) {
     const names = new Set(unpriced.map(({ model, agentId }) => model ?? `the agent "${agentId}"`));
     gaps.push({
       code: 'unknown_price',
       sentence: `Some costs are unknown and not in these sums: ${oneLine([...names].join(', '), 200)}.`,
-      fix: 'Give the model a price under [pricing.models], or say how the agent is billed.',
+      fix: 'Give the model a price, or say how the agent is billed, in Settings or config.toml.',
     });
+  }
+  const uncounted = incomplete.filter(({ tokens }) => tokens === 0);
+  if (uncounted.length > 0) {
+    const names = [...new Set(uncounted.map(({ agentId }) => `"${agentId}"`))].join(', ');
+    const sentence = `The agent ${oneLine(names, 200)} did not say what some of its work cost, so that is not in these sums.`;
+    gaps.push({ code: 'unknown_cost', sentence });
   }
   const earned = entries.filter(({ revenueSats }) => revenueSats > 0);
   if (earned.some(({ usdPerBtc }) => usdPerBtc === undefined)) {

@@ -132,10 +132,23 @@ test('"what if" counts real jobs as they turned out, suggests a price, and chang
   });
   expect([offers, asked.claimed, asked.profitUsd < current.profitUsd]).toEqual([5, 5, true]);
   expect(suggested).toMatchObject({ rateSats: 5000, claimed: 2, profitUsd: near(11.698 - 2) });
-  expect(caution).toContain('5 offers and 4 finished jobs, which is too few');
+  expect(caution).toContain('5 offers and 4 past jobs, which is too few');
   expect((await bench.views.whatIf({ rateSats: 0, marginPercent: 0 })).asked.claimed).toBe(2);
   expect((await bench.views.whatIf({ rateSats: 0, agentId: 'absent' })).suggested).toBeUndefined();
   expect(bench.config).toEqual(before);
+});
+
+test('"what if" never counts a failed job as paid, though its cost is unknown', async () => {
+  const bench = pricingBench({ pricing: { usual_job_usd: 1 } });
+  const jobId = bench.award({ sats: 5000 });
+  await bench.meter.reported({ jobId, agentId: 'claude', model: 'plain' });
+  bench.end(jobId, 'failed');
+  const { current } = await bench.views.whatIf({ rateSats: 0 });
+  expect(current).toMatchObject({ known: 1, keptUsd: 0, modelCostUsd: near(1) });
+  // No price would help, so none is asked for.
+  expect(bench.views.books().warnings).toEqual([
+    { code: 'unknown_cost', sentence: expect.stringContaining('"claude" did not say') },
+  ]);
 });
 
 test("a usual job is priced from the model, then the operator's figure, then the seat's own jobs", async () => {

@@ -149,9 +149,8 @@ export function createProfitViews(parts: Parts) {
 }
 
 function resultOf(entry: ProfitEntry): StoredOffer['result'] {
-  const { agentId, outcome, profitUsd, modelCostUsd: costUsd, unknownCosts } = entry;
-  const open = outcome === 'running' || outcome === 'awaiting_payment';
-  if (open || unknownCosts > 0 || profitUsd === undefined || costUsd === undefined)
-    return undefined;
-  return { agentId, keptUsd: profitUsd + costUsd, costUsd };
+  const { agentId, outcome, revenueUsd = 0, feesUsd = 0, modelCostUsd, unknownCosts } = entry;
+  if (outcome === 'running' || outcome === 'awaiting_payment') return undefined;
+  const costUsd = unknownCosts > 0 ? undefined : modelCostUsd;
+  return { agentId, keptUsd: revenueUsd - feesUsd, costUsd };
 }

@@ -8,8 +8,8 @@ export interface StoredOffer {
   priceSats: number;
   /** One for each agent that could do it. */
   outlooks: Outlook[];
-  /** How it turned out, if the seat did it and its cost is known. */
-  result?: { agentId: string; keptUsd: number; costUsd: number };
+  /** How it turned out, if the seat did it. A cost that is not known is estimated. */
+  result?: { agentId: string; keptUsd: number; costUsd?: number };
   /** The seat claimed it, and the buyer chose another or none. */
   lost?: boolean;
   won?: boolean;
@@ -23,7 +23,10 @@ function valueOf(offer: StoredOffer, { marginPercent, agentId }: Scenario, winSh
   const [best] = byProfit(allowed, (outlook) => outlook);
   if (!best || (marginPercent !== undefined && !meetsMargin(best, marginPercent))) return [];
   const { priceSats, result, lost, won } = offer;
-  if (result?.agentId === best.agentId) return [{ priceSats, known: true, ...result }];
+  if (result?.agentId === best.agentId) {
+    const { keptUsd, costUsd = best.spentUsd } = result;
+    return [{ priceSats, known: true, keptUsd, costUsd }];
+  }
   const chance = won ? 1 : Number(!lost) * winShare;
   const keptUsd = chance * best.keptUsd * best.paidChance;
   return [{ priceSats, known: false, keptUsd, costUsd: chance * best.spentUsd }];
@@ -77,8 +80,8 @@ export function whatIf(
     suggested:
       floor === undefined ? undefined : replay(offers, { ...asked, rateSats: floor }, winShare),
     caution:
-      `This rests on ${count(offers.length, 'offer')} and ${count(jobs, 'finished job')}` +
+      `This rests on ${count(offers.length, 'offer')} and ${count(jobs, 'past job')}` +
       `${thin ? ', which is too few for more than a guess' : ''}. ` +
-      `It takes ${percent(winShare)} of new claims to be won, a slot to be always free, and buyers to offer what they did.`,
+      `It assumes that ${percent(winShare)} of new claims are won, a slot is always free, and buyers offer what they did.`,
   };
 }
