@@ -31,7 +31,7 @@ const Cells = memo(function Cells({ offer }: { offer: OfferRow }) {
       <span className="offer-decision">
         <span className="row">
           <OfferChip offer={offer} />
-          {offer.outlook && <ExpectedProfit {...offer.outlook} />}
+          <ExpectedProfit offer={offer} />
         </span>
         <span className="clipped soft small" title={reason}>
           {reason}

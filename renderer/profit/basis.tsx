@@ -1,7 +1,7 @@
 import type { Accuracy, AgentBillingView, ProfitReport } from '../../preload/contract.ts';
-import { asWords, count, moment, number } from '../ui/format.ts';
+import { count, moment, number } from '../ui/format.ts';
 import { Card, Facts } from '../ui/layout.tsx';
-import { percent, usd } from './words.tsx';
+import { BILLINGS, percent, usd } from './words.tsx';
 
 export function billingWords({
   billing,
@@ -11,7 +11,7 @@ export function billingWords({
   unreported,
 }: AgentBillingView) {
   const parts = [
-    asWords(billing),
+    BILLINGS[billing],
     monthlyUsd && `${usd(monthlyUsd)} a month`,
     ...windows.map(({ name, used }) => `${percent(used)} of the ${name} allowance used`),
     reservePercent && `${reservePercent}% kept for you`,

@@ -10,13 +10,8 @@ import { SelectField, TextField } from '../ui/fields.tsx';
 import { billingWords } from './basis.tsx';
 import { Guards } from './guards.tsx';
 import { amountFrom, optionalAmount } from './typed-amounts.ts';
-import { usd } from './words.tsx';
+import { BILLINGS, usd } from './words.tsx';
 
-const BILLINGS: Record<Billing, string> = {
-  metered: 'By the token',
-  subscription: 'By subscription',
-  free: 'Free',
-};
 const PRICES = {
   input: 'Input',
   output: 'Output',

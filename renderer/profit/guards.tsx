@@ -46,7 +46,7 @@ export function Guards() {
           path="pricing.stop_loss"
           label="Stop a job that has cost"
           hint="Near that, the agent is asked to finish. If it cannot, the job fails."
-          unit="× its price"
+          unit="× price"
           placeholder="Never"
         />
         <AmountSetting

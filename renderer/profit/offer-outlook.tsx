@@ -1,10 +1,15 @@
 import './profit.css';
-import type { Outlook } from '../../preload/contract.ts';
+import type { OfferRow, Outlook } from '../../preload/contract.ts';
 import { count } from '../ui/format.ts';
 import { Facts } from '../ui/layout.tsx';
 import { percent, Profit, range, usd } from './words.tsx';
 
-export function ExpectedProfit({ profitUsd }: Outlook) {
+const ENDED = ['failed', 'paid', 'rejected', 'lost', 'released'];
+
+/** Beside "Failed" or "Paid" it would read as the result, so it goes once the trade has ended. */
+export function ExpectedProfit({ offer: { outlook, trade } }: { offer: OfferRow }) {
+  if (!outlook || ENDED.includes(trade?.state ?? '')) return null;
+  const { profitUsd } = outlook;
   return (
     <span className={profitUsd < 0 ? 'loss small figure clipped' : 'soft small figure clipped'}>
       {usd(Math.abs(profitUsd))} {profitUsd < 0 ? 'loss' : 'profit'} expected

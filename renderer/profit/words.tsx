@@ -1,4 +1,4 @@
-import type { CostRange, EntryKind, Sums } from '../../preload/contract.ts';
+import type { Billing, CostRange, EntryKind, Sums } from '../../preload/contract.ts';
 
 export const KINDS: Record<EntryKind, string> = {
   change: 'Changes to a repository',
@@ -9,16 +9,21 @@ export const KINDS: Record<EntryKind, string> = {
   subscription: 'Subscriptions',
 };
 
-const cents = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
+export const BILLINGS: Record<Billing, string> = {
+  metered: 'By the token',
+  subscription: 'By subscription',
+  free: 'Free',
+};
+
+const DOLLARS = { style: 'currency', currency: 'USD' } as const;
+const cents = new Intl.NumberFormat('en-US', DOLLARS);
+const underACent = new Intl.NumberFormat('en-US', { ...DOLLARS, maximumSignificantDigits: 2 });
 
 /** A sum below a cent keeps two digits, so that it never reads as nothing. */
 export function usd(amount: number | undefined): string {
   if (amount === undefined) return 'Unknown';
   const size = Math.abs(amount);
-  const figure =
-    size > 0 && size < 0.01
-      ? `$${Number(size.toPrecision(2)).toFixed(size < 0.001 ? 5 : 4)}`
-      : cents.format(size);
+  const figure = (size > 0 && size < 0.01 ? underACent : cents).format(size);
   return amount < 0 ? `−${figure}` : figure;
 }
 

@@ -49,7 +49,7 @@ function Troubles({ status, action }: { status?: AgentStatus; action?: ReactNode
   );
 }
 
-function summary(agent: FoundAgent, provider?: ProviderView, status?: AgentStatus): string {
+function summary(agent: FoundAgent, provider?: ProviderView, status?: AgentStatus): ReactNode {
   const { program, installable, hasKey, keyInEnvironment, settings } = agent;
   if (!program) {
     return installable
@@ -61,11 +61,19 @@ function summary(agent: FoundAgent, provider?: ProviderView, status?: AgentStatu
     access = `${provider.label}, ${keyWords(provider)}`;
   if (hasKey && !settings.provider) access = 'uses the key that you gave';
   const facts = [
+    agent.id !== agent.preset && agent.preset,
     status?.model ?? settings.model,
     settings.effort && `${settings.effort} effort`,
     access,
   ];
-  return [...facts, program].filter(Boolean).join(' · ');
+  return (
+    <>
+      {facts.filter(Boolean).join(' · ')}
+      <span className="clipped" title={program}>
+        {program}
+      </span>
+    </>
+  );
 }
 
 /** A key belongs to a provider, but for an agent that has none or was given its own. */
