@@ -52,9 +52,12 @@ test('a local provider is set up, and a job is sold with its model', async ({
   await ui.press('Remove this server', ui.dialog);
   await ui.submit({ 'Standing instructions': 'Sign as the Night Shift.' }, 'Save');
   await ui.press('Use', cheap);
-  await expect(cheap).toContainText(/Working.*small-model · low effort · attic, key saved/, {
-    timeout: 120_000,
-  });
+  await expect(cheap).toContainText(
+    /Working.*codex · small-model · low effort · attic, key saved/,
+    {
+      timeout: 120_000,
+    },
+  );
   await look('agents');
 
   const purchase = await services.buyer.outcome(await hire('Write a greeting.', { sats: 500 }));

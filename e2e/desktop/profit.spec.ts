@@ -29,7 +29,14 @@ test('a seat with no [pricing] is told of its loss, and Profit shows how to end 
   await ui.press('Add a price');
   await ui.submit({ Model: 'Own-4.5', Input: '0.5', Output: '2' }, 'Save');
   await expect(ui.main).toContainText('own-4.5 $0.50 in and $2.00 out');
+  await ui.press('Add a price');
+  await ui.submit({ Model: 'test-model', Input: '1', Output: '5', 'Cache read': '0.1' }, 'Save');
+  await expect(ui.dialog).toBeHidden();
   await look('settings-costs');
+  await ui.press('Price and listing');
+  await expect(ui.main).toContainText(
+    /\(test-model\), a usual job costs about \$0\.30.*At 100 sats, such a job would lose money/,
+  );
 
   await hire('Write the migration', { sats: 2000 });
   await hire(`Port the parser\n${script('crash')}`, { sats: 1000 });
@@ -62,6 +69,9 @@ test('a seat with no [pricing] is told of its loss, and Profit shows how to end 
   await ui.open('Offers');
   const row = ui.main.getByRole('option', { name: /Tidy the notes/ });
   await expect(row).toContainText(/loss expected.*below your margin/);
+  await expect(ui.main.getByRole('option', { name: /Port the parser/ })).not.toContainText(
+    'expected',
+  );
   await row.click();
   await ui.tab('Expected profit');
   await expect(ui.panel).toContainText('going by 2 earlier jobs');

@@ -32,7 +32,8 @@ function shellInput({ shell, inBackground }, toolName, { tools }) {
   const option = Object.entries(BACKGROUND_OPTIONS).find(
     ([name]) => inBackground && offered.includes(`"${name}":`),
   );
-  const line = inBackground && !option ? `setsid sh -c '${shell}' >/dev/null 2>&1 & sleep 0.2` : shell;
+  const line =
+    inBackground && !option ? `setsid sh -c '${shell}' >/dev/null 2>&1 & sleep 0.2` : shell;
   const input = toolName === 'exec_command' ? { cmd: line, login: false } : { command: line };
   return { ...input, ...(option && Object.fromEntries([option])) };
 }
