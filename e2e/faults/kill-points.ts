@@ -4,7 +4,9 @@ import type { Store } from '../../main/home/store/store.ts';
 /** All that a trade or a transfer records. Cursors and heartbeat dates are not steps of one. */
 const STEPS = [
   'SELECT id, decision, awaited_content FROM offers',
-  'SELECT * FROM trades',
+  'SELECT * FROM turns',
+  'SELECT id, state, awaited_content FROM follow_ups',
+  'SELECT offer_id, ended FROM sessions',
   'SELECT id FROM offer_events',
   'SELECT id FROM outbox',
   'SELECT id FROM opened_wraps',

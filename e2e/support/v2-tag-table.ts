@@ -1,4 +1,4 @@
-// What a seller's v2 events may hold, written from the wire's description. It shares no code with
+// What a seller's v2 events, and a buyer's follow-ups, may hold, written from the wire's description. It shares no code with
 // main/protocol, so that one mistake cannot be made in both the writer and its check.
 import { createHash } from 'node:crypto';
 
@@ -27,11 +27,24 @@ const find = (event, ...start) => event.tags.find((row) => start.every((v, i) =>
 const fits = (shape, row) =>
   shape.every((want, i) => (want instanceof RegExp ? want.test(row[i] ?? '') : want === row[i]));
 
+/** An optional tag is held to its shape on the public lane too. */
+const ifPresent = (event, rule) => (event.tags.some((row) => fits(rule.id, row)) ? [rule] : []);
+const ROOT = (offer) => ({ id: ['e', ANY, '', 'root'], row: ['e', offer.id, '', 'root'] });
+const REPLY = { id: ['e', ANY, '', 'reply'], row: ['e', H, '', 'reply'] };
+const repliesTo = (event) => event.tags.find((row) => fits(REPLY.id, row))?.[1];
+
+/** A turn's request is CBOR, in which a text of 64 bytes follows the key "i". */
+function asksFor(event, paymentId) {
+  const cbor = Buffer.from(find(event, 'creq')?.[1].slice(5) ?? '', 'base64url');
+  return cbor.includes(`\x61i\x78\x40${paymentId}`);
+}
+
 function claim(event, offer, secret) {
   const free = find(offer, 'param', 'payment', 'none');
   const seller = qualified('p', event.pubkey);
   return {
     required: [
+      ...ifPresent(event, tag('session', '1')),
       tag('status', 'processing'),
       free ? tag('payment', 'none') : tag('creq', /^creqA[\w-]+=*$/),
       ...(secret ? [] : [seller]),
@@ -43,15 +56,18 @@ function claim(event, offer, secret) {
       list('capabilities', 'node python rust'),
       ...PAIR,
     ],
-    // Boxseat offers no sessions.
-    forbidden: [free ? 'creq' : 'payment', 'session'],
+    forbidden: [free ? 'creq' : 'payment'],
   };
 }
 
-function gitRules(offer, secret) {
+function gitRules(offer, secret, followUpId) {
   const bound = (name) => find(offer, name)?.[1];
   const jobRepo = new RegExp(`/${offer.pubkey}/${find(offer, 'job')[1]}(\\.git)?$`);
-  const branch = secret ? /^refs\/heads\/delivery\/[0-9a-f]{64}$/ : /^(?!refs\/)./;
+  const first = secret ? /^refs\/heads\/delivery\/[0-9a-f]{64}$/ : /^(?!refs\/)./;
+  const later = secret
+    ? `refs/heads/delivery/${followUpId}`
+    : new RegExp(`^maxplayer/${offer.id.slice(0, 8)}-t([2-9]|[1-9][0-9]+)$`);
+  const branch = followUpId ? later : first;
   return [
     tag('repo', bound('repo') ?? (secret ? jobRepo : ANY)),
     tag('branch', bound('branch') ?? branch),
@@ -65,15 +81,23 @@ function result(event, offer, secret) {
   const mayInline = find(offer, 'param', 'accepts-delivery')?.includes('inline') && !contribution;
   const hasFigures = find(event, 'wall_time') ?? find(event, 'tokens');
   const jobHash = createHash('sha256').update('maxplayer/job/v2\0').update(offer.id, 'hex');
+  const followUpId = repliesTo(event);
+  const paidAgain = followUpId && !find(offer, 'param', 'payment', 'none');
+  const gitContent = find(event, 'turn_status', 'needs_input') ? ANY : /^delivery commit /;
   return {
+    faults: paidAgain && !asksFor(event, followUpId) ? ['asks for another payment'] : [],
     required: [
+      ...ifPresent(event, REPLY),
+      ...ifPresent(event, tag('turn_status', oneOf('needs_input out_of_time'))),
+      ...ifPresent(event, tag('context', 'reset')),
+      ...(paidAgain ? [tag('creq', /^creqA[\w-]+=*$/)] : []),
       tag('award', H),
       tag('output', find(offer, 'output')[1]),
       tag('amount', find(offer, 'amount')[1], 'sat'),
       tag('job-hash', jobHash.digest('hex')),
       qualified('sig', 'seller', SIG),
       tag('delivery', oneOf(mayInline ? 'git inline' : 'git')),
-      ...(inline ? PAIR : gitRules(offer, secret)),
+      ...(inline ? PAIR : gitRules(offer, secret, followUpId)),
       ...(contribution ? [qualified('sig', 'seller-contribution', SIG)] : []),
       ...(contribution && !secret ? PINS.map((name) => tag(...find(offer, name))) : []),
       ...(hasFigures ? [tag('metadata_trust', 'seller-claimed')] : []),
@@ -82,18 +106,30 @@ function result(event, offer, secret) {
     forbidden: [
       ...(inline ? ['repo', 'branch', 'commit'] : []),
       ...(!inline && !secret ? ['content-id', 'content-commitment'] : []),
-      'turn_status',
-      'context',
-      'creq',
+      ...(followUpId ? [] : ['context']),
+      ...(paidAgain ? [] : ['creq']),
     ],
     onlyBuyer: true,
-    content: inline ? /^\{"schema":"maxplayer\.content-envelope\.v2"/ : /^delivery commit /,
+    content: inline ? /^\{"schema":"maxplayer\.content-envelope\.v2"/ : gitContent,
   };
 }
 
+const STATUS_OF_TURN = {
+  at_capacity: 'error',
+  execution_failed: 'error',
+  delivery_failed: 'error',
+  no_sentinel: 'error',
+  turn_too_large: 'refusal',
+  session_expired: 'refusal',
+};
+
 function feedback(event, _offer, secret) {
+  const code = find(event, 'reason_code')?.[1];
+  const ofTurn = repliesTo(event) || code === 'turn_too_large' || code === 'session_expired';
   return {
     required: [
+      ...(ofTurn ? [REPLY, tag('status', STATUS_OF_TURN[code] ?? 'no such code')] : []),
+      ...(ofTurn && secret ? [tag('award', H)] : []),
       tag('status', oneOf('progress claim_released refusal error')),
       tag('reason_code', secret ? oneOf(REASONS) : ANY),
       ...(secret && find(event, 'status', 'progress') ? [tag('award', H)] : []),
@@ -103,7 +139,27 @@ function feedback(event, _offer, secret) {
   };
 }
 
-const TABLE = { 3402: claim, 3403: result, 3404: feedback };
+function followUp(event, _offer, secret) {
+  const message = secret ? PAIR : [tag('i', /\S/)];
+  const turn = [REPLY, tag('turn', /^([2-9]|[1-9][0-9]+)$/), qualified('param', 'deadline', N)];
+  const closes = find(event, 'status', 'close');
+  return {
+    faults: event.content === '' || secret ? [] : ['has content'],
+    required: [
+      tag('p', H),
+      tag('status', oneOf('turn close')),
+      ...(closes ? [] : [...turn, ...message]),
+    ],
+    allowed: [REPLY],
+    forbidden: [
+      'award',
+      ...(secret ? [] : ['job', 'visibility']),
+      ...(closes ? ['turn', 'param', 'i', 'content-id'] : []),
+    ],
+  };
+}
+
+const TABLE = { 3402: claim, 3403: result, 3404: feedback, 3412: followUp };
 
 function isExactly(rule, row) {
   if (!rule.vocabulary) return row.length === rule.row.length && fits(rule.row, row);
@@ -112,22 +168,26 @@ function isExactly(rule, row) {
   return values.length > 0 && ascending && values.every((value) => rule.vocabulary.test(value));
 }
 
-/** Everything wrong with a claim, a result or a feedback on a v2 offer. Empty if it conforms. */
+/** Everything wrong with a claim, result, feedback or follow-up on a v2 offer. Empty if it conforms. */
 export function v2Faults(event, offer): string[] {
   const secret = Boolean(find(offer, 'visibility', 'private'));
   const entry = TABLE[event.kind]?.(event, offer, secret);
   if (!entry) return [`a seller does not answer an offer with kind ${event.kind}`];
-  const required = [
-    tag('t', 'maxplayer'),
+  const byBuyer = event.kind === 3412;
+  const lane = [
     tag('v', '2'),
     tag('job', find(offer, 'job')[1]),
-    tag('e', offer.id, '', 'root'),
-    qualified('p', offer.pubkey),
     ...(secret ? [] : [tag('visibility', 'public')]),
+  ];
+  const required = [
+    tag('t', 'maxplayer'),
+    ...(byBuyer && !secret ? [tag('v', '1')] : lane),
+    ROOT(offer),
+    ...(byBuyer ? [] : [qualified('p', offer.pubkey)]),
     ...entry.required,
   ];
   const rowsOf = (rule) => event.tags.filter((row) => fits(rule.id, row));
-  const faults = [];
+  const faults = [...(entry.faults ?? [])];
 
   for (const rule of required) {
     const rows = rowsOf(rule);

@@ -119,6 +119,6 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole seat on the practice ma
       lane: 'v2-public',
     });
     const [claim] = relay.events({ kinds: [KIND.claim], '#e': [sale.offerId] });
-    expect(claim.tags.map(([name]) => name)).not.toContain('session');
+    expect(claim.tags).toContainEqual(['session', '1']);
   });
 });

@@ -58,6 +58,8 @@ export interface Conversation {
 export interface Turn {
   failure?: Reason<TurnFailure>;
   lastMessage: string;
+  /** The agent went on with a saved conversation. */
+  resumed?: boolean;
   usage: Usage;
 }
 

@@ -109,9 +109,9 @@ class Pool implements AgentPool {
       turn: async (prompt) => {
         const signal = AbortSignal.any([prompt.signal, this.#stopped.signal]);
         const taking = conversation.turn({ ...prompt, signal });
-        const { failure, lastMessage, usage } = await this.#track(taking);
+        const { failure, lastMessage, resumed, usage } = await this.#track(taking);
         this.#noteTurn(agentId, failure);
-        return { failure, lastMessage, usage };
+        return { failure, lastMessage, resumed, usage };
       },
       close: () => conversation.close(),
     };

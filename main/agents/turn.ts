@@ -109,6 +109,7 @@ export class AgentProcess {
         failure: { ...failure, sentence: transcript.hideSecrets(failure.sentence) },
       }),
       lastMessage: transcript.hideSecrets(transcript.lastMessage),
+      ...(this.#resumed && { resumed: true }),
       usage: { wallTimeMs: clock.now() - startedAt, ...(await this.#usage()) },
       options: this.#session?.id === undefined ? undefined : this.#session.options,
       sessionCostUsd: transcript.costUsd,

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { explain, Problem } from '../platform/problem.ts';
 import { count, oneLine } from '../platform/text.ts';
 import type { Client } from '../api/client.ts';
-import type { BuyerRecord, OfferDetail, OfferRow, Verdict } from '../api/views/market.ts';
+import type { BuyerRecord, OfferDetail, OfferRow, TurnView, Verdict } from '../api/views/market.ts';
 import { contextOf, wholeNumber } from './program.ts';
 import { inSnakeCase, table, when } from './terminal.ts';
 
@@ -36,7 +36,24 @@ function buyerText({ pubkey, name, standing, paidJobs, unpaidSats }: BuyerRecord
   return `${pubkey}${name ? ` "${oneLine(name, 60)}"` : ''} (${record})`;
 }
 
-/** The task is a stranger's text, so each line of it is cleaned and marked. */
+/** A stranger's text, or an agent's, so each line of it is cleaned and marked. */
+const quoted = (text: string, mark: string) =>
+  text.split('\n').map((line) => `${mark} ${oneLine(line, line.length)}`);
+
+function sessionText({ session }: OfferRow): string[] {
+  if (!session) return [];
+  const { state, turns, expiresAt, reason } = session;
+  const until = expiresAt ? ` until ${when(expiresAt)}` : '';
+  return [`Session   ${count(turns, 'turn')}, ${state}${until}. ${reason?.sentence ?? ''}`.trim()];
+}
+
+function turnText({ number, state, message = '', result }: TurnView): string[] {
+  return [
+    ...(number > 1 ? ['', `Turn ${number}: ${state}`, ...quoted(message, '>')] : []),
+    ...(result?.text ? quoted(result.text, '<') : []),
+  ];
+}
+
 function offerText(offer: OfferDetail): string {
   const task = offer.brief?.task ?? offer.title;
   return [
@@ -45,8 +62,10 @@ function offerText(offer: OfferDetail): string {
     `Price     ${count(offer.amount, 'sat')}`,
     `Deadline  ${when(offer.deadline)}`,
     `Now       ${offer.trade?.state ?? offer.verdict}: ${oneLine(explain(standingOf(offer)), 600)}`,
+    ...sessionText(offer),
     '',
-    ...task.split('\n').map((line) => `> ${oneLine(line, line.length)}`),
+    ...quoted(task, '>'),
+    ...offer.turns.flatMap(turnText),
     '',
     ...offer.timeline.map(({ at, sentence }) => `${when(at)}  ${oneLine(sentence, 600)}`),
   ].join('\n');
@@ -77,7 +96,7 @@ async function show(id: string, _flags: unknown, command: Command) {
   context.print(inSnakeCase(offer), offerText(offer));
 }
 
-function decide(request: 'claimOffer' | 'skipOffer') {
+function decide(request: 'claimOffer' | 'skipOffer' | 'endSession') {
   return async (typed: string, _flags: unknown, command: Command) => {
     const context = contextOf(command);
     const offer = await context.withSeat(async (client) => {
@@ -85,7 +104,9 @@ function decide(request: 'claimOffer' | 'skipOffer') {
       await client.request(request, id);
       return findOffer(client, id);
     });
-    context.print(inSnakeCase(offer), oneLine(explain(standingOf(offer)), 600));
+    const outcome =
+      request === 'endSession' ? 'The session has ended.' : explain(standingOf(offer));
+    context.print(inSnakeCase(offer), oneLine(outcome, 600));
   };
 }
 
@@ -104,4 +125,8 @@ export function addOfferCommands(program: Command): void {
     .description('claim an offer that waits for you, or that your own terms refused')
     .action(decide('claimOffer'));
   offers.command('skip <id>').description('never claim this offer').action(decide('skipOffer'));
+  offers
+    .command('end <id>')
+    .description('end its session, so that the buyer can ask for no further turn')
+    .action(decide('endSession'));
 }

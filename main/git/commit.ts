@@ -15,7 +15,7 @@ export async function buildDelivery(
 ): Promise<string> {
   const sentinel = writeSentinel({
     jobHash: plan.jobHash,
-    mode: base ? 'contribution' : 'from-scratch',
+    mode: base && !plan.fromScratch ? 'contribution' : 'from-scratch',
     ...totalsOf(await listTree(gitDir, tree)),
   });
   const edits = [writing(SENTINEL_PATH, MODE.file, Buffer.from(sentinel))];

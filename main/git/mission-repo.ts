@@ -137,8 +137,10 @@ export class MissionRepo {
     this.#asserted = commit;
   }
 
-  async reviewRisks(rev: string): Promise<Reason[]> {
-    return findReviewRisks(this.gitDir, await differences(this.gitDir, await this.base(), rev));
+  /** Of what differs from the mission's base, or from another start. */
+  async reviewRisks(rev: string, since?: { base: string | undefined }): Promise<Reason[]> {
+    const { base } = since ?? (await this.origin());
+    return findReviewRisks(this.gitDir, await differences(this.gitDir, base, rev));
   }
 
   /** Why a buyer on wire v2 would never pay for this tree. Empty if it would. */

@@ -5,7 +5,7 @@ import { isSafePath } from '../protocol/repos.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { writeCheckoutPlan } from './checkout-plan.ts';
 import { MIB } from './context.ts';
-import { createGitDir, linkObjects } from './git-dir.ts';
+import { createGitDir, linkObjects, readTags, writeTags } from './git-dir.ts';
 import { gitStream } from './git.ts';
 import { copyLfsObjects, lfsDirOf, listLfsObjects } from './lfs-store.ts';
 import { type FetchParts, LinkedContent } from './linked-content.ts';
@@ -33,6 +33,12 @@ export interface CarriedWork {
   tree: string;
 }
 
+/** A session's last commit, in one of our own git directories. It takes the base's place. */
+export interface EarlierDelivery {
+  gitDir: string;
+  commit: string;
+}
+
 /** What a job starts from. */
 export interface PreparedSources {
   base: string | undefined;
@@ -48,7 +54,7 @@ export interface PreparedSources {
   usesLfs: boolean;
 }
 
-type JobSources = Sources & { carried?: CarriedWork };
+type JobSources = Sources & { carried?: CarriedWork; after?: EarlierDelivery };
 
 // The sentences name no file, since they reach the log and a private job's names must not.
 const badInput = (what: string) => new Problem('input_refused', `An input file ${what}.`);
@@ -103,30 +109,40 @@ function sourceOf(base: NonNullable<Sources['base']>): { from: Source; branch?: 
     : { from: { url: base.url }, branch: base.branch };
 }
 
+async function linkWork(from: string, to: string): Promise<void> {
+  await linkObjects(from, to);
+  const lfsDir = lfsDirOf(from);
+  await copyLfsObjects(lfsDir, lfsDirOf(to), listLfsObjects(lfsDir), 'link');
+}
+
 /** Makes a git directory that holds the job's base and inputs, and checks them. */
 export async function prepareStart(
   gitDir: string,
-  { scope, base: pinned, inputs, carried }: JobSources,
+  { scope, base: pinned, inputs, carried, after }: JobSources,
   { mirrors, used, maxBytes, signal }: FetchParts,
 ): Promise<Omit<PreparedSources, 'notices' | 'usesLfs'>> {
   createGitDir(gitDir);
-  const base = pinned?.oid;
-  const wanted = pinned && { scope, oid: pinned.oid, ...sourceOf(pinned), withTags: true };
+  const base = after?.commit ?? pinned?.oid;
+  if (after) {
+    await linkWork(after.gitDir, gitDir);
+    writeTags(gitDir, readTags(after.gitDir));
+  }
+  const wanted = after
+    ? undefined
+    : pinned && { scope, oid: pinned.oid, ...sourceOf(pinned), withTags: true };
   const mirror = wanted && (await mirrors.supply(wanted, gitDir, signal, used));
   const listing = await listTree(gitDir, base);
-  const files = inputs?.files ?? [];
+  // An input that an earlier turn changed was delivered with it.
+  const files = inputs?.files.filter(({ path }) => !after || !listing.has(rawPath(path))) ?? [];
   checkSize(
     files.reduce((sum, file) => sum + file.sizeBytes, totalsOf(listing).bytes),
     maxBytes,
   );
-  if (!carried && files.length === 0) return { base, start: base, listing, inputs: [], mirror };
+  const goesOn = carried ?? after;
+  if (!goesOn && files.length === 0) return { base, start: base, listing, inputs: [], mirror };
 
   checkInputPaths(files, listing);
-  if (carried && carried.gitDir !== gitDir) {
-    await linkObjects(carried.gitDir, gitDir);
-    const lfsDir = lfsDirOf(carried.gitDir);
-    await copyLfsObjects(lfsDir, lfsDirOf(gitDir), listLfsObjects(lfsDir), 'link');
-  }
+  if (carried && carried.gitDir !== gitDir) await linkWork(carried.gitDir, gitDir);
   const earlier = carried ? await listTree(gitDir, carried.tree) : listing;
   // An input that the earlier work changed is already in its tree.
   const missing = files.filter(({ path }) => !earlier.has(rawPath(path)));
@@ -136,13 +152,13 @@ export async function prepareStart(
     const inputTree = await listTree(gitDir, oid);
     for (const file of group) edits.push(await checkInput(gitDir, file, inputTree, signal));
   }
-  const reserved = carried ? RESERVED_PATHS.map((path): Edit => ({ path, remove: true })) : [];
+  const reserved = goesOn ? RESERVED_PATHS.map((path): Edit => ({ path, remove: true })) : [];
   const { commit: start } = await writeCommit(gitDir, {
     ref: 'refs/heads/start',
     parent: base,
     tree: carried?.tree,
     edits: [...reserved, ...edits],
-    message: carried ? 'The work so far\n' : 'Add the input files\n',
+    message: goesOn ? 'The work so far\n' : 'Add the input files\n',
   });
   return {
     base,

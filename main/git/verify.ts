@@ -16,6 +16,8 @@ const DECLARATION_PATH = '.maxplayer/checks.toml';
 export interface Expected {
   jobHash: string;
   attestation?: string;
+  /** The base is our own earlier delivery, so it does not say which checks are declared. */
+  isLaterTurn?: boolean;
 }
 
 /** §12. */
@@ -72,7 +74,7 @@ export async function verifyCommit(
   const [[object, sentinel, attestation], changed, isChecked] = await Promise.all([
     readObjects(gitDir, [commit, `${commit}:${SENTINEL_PATH}`, `${commit}:${ATTESTATION_PATH}`]),
     differences(gitDir, base, commit),
-    declaresChecks(gitDir, base),
+    declaresChecks(gitDir, expected.isLaterTurn ? undefined : base),
   ]);
   if (object?.type !== 'commit')
     throw new Problem('verify_content_refused', 'The delivery is not a commit.');

@@ -1,7 +1,7 @@
 import type { Reason } from '../platform/problem.ts';
 import type { InputFile } from '../protocol/job.ts';
 import type { Box, BoxSpec } from '../sandbox/sandbox.ts';
-import type { CarriedWork } from './sources.ts';
+import type { CarriedWork, EarlierDelivery } from './sources.ts';
 
 export type { DeliveryPath, FileChange } from '../api/views/git.ts';
 
@@ -49,6 +49,8 @@ export interface CommitPlan {
   /** For the sentinel. A local mission passes the hash of its packet. */
   jobHash: string;
   attestation?: string;
+  /** Its base is only an earlier turn of the same job. */
+  fromScratch?: boolean;
 }
 
 /** One mission's files, on the host or inside a container. Its commits outlive it. */
@@ -70,7 +72,7 @@ export interface Workspace {
 
 export interface WorkspaceSpec extends Pick<BoxSpec, 'cacheOwner' | 'onRefused'> {
   missionId: string;
-  sources: Sources & { carried?: CarriedWork };
+  sources: Sources & { carried?: CarriedWork; after?: EarlierDelivery };
   /** Absent for a local mission, which pushes nothing. */
   destination?: Destination;
   /** Epoch milliseconds. */

@@ -2,12 +2,12 @@ import type { NostrEvent } from '../protocol/events.ts';
 import type { Offer } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
-import { readTradeEvent, rootOfferId } from '../protocol/trade-event.ts';
+import { readTradeEvent, rootOfferId, turnIdOf } from '../protocol/trade-event.ts';
 import type { TradeEvent } from '../protocol/trade.ts';
 import { readVerdict } from '../protocol/verdict.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
-import type { Trade } from './trades.ts';
+import { aboutTurn, type Trade, type Turn } from './trades.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 import type { Work } from './work.ts';
 
@@ -44,7 +44,7 @@ export class BuyerEvents {
     const isParty = [offer.buyer, context.party().servicePubkey].includes(event.pubkey);
     if (isParty) context.events.add(offerId, event);
     context.store.changed('offers', offerId);
-    if (event.kind === KIND.verdict) return isParty ? this.#onVerdict(offer) : undefined;
+    if (event.kind === KIND.verdict) return isParty ? this.#onVerdict(offer, event) : undefined;
     const read = readTradeEvent(event, offer);
     if (!read.ok) return recordViolation(context, event, read.violation);
     if (!isParty) return;
@@ -64,44 +64,55 @@ export class BuyerEvents {
         const sentence = offer.free
           ? 'The buyer accepted it.'
           : 'The buyer accepted it and has yet to pay.';
-        this.#move(offer, 'accepted', sentence);
+        const turn = news.resultId ? this.#turnOf(news.resultId, offer) : trade;
+        if (turn) this.#move(offer, turn, 'accepted', sentence);
       } else if (hasBrief(offer)) this.#work.begin(offer, trade, { claim, award: news.event });
-    } else if (news.type === 'reject' && this.#ours(news.resultId, offer, KIND.result)) {
-      if (!this.#move(offer, 'rejected', `The buyer rejected it (${news.code}). ${news.text}`))
-        return;
+    } else if (news.type === 'reject') {
+      const turn = this.#turnOf(news.resultId, offer);
+      const why = `The buyer rejected it (${news.code}). ${news.text}`;
+      if (!turn || !this.#move(offer, turn, 'rejected', why)) return;
       const sentence = `A buyer rejected a delivery (${news.code}).`;
-      context.notify({ kind: 'failure', offerId: offer.id, missionId: trade.missionId, sentence });
-    } else if (news.type === 'receipt' && this.#ours(news.resultId, offer, KIND.result)) {
+      context.notify({ kind: 'failure', offerId: offer.id, missionId: turn.missionId, sentence });
+    } else if (news.type === 'receipt') {
       // Only the swap at the mint proves a payment.
-      context.trades.note(offer.id, 'The buyer published a receipt.');
+      const turn = this.#turnOf(news.resultId, offer);
+      const receipt = { code: 'receipt', sentence: 'The buyer published a receipt.' };
+      if (turn) context.trades.note(offer.id, aboutTurn(turn.number, receipt).sentence);
     }
   }
 
-  /** V2.22: the newest verdict on our result stands, whichever arrived last. */
-  #onVerdict(offer: Offer): void {
+  /** V2.22: the newest verdict on a turn's result stands, whichever arrived last. */
+  #onVerdict(offer: Offer, event: NostrEvent): void {
     const { events, party, trades } = this.#context;
     const service = party().servicePubkey ?? '';
+    const judged = (one: NostrEvent) => {
+      const read = readVerdict(one, offer, service);
+      const turn = read.ok && this.#turnOf(read.value.resultId, offer);
+      return turn ? [{ ...read.value, turn }] : [];
+    };
+    const turn = judged(event)[0]?.turn;
     const newest = events
       .following(offer.id, service)
-      .filter(({ kind }) => kind === KIND.verdict)
-      .map((event) => readVerdict(event, offer, service))
-      .flatMap((read) => (read.ok ? [read.value] : []))
-      .findLast(({ resultId }) => this.#ours(resultId, offer, KIND.result));
-    if (!newest) return;
-    const moved = trades.move(
-      offer.id,
-      newest.held ? 'held_in_review' : 'delivered',
-      newest.reason,
-    );
-    if (moved) this.#context.tell(offer, newest.reason);
-    else trades.note(offer.id, newest.reason.sentence);
+      .flatMap(judged)
+      .findLast((verdict) => verdict.turn.id === turn?.id);
+    if (!turn || !newest) return;
+    const moved = trades.move(turn.id, newest.held ? 'held_in_review' : 'delivered', newest.reason);
+    const reason = aboutTurn(turn.number, newest.reason);
+    if (moved) this.#context.tell(offer, reason);
+    else trades.note(offer.id, reason.sentence);
   }
 
-  #move(offer: Offer, state: 'accepted' | 'rejected', sentence: string): boolean {
+  #move(offer: Offer, turn: Turn, state: 'accepted' | 'rejected', sentence: string): boolean {
     const reason = { code: state, sentence: sentence.trim() };
-    const moved = this.#context.trades.move(offer.id, state, reason);
-    if (moved) this.#context.tell(offer, reason);
+    const moved = this.#context.trades.move(turn.id, state, reason);
+    if (moved) this.#context.tell(offer, aboutTurn(turn.number, reason));
     return moved;
+  }
+
+  /** The turn that this result of ours delivered. */
+  #turnOf(resultId: string, offer: Offer): Turn | undefined {
+    const result = this.#ours(resultId, offer, KIND.result);
+    return result && this.#context.trades.find(turnIdOf(result) ?? '');
   }
 
   #ours(eventId: string, offer: Offer, kind: number): NostrEvent | undefined {

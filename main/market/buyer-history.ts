@@ -19,7 +19,7 @@ export function buyerHistoryOf(
   const named = config().seller.accept_offers_only_from;
   const yesterday = clock.now() - 24 * HOUR_MS;
   const failedSats = () =>
-    number(`SELECT total(amount) AS n FROM trades WHERE buyer = :buyer AND ${FAILED_LATELY}`, {
+    number(`SELECT total(amount) AS n FROM turns WHERE buyer = :buyer AND ${FAILED_LATELY}`, {
       buyer,
       yesterday,
     });
@@ -27,7 +27,7 @@ export function buyerHistoryOf(
     exposure: () => trades.exposureTo(buyer) + (named.includes(buyer) ? 0 : failedSats()),
     strangersExposure: () =>
       number(
-        `SELECT total(${UNPAID_SATS}) AS n FROM trades
+        `SELECT total(${UNPAID_SATS}) AS n FROM turns
          WHERE (state IN ('claimed', 'awarded') OR (state IN ${OWED} AND delivered_at > :since)
              OR (${FAILED_LATELY}))
            AND buyer NOT IN (SELECT value FROM json_each(:named))`,

@@ -1,7 +1,9 @@
 import type { AgentStatus } from '../agents/agent.ts';
+import { unixNow } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import { buildClaim, claimableMints } from '../protocol/claim.ts';
+import { allowsSession, LEAST_TURN_SECS } from '../protocol/follow-up.ts';
 import type { Job, Offer } from '../protocol/job.ts';
 import { decide, type NoClaim, refuseBuyer } from './admission.ts';
 import type { SeatContext } from './context.ts';
@@ -140,7 +142,9 @@ export class Claims {
     const context = this.#context;
     const mints = claimableMints(job, context.config().accepted_mints);
     const capabilities = context.agents.capabilities();
-    const claim = buildClaim(context.party(), job, { mints, agent, capabilities });
+    const hasTime = job.deadline - unixNow(context.clock) >= LEAST_TURN_SECS;
+    const session = context.config().seller.sessions && allowsSession(job) && hasTime;
+    const claim = buildClaim(context.party(), job, { mints, agent, capabilities, session });
     const destination = required(destinationFor(context, job));
     const { id: offerId, buyer, amount } = job;
     context.trades.open({

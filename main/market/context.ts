@@ -22,6 +22,7 @@ import { OfferEvents } from './offer-events.ts';
 import { Offers } from './offers.ts';
 import { Outbox } from './outbox.ts';
 import type { Pricing } from './pricing/pricing.ts';
+import { SessionRecords } from './sessions/records.ts';
 import { Trades } from './trades.ts';
 import type { Notice } from './views.ts';
 
@@ -94,6 +95,7 @@ export function createSeatContext(given: SeatParts) {
     stopping,
     survive,
     offers: new Offers(store),
+    sessions: new SessionRecords(store, clock),
     outbox: new Outbox({ ...parts, publisher, events, trades }),
 
     party: (): Party => ({ signer, ...privacySettings(config(), hosted) }),

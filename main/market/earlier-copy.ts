@@ -3,13 +3,16 @@ import type { Reason } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
 import type { Job } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
-import { readTradeEvent } from '../protocol/trade-event.ts';
+import { readTradeEvent, turnIdOf } from '../protocol/trade-event.ts';
+import type { Feedback, Result } from '../protocol/trade.ts';
 import type { SeatContext } from './context.ts';
 
 export type EarlierCopyParts = Pick<
   SeatContext,
   'clock' | 'signer' | 'relay' | 'stopping' | 'record' | 'events' | 'trades' | 'missions' | 'outbox'
 >;
+
+type Ending = Result | Feedback;
 
 const ENDINGS: Record<'delivered' | 'failed', Reason> = {
   delivered: { code: 'delivered', sentence: 'An earlier copy of this seat delivered it.' },
@@ -19,30 +22,37 @@ const ENDINGS: Record<'delivered' | 'failed', Reason> = {
   },
 };
 
-/** Asks the relay whether this key has already ended the job, and records that if so. */
-export async function adoptEarlierEnding(
-  context: EarlierCopyParts,
+/** Asks the relay whether this key has already ended the turn. */
+export async function findEarlierEnding(
+  { relay, clock, signer, stopping }: EarlierCopyParts,
   job: Job,
-  missionId: string,
-): Promise<keyof typeof ENDINGS | undefined> {
-  const { relay, clock, signer, stopping } = context;
-  const filter = { kinds: [KIND.result, KIND.feedback], authors: [signer.pubkey], '#e': [job.id] };
+  turnId: string,
+): Promise<Ending | undefined> {
+  const filter = { kinds: [KIND.result, KIND.feedback], authors: [signer.pubkey], '#e': [turnId] };
   const { signal } = stopping;
   const ask = () => relay.whenOnline(signal).then(() => relay.query([filter]));
   const steps = (await retry(ask, { clock, signal, shouldRetry: () => true }))
-    .filter(({ pubkey }) => pubkey === signer.pubkey)
+    .filter((event) => event.pubkey === signer.pubkey && turnIdOf(event) === turnId)
     .map((event) => readTradeEvent(event, job))
     .flatMap((read) => (read.ok ? read.value : []));
-  const ending =
-    steps.find(({ type }) => type === 'result') ??
-    steps.find((step) => step.type === 'feedback' && step.failedWork);
-  if (!ending) return undefined;
+  return (
+    steps.find((step) => step.type === 'result') ??
+    steps
+      .filter((step) => step.type === 'feedback')
+      .find(({ failedWork, followUpId }) => failedWork || followUpId)
+  );
+}
+
+/** Records it as the turn's end. Call inside a transaction. */
+export function adoptEnding(context: EarlierCopyParts, job: Job, turnId: string, ending: Ending) {
+  const { trades, missions } = context;
   const state = ending.type === 'result' ? 'delivered' : 'failed';
-  context.record(() => {
-    context.events.add(job.id, ending.event);
-    context.outbox.withdraw(job.id, 'progress note');
-    context.missions.abandon(missionId, { ...ENDINGS[state], code: 'ended_earlier' });
-    context.trades.move(job.id, state, ENDINGS[state]);
-  });
-  return state;
+  const { missionId } = trades.find(turnId) ?? {};
+  context.events.add(job.id, ending.event);
+  context.outbox.withdraw(job.id, 'progress note');
+  if (missionId) missions.abandon(missionId, { ...ENDINGS[state], code: 'ended_earlier' });
+  if (!trades.move(turnId, state, ENDINGS[state]) || ending.type !== 'result') return;
+  const { delivery, turnStatus: status } = ending;
+  const work = delivery.kind === 'git' ? { commit: delivery.commit } : { text: delivery.text };
+  trades.recordResult(turnId, { ...work, status });
 }

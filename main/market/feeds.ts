@@ -59,7 +59,11 @@ export function createFeeds(context: FeedParts, intake: Intake, onCaughtUp: () =
     });
   };
 
-  const decisions = feed('decisions', { kinds: decisionKinds, ...toUs }, tradeFloor);
+  const decisions = feed(
+    'decisions',
+    { kinds: [...decisionKinds, KIND.followUp], ...toUs },
+    tradeFloor,
+  );
   const poolDecisions = feed('pool-decisions', { kinds: decisionKinds }, poolFloor);
   const { servicePubkey } = context.party();
   const wraps = feed('wraps', { kinds: [KIND.wrap], ...toUs }, () => 0, WRAP_OVERLAP_SECS);

@@ -13,6 +13,7 @@ import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
 import { mayRefuse, NOTE_LIFETIME_MS, type FeedbackParts } from './feedback.ts';
 import { receiveTask, withEarlyTask, type PrivateTaskParts } from './private-tasks.ts';
+import type { FollowUps } from './sessions/follow-ups.ts';
 import { receivePayment, type SettlementParts } from './settlement.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 
@@ -51,12 +52,19 @@ export class Intake {
   readonly #context: IntakeParts;
   readonly #claims: Claims;
   readonly #buyerEvents: BuyerEvents;
+  readonly #followUps: FollowUps;
   readonly #unrelated: Backlog<NostrEvent>;
 
-  constructor(context: IntakeParts, claims: Claims, buyerEvents: BuyerEvents) {
+  constructor(
+    context: IntakeParts,
+    claims: Claims,
+    buyerEvents: BuyerEvents,
+    followUps: FollowUps,
+  ) {
     this.#context = context;
     this.#claims = claims;
     this.#buyerEvents = buyerEvents;
+    this.#followUps = followUps;
     this.#unrelated = new Backlog(context.clock, UNRELATED_PAUSE_MS, (events) => {
       const recorded = context.record(() => {
         for (const event of events) this.#take(event);
@@ -105,6 +113,7 @@ export class Intake {
     this.#context.record(() => {
       if (event.kind === KIND.offer) this.#onOffer(event);
       else if (event.kind === KIND.wrap) this.#onWrap(event);
+      else if (event.kind === KIND.followUp) this.#followUps.receive(event);
       else this.#buyerEvents.receive(event);
     });
   }
@@ -150,6 +159,8 @@ export class Intake {
     } else if (opened.type === 'content' && opened.content.body.type === 'task') {
       const jobs = receiveTask(context, opened.author, opened.content);
       for (const job of jobs) this.#claims.reconsider(job.id);
+    } else if (opened.type === 'content' && opened.content.body.type === 'follow_up') {
+      this.#followUps.receiveMessage(opened.author, opened.content);
     } else if (opened.type === 'other' && opened.violation) {
       recordViolation(context, wrap, opened.violation);
     }

@@ -6,7 +6,8 @@ import type { SeatContext } from './context.ts';
 import { searchConditions } from './offer-search.ts';
 import type { Peers } from './peers.ts';
 import { outlooksFor, type SeatPricingParts } from './pricing/seat-pricing.ts';
-import { OWED, UNPAID_SATS } from './trades.ts';
+import { sessionOf, turnViewsOf } from './sessions/views.ts';
+import { aboutTurn, OWED, UNPAID_SATS } from './trades.ts';
 import type {
   BuyerRecord,
   Debt,
@@ -20,7 +21,7 @@ import type {
 
 type OfferViewParts = Pick<
   SeatContext,
-  'store' | 'clock' | 'config' | 'trades' | 'events' | 'offers'
+  'store' | 'clock' | 'config' | 'trades' | 'sessions' | 'events' | 'offers'
 > &
   SeatPricingParts;
 
@@ -54,7 +55,7 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
     const totals = store.get<Pick<BuyerRecord, 'paidJobs' | 'unpaidJobs' | 'unpaidSats'>>(
       `SELECT total(state = 'paid') AS paidJobs, total(state IN ${OWED} AND written_off_at IS NULL) AS unpaidJobs,
          total(iif(state IN ${OWED}, ${UNPAID_SATS}, 0)) AS unpaidSats
-       FROM trades WHERE buyer = ? AND amount > 0`,
+       FROM turns WHERE buyer = ? AND amount > 0`,
       pubkey,
     );
     const unblocked = named.includes(pubkey) ? 'named' : 'stranger';
@@ -79,7 +80,8 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
 
   function toRow(stored: StoredOffer, buyer: BuyerRecord): OfferRow {
     const { id, seq, title, amount, deadline, verdict } = stored;
-    const trade = verdict === 'claimed' ? context.trades.find(id) : undefined;
+    const turns = verdict === 'claimed' ? context.trades.turnsOf(id) : [];
+    const latest = turns.at(-1);
     return {
       id,
       seq,
@@ -93,13 +95,18 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       createdAt: stored.created_at * 1000,
       decision: JSON.parse(stored.decision) as Reason,
       outlook: outlookOf(stored),
-      trade: trade && { state: trade.state, reason: trade.reason, missionId: trade.missionId },
+      trade: latest && {
+        state: latest.state,
+        reason: latest.reason && aboutTurn(latest.number, latest.reason),
+        missionId: latest.missionId,
+      },
+      session: latest && sessionOf(context, id, turns),
     };
   }
 
   function offers(query: OfferQuery, from = 0): OfferRow[] {
     const search = searchConditions(query.search);
-    const inState = 'AND id IN (SELECT offer_id FROM trades WHERE state = :state)';
+    const inState = 'AND id IN (SELECT offer_id FROM turns WHERE state = :state)';
     const found = store.all<StoredOffer>(
       `SELECT ${COLUMNS} FROM offers WHERE seq >= :from AND seq < :before
        ${query.verdict ? 'AND verdict = :verdict' : ''} ${query.state ? inState : ''}
@@ -152,6 +159,7 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       return {
         ...toRow(stored, buyerRecord(stored.buyer)),
         brief,
+        turns: turnViewsOf(context, id, { text: brief?.task, at: posted.at }),
         timeline: [posted, ...store.all<typeof posted>(sql, id).map((line) => ({ ...line }))],
         events: [event, ...context.events.following(id)],
       };
@@ -168,11 +176,11 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
     },
 
     debtors(): Debtor[] {
-      const sql = `SELECT buyer FROM trades WHERE state IN ${OWED} AND ${UNPAID_SATS} > 0
+      const sql = `SELECT buyer FROM turns WHERE state IN ${OWED} AND ${UNPAID_SATS} > 0
         GROUP BY buyer ORDER BY total(${UNPAID_SATS}) DESC LIMIT ${LONGEST_PAGE}`;
       const jobs = `SELECT offer_id AS offerId, title, ${UNPAID_SATS} AS unpaidSats, delivered_at AS deliveredAt
-        FROM trades JOIN offers ON id = offer_id
-        WHERE trades.buyer = ? AND state IN ${OWED} AND unpaidSats > 0
+        FROM turns JOIN offers ON offers.id = offer_id
+        WHERE turns.buyer = ? AND state IN ${OWED} AND unpaidSats > 0
         ORDER BY delivered_at LIMIT ${LONGEST_PAGE}`;
       return store.all<{ buyer: string }>(sql).map(({ buyer }) => ({
         ...buyerRecord(buyer),

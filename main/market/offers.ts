@@ -15,7 +15,7 @@ export interface Decided {
 // A buyer may name any 64-bit deadline; this is the last moment that a Date can hold.
 const END_OF_TIME_MS = 8.64e15;
 
-export function deadlineMs(offer: Offer): number {
+export function deadlineMs(offer: Pick<Offer, 'deadline'>): number {
   return Math.min(offer.deadline * 1000, END_OF_TIME_MS);
 }
 

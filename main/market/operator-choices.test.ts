@@ -60,7 +60,7 @@ test('a rejected delivery is not one of today’s jobs', async () => {
   const bench = await seatBench();
   await bench.reaches(bench.buyer.post(), 'claimed');
   const jobsAs = (state: string) => {
-    bench.store.run('UPDATE trades SET state = ?, delivered_at = ?', state, bench.clock.now());
+    bench.store.run('UPDATE turns SET state = ?, delivered_at = ?', state, bench.clock.now());
     return bench.seat.status().today.jobs;
   };
   expect(['delivered', 'paid', 'rejected'].map(jobsAs)).toEqual([1, 1, 0]);

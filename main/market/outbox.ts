@@ -5,7 +5,7 @@ import { explain, type Reason, reasonOf } from '../platform/problem.ts';
 import { backoffMs } from '../platform/retry.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
 import type { Outgoing } from '../protocol/job.ts';
-import { rootOfferId } from '../protocol/trade-event.ts';
+import { turnIdOf } from '../protocol/trade-event.ts';
 import { makeWrap } from '../protocol/wrap.ts';
 import type { RelayConnection } from './relay/connection.ts';
 import { PRIORITY, type Priority } from './relay/pacer.ts';
@@ -176,7 +176,7 @@ export class Outbox {
         (isResult &&
           one.kind === kind &&
           one.pubkey === pubkey &&
-          rootOfferId(one) === entry.offerId),
+          turnIdOf(one) === turnIdOf(entry.event)),
     );
     signal.throwIfAborted();
     if (sent && sent.id !== id) store.transaction(() => events.add(entry.offerId, sent));

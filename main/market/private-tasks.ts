@@ -16,22 +16,30 @@ const MOST_EARLY = 1000;
 
 // V2.10: a private task and its offer arrive in either order, so whichever comes first is held.
 
+export function holdEarlyEnvelope(context: PrivateTaskParts, author: string, content: Content) {
+  context.store.run(
+    'INSERT INTO early_envelopes VALUES (?, ?, ?)',
+    contentKey(author, content.commitment),
+    content.envelope,
+    context.clock.now(),
+  );
+  context.store.run(
+    'DELETE FROM early_envelopes WHERE rowid <= (SELECT max(rowid) FROM early_envelopes) - ?',
+    MOST_EARLY,
+  );
+}
+
+export function takeEarlyEnvelope(context: PrivateTaskParts, author: string, commitment: string) {
+  const sql = 'DELETE FROM early_envelopes WHERE content = ? RETURNING envelope';
+  const [early] = context.store.all<{ envelope: string }>(sql, contentKey(author, commitment));
+  const read = early && readEnvelope(early.envelope);
+  return read?.ok ? read.value : undefined;
+}
+
 /** Returns the offers that this task completes. */
 export function receiveTask(context: PrivateTaskParts, author: string, content: Content): Job[] {
-  const key = contentKey(author, content.commitment);
-  const offers = context.offers.awaitingContent(key);
-  if (offers.length === 0) {
-    context.store.run(
-      'INSERT INTO early_envelopes VALUES (?, ?, ?)',
-      key,
-      content.envelope,
-      context.clock.now(),
-    );
-    context.store.run(
-      'DELETE FROM early_envelopes WHERE rowid <= (SELECT max(rowid) FROM early_envelopes) - ?',
-      MOST_EARLY,
-    );
-  }
+  const offers = context.offers.awaitingContent(contentKey(author, content.commitment));
+  if (offers.length === 0) holdEarlyEnvelope(context, author, content);
   const jobs = offers.flatMap((offer) => bind(context, offer, content) ?? []);
   for (const job of jobs) context.offers.attachBrief(job);
   return jobs;
@@ -40,11 +48,8 @@ export function receiveTask(context: PrivateTaskParts, author: string, content: 
 /** The offer with its task, if that came first. */
 export function withEarlyTask(context: PrivateTaskParts, offer: Offer): Offer {
   if (offer.brief || !offer.content) return offer;
-  const sql = 'DELETE FROM early_envelopes WHERE content = ? RETURNING envelope';
-  const key = contentKey(offer.buyer, offer.content.commitment);
-  const [early] = context.store.all<{ envelope: string }>(sql, key);
-  const read = early && readEnvelope(early.envelope);
-  return (read?.ok && bind(context, offer, read.value)) || offer;
+  const early = takeEarlyEnvelope(context, offer.buyer, offer.content.commitment);
+  return (early && bind(context, offer, early)) || offer;
 }
 
 function bind(context: PrivateTaskParts, offer: Offer, content: Content): Job | undefined {

@@ -107,7 +107,7 @@ test('a claim made with the clock an hour ahead gives up its slot in time', asyn
   const bench = await seatBench();
   const offer = bench.buyer.post();
   await bench.buyer.claimOn(offer);
-  bench.store.run('UPDATE trades SET claimed_at = claimed_at + 3600000');
+  bench.store.run('UPDATE turns SET claimed_at = claimed_at + 3600000');
   const claimedAt = () => bench.store.get('SELECT claimed_at AS at FROM trades').at;
   await expect.poll(() => claimedAt() <= bench.clock.now()).toBe(true);
   bench.clock.skip(301_000);

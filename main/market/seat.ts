@@ -1,6 +1,6 @@
 import { type Cancel, sleep } from '../platform/clock.ts';
 import { explain, Problem, problemFrom, type Reason } from '../platform/problem.ts';
-import { isGenuine } from '../protocol/events.ts';
+import { isGenuine, type NostrEvent } from '../protocol/events.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { deliveryRemote } from '../home/config/market-addresses.ts';
 import { BuyerEvents } from './buyer-events.ts';
@@ -16,6 +16,7 @@ import { releaseUnwantedClaims } from './open-claims.ts';
 import { Peers } from './peers.ts';
 import { createRecheck } from './recheck.ts';
 import { ServiceWatch } from './service-watch.ts';
+import { FollowUps } from './sessions/follow-ups.ts';
 import { markPaid } from './settlement.ts';
 import { statusOf } from './status.ts';
 import { refreshHolds, startTimers } from './timers.ts';
@@ -47,12 +48,14 @@ export function createSeat(parts: SeatParts): Seat {
     context.delivery.checkRemote(deliveryRemote(context.config(), context.signer.pubkey)),
   );
   const mintWatch = new ServiceWatch(context, 'mint_down', () => context.wallet.checkMints());
+  const onDeliveredEarlier = ({ event }: { event: NostrEvent }) =>
+    context.record(() => feeds.judgePaymentsAgain(event.created_at));
   const work = new Work(context, {
     onDeliveryFailed: () => remoteWatch.checkNow(),
-    onDeliveredEarlier: ({ event }) =>
-      context.record(() => feeds.judgePaymentsAgain(event.created_at)),
+    onDeliveredEarlier,
   });
-  const intake = new Intake(context, claims, new BuyerEvents(context, claims, work));
+  const followUps = new FollowUps(context, work, onDeliveredEarlier);
+  const intake = new Intake(context, claims, new BuyerEvents(context, claims, work), followUps);
   const recheck = createRecheck(context, claims);
   const feeds = createFeeds(context, intake, () => recheck.waitingOffers());
   const heartbeat = new Heartbeat(context);
@@ -74,8 +77,17 @@ export function createSeat(parts: SeatParts): Seat {
   function availabilityChanged(): void {
     store.changed('seat');
     if (!started) return;
+    store.afterCommit(reviewFollowUps);
     recheck.waitingOffers();
     heartbeat.update();
+  }
+
+  function reviewFollowUps(): void {
+    try {
+      if (!context.stopping.signal.aborted) followUps.review();
+    } catch (error) {
+      context.survive(error);
+    }
   }
 
   function announce(): void {
@@ -155,6 +167,10 @@ export function createSeat(parts: SeatParts): Seat {
       store.transaction(() => trades.writeOff(offerId));
       availabilityChanged();
     },
+    endSession(offerId) {
+      followUps.endByOperator(offerId);
+      availabilityChanged();
+    },
     onNotice: context.notices.add,
     idle: () => work.idle(),
     wake,
@@ -181,9 +197,13 @@ export function createSeat(parts: SeatParts): Seat {
         startTimers(context, {
           wake,
           recover: resume,
-          tick: releaseOverdueClaims,
+          tick() {
+            releaseOverdueClaims();
+            followUps.review();
+          },
           poll() {
             feeds.poll();
+            followUps.endLapsed();
             recheck.waitingOffers();
             outbox.resume();
             work.resume();
@@ -208,6 +228,7 @@ export function createSeat(parts: SeatParts): Seat {
       pricing.followRateSource();
       refreshHolds(context);
       releaseUnwantedClaims(context, claims);
+      followUps.endLapsed();
       recheck.allOpenOffers();
       announce();
       checkServices();

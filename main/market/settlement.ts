@@ -4,16 +4,16 @@ import type { PaymentPayload } from '../protocol/job.ts';
 import { sameMint } from '../protocol/mints.ts';
 import type { Credit } from '../wallet/payment-inbox.ts';
 import type { SeatContext } from './context.ts';
-import type { Trade } from './trades.ts';
+import { aboutTurn, type Turn } from './trades.ts';
 
 export type SettlementParts = Pick<
   SeatContext,
   'store' | 'log' | 'wallet' | 'owesPlatformFee' | 'trades' | 'offers' | 'tell' | 'notify'
 >;
 
-/** Why a payment is not the one that this trade is owed. It is judged by the frozen terms. */
+/** Why a payment is not the one that this turn is owed. It is judged by the frozen terms. */
 export function whyUnmatched(
-  trade: Trade | undefined,
+  trade: Turn | undefined,
   payer: string,
   payload: PaymentPayload,
 ): Reason | undefined {
@@ -44,12 +44,13 @@ export function receivePayment(
   payer: string,
   payload: PaymentPayload,
 ): void {
-  const offerId = payload.id ?? '';
-  const trade = context.trades.find(offerId);
+  // V2.29: a later turn's payment names its follow-up. The wallet books each id apart.
+  const turnId = payload.id ?? '';
+  const trade = context.trades.find(turnId);
   const held = whyUnmatched(trade, payer, payload);
   const verdict = held
     ? { held, fromJobsBuyer: payer === trade?.buyer }
-    : { offerId, owesPlatformFee: context.owesPlatformFee() };
+    : { offerId: turnId, owesPlatformFee: context.owesPlatformFee() };
   context.wallet.acceptPayment({ sentAt, payer, payload, verdict });
   if (held)
     context.store.afterCommit(() => context.log.warn(`A payment is held. ${held.sentence}`));
@@ -58,12 +59,14 @@ export function receivePayment(
 /** Runs inside the wallet's transaction, so the proofs and the paid trade are one commit. */
 export function markPaid(
   context: SettlementParts,
-  { offerId, faceSats }: Pick<Credit, 'offerId' | 'faceSats'>,
+  { offerId: turnId, faceSats }: Pick<Credit, 'offerId' | 'faceSats'>,
 ): void {
-  const reason = { code: 'paid', sentence: `Paid ${count(faceSats, 'sat')}.` };
-  const offer = context.offers.find(offerId);
-  if (!offer || !context.trades.move(offerId, 'paid', reason)) return;
+  const paid = { code: 'paid', sentence: `Paid ${count(faceSats, 'sat')}.` };
+  const turn = context.trades.find(turnId);
+  const offer = turn && context.offers.find(turn.offerId);
+  if (!offer || !context.trades.move(turnId, 'paid', paid)) return;
+  const reason = aboutTurn(turn.number, paid);
   context.tell(offer, reason);
-  const { missionId } = context.trades.find(offerId) ?? {};
+  const { offerId, missionId } = turn;
   context.notify({ kind: 'payment', offerId, missionId, sentence: reason.sentence });
 }

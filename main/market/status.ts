@@ -8,7 +8,7 @@ import type { EarningCode, Listing, SeatStatus } from './views.ts';
 
 type StatusParts = Pick<
   SeatContext,
-  'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'holds'
+  'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'sessions' | 'holds'
 > &
   ListingParts;
 
@@ -30,14 +30,15 @@ export function statusOf(context: StatusParts, heartbeat: Heartbeat, started: bo
     relay: { url: relay.url, state: relay.state, reason: relay.reason },
     slots: { total: slots.total, free: slots.free },
     runningJobs,
+    parkedSessions: context.sessions.parked().length,
     lastHeartbeatAt: heartbeat.confirmedAt,
     listing,
     today: {
       jobs: number(
-        `SELECT count(*) AS n FROM trades WHERE delivered_at >= ? AND state != 'rejected'`,
+        `SELECT count(*) AS n FROM turns WHERE delivered_at >= ? AND state != 'rejected'`,
         midnight,
       ),
-      sats: number('SELECT total(amount) AS n FROM trades WHERE paid_at >= ?', midnight),
+      sats: number('SELECT total(amount) AS n FROM turns WHERE paid_at >= ?', midnight),
     },
     unreadableOffers: number(`SELECT count(*) AS n FROM offers WHERE verdict = 'unreadable'`),
   };

@@ -24,6 +24,8 @@ export interface SeatControls {
   /** Buyers who owe for delivered work, largest debt first. */
   debtors(): Debtor[];
   writeOff(offerId: string): void;
+  /** It takes no further turn. One that is under way is still delivered. */
+  endSession(offerId: string): void;
   violationCounts(): Record<string, number>;
   violations(clause: string): PeerViolation[];
   /** Claims an offer that waits for approval, or that only the operator's own terms refused. */

@@ -1,11 +1,9 @@
 import { unixNow } from '../platform/clock.ts';
 import { Problem, type Reason, reasonOf } from '../platform/problem.ts';
 import { count, oneLine } from '../platform/text.ts';
-import type { MarketOrder, MarketOutcome } from '../missions/market-order.ts';
-import { sourcesOf } from '../protocol/destination.ts';
+import type { MarketOutcome } from '../missions/market-order.ts';
 import type { NostrEvent } from '../protocol/events.ts';
-import { jobHash } from '../protocol/hashes.ts';
-import { mayAnswerInline } from '../protocol/inline.ts';
+import { type FollowUp, LEAST_TURN_SECS } from '../protocol/follow-up.ts';
 import { type Delivery, isPrivate, type Job } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
@@ -14,11 +12,12 @@ import { readTradeEvent } from '../protocol/trade-event.ts';
 import { whyOverCap } from './buyer-limits.ts';
 import { buyerHistoryOf } from './buyer-history.ts';
 import type { SeatContext } from './context.ts';
-import { adoptEarlierEnding, type EarlierCopyParts } from './earlier-copy.ts';
+import { adoptEnding, type EarlierCopyParts, findEarlierEnding } from './earlier-copy.ts';
 import { sendFeedback, type FeedbackParts } from './feedback.ts';
 import { deadlineMs } from './offers.ts';
+import { orderFor } from './orders.ts';
 import { required } from './situation.ts';
-import type { Trade } from './trades.ts';
+import { aboutTurn, type Trade, type Turn } from './trades.ts';
 
 type WorkParts = Pick<
   SeatContext,
@@ -30,6 +29,7 @@ type WorkParts = Pick<
   | 'missions'
   | 'delivery'
   | 'trades'
+  | 'sessions'
   | 'events'
   | 'holds'
   | 'stopping'
@@ -50,7 +50,7 @@ const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
 
 interface WorkListeners {
   onDeliveryFailed(): void;
-  onDeliveredEarlier(job: Job): void;
+  onDeliveredEarlier(asked: { event: NostrEvent }): void;
 }
 
 export interface Hiring {
@@ -60,7 +60,13 @@ export interface Hiring {
 
 type Failure = Extract<MarketOutcome, { kind: 'failed' }>;
 
-/** From the award to the result: each awarded trade owns one mission. */
+const TOO_SHORT = {
+  code: 'too_little_time',
+  sentence: 'The award left too little time for a turn, so it is an ordinary job.',
+};
+const FIRST_TURN_FAILED = { code: 'failed', sentence: 'Its first turn failed.' };
+
+/** From the award or the follow-up to the result: each turn owns one mission. */
 export class Work {
   readonly #context: WorkParts;
   readonly #listeners: WorkListeners;
@@ -78,7 +84,8 @@ export class Work {
     const refusal = this.#whyNotHonoured(job, trade);
     if (!context.trades.move(job.id, 'awarded', awarded)) return;
     if (refusal) return this.#decline(job, hiring.award.id, refusal);
-    const missionId = context.missions.openMarketMission(this.#order(job, trade, hiring));
+    this.#openSession(job, hiring.claim);
+    const missionId = context.missions.openMarketMission(orderFor(context, job, trade, hiring));
     const awardId = hiring.award.id;
     context.trades.recordAward(job.id, awardId, missionId);
     context.outbox.withdraw(job.id, 'claim');
@@ -95,21 +102,36 @@ export class Work {
     context.store.afterCommit(() => this.resume());
   }
 
-  /** Takes up every awarded trade that is not already under way. */
+  /** Call inside the transaction that adds the follow-up's turn. */
+  beginTurn(job: Job, followUp: FollowUp): void {
+    const context = this.#context;
+    const turn = context.trades.find(followUp.id);
+    if (!turn) throw new Problem('bug', 'A follow-up has no turn.');
+    const hiring = this.#hiringOf(job, turn);
+    const order = orderFor(context, job, turn, { ...hiring, followUp });
+    const missionId = context.missions.openMarketMission(order);
+    context.trades.recordAward(turn.id, hiring.award.id, missionId);
+    const what = isPrivate(job.lane) ? 'a private job' : oneLine(order.task, 80);
+    const sentence = `Turn ${turn.number} for ${count(job.amount, 'sat')}: ${what}`;
+    context.notify({ kind: 'award', offerId: job.id, missionId, sentence });
+    context.store.afterCommit(() => this.resume());
+  }
+
+  /** Takes up every awarded turn that is not already under way. */
   resume(): void {
     const context = this.#context;
     // The new copy has the same trades, and would deliver them too.
     if (context.holds.has('retired')) return;
-    for (const trade of context.trades.inState('awarded')) {
-      if (this.#running.has(trade.offerId)) continue;
-      const run = this.#run(trade)
+    for (const turn of context.trades.inState('awarded')) {
+      if (this.#running.has(turn.id)) continue;
+      const run = this.#run(turn)
         .catch(context.survive)
         .finally(() => {
-          this.#running.delete(trade.offerId);
+          this.#running.delete(turn.id);
           // Also when its end could not be recorded: the next try takes a slot again.
-          if (!context.stopping.signal.aborted) context.slots.release(trade.offerId);
+          if (!context.stopping.signal.aborted) context.slots.release(turn.id);
         });
-      this.#running.set(trade.offerId, run);
+      this.#running.set(turn.id, run);
     }
   }
 
@@ -141,46 +163,35 @@ export class Work {
     context.store.afterCommit(() => context.slots.release(job.id));
   }
 
-  #order(job: Job, trade: Trade, hiring: Hiring): MarketOrder {
-    const { signer, clock, config, party } = this.#context;
-    const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
-    return {
-      offerId: job.id,
-      buyer: job.buyer,
-      offerDeadline: deadlineMs(job),
-      task: job.brief.task,
-      requestedOutput: job.brief.requestedOutput,
-      jobHash: jobHash(job),
-      seller: signer.pubkey,
-      agentId: trade.agentId,
-      awardedAt: unixNow(clock),
-      deadline: Math.min(deadlineMs(job), clock.now() + ownLimitMs),
-      sources: required(sourcesOf(job, party().gitBase)),
-      destination: trade.destination,
-      confidential: isPrivate(job.lane),
-      allowInline: mayAnswerInline(job, hiring),
-      reviewed: job.lane !== 'v1',
-    };
+  #openSession(job: Job, claim: NostrEvent): void {
+    const { sessions, clock } = this.#context;
+    const read = required(readTradeEvent(claim, job));
+    if (read.type !== 'claim' || !read.session) return;
+    sessions.open(job.id);
+    if (job.deadline - unixNow(clock) < LEAST_TURN_SECS) sessions.end(job.id, TOO_SHORT);
   }
 
-  async #run(trade: Trade): Promise<void> {
+  async #run(turn: Turn): Promise<void> {
     const context = this.#context;
-    const { offerId, missionId } = trade;
+    const { id, offerId, missionId } = turn;
     const job = context.offers.find(offerId);
     if (!job || !hasBrief(job) || !missionId)
       throw new Problem('bug', 'An awarded trade has no job.');
-    const earlier =
-      context.wallet.isNewlyImported() && (await adoptEarlierEnding(context, job, missionId));
-    if (earlier === 'delivered') this.#listeners.onDeliveredEarlier(job);
-    if (earlier) return;
-    await context.slots.take(offerId, context.stopping.signal);
+    const earlier = context.wallet.isNewlyImported() && (await findEarlierEnding(context, job, id));
+    if (earlier) {
+      context.record(() => adoptEnding(context, job, id, earlier));
+      if (earlier.type === 'result') this.#listeners.onDeliveredEarlier(job);
+      return;
+    }
+    await context.slots.take(id, context.stopping.signal);
     const outcome =
-      (await this.#provision(job, trade, missionId)) ??
+      (await this.#provision(job, turn, missionId)) ??
       (await context.missions.runMarketMission(missionId));
     context.record(() => {
       context.outbox.withdraw(offerId, 'progress note');
-      if (outcome.kind === 'failed') this.#fail(job, trade, outcome);
-      else this.#deliver(job, trade, outcome);
+      context.sessions.touch(offerId);
+      if (outcome.kind === 'failed') this.#fail(job, turn, outcome);
+      else this.#deliver(job, turn, outcome);
     });
     if (outcome.kind === 'failed' && outcome.code === 'delivery_failed')
       this.#listeners.onDeliveryFailed();
@@ -189,7 +200,7 @@ export class Work {
   /** V2.15: the award is what lets us write to a private job's repository. */
   async #provision(job: Job, trade: Trade, missionId: string): Promise<Failure | undefined> {
     const { delivery, missions, stopping, party, trades } = this.#context;
-    if (!isPrivate(job.lane) || trade.provisioned) return undefined;
+    if (!isPrivate(job.lane) || trade.provisioned || trade.number > 1) return undefined;
     try {
       const limits = { deadline: deadlineMs(job), signal: stopping.signal };
       const repository = { gitBase: party().gitBase ?? '', offer: job };
@@ -215,47 +226,73 @@ export class Work {
     return { claim, award };
   }
 
-  #deliver(job: Job, trade: Trade, outcome: Exclude<MarketOutcome, Failure>): void {
+  #deliver(job: Job, turn: Turn, outcome: Exclude<MarketOutcome, Failure>): void {
     const context = this.#context;
-    const { url: repo, branch } = trade.destination;
+    const { url: repo, branch } = turn.destination;
+    const { turnStatus, question, contextReset, usage } = outcome;
     const delivery: Delivery =
       outcome.kind === 'pushed'
         ? { kind: 'git', repo, branch, commit: outcome.commit }
         : { kind: 'inline', text: outcome.text };
     const reason = deliveredReason(outcome);
-    if (!context.trades.move(job.id, 'delivered', reason)) return;
-    context.wallet.jobDelivered(job.id);
-    const { awardId = '', creq, agentId } = trade;
-    const details = { awardId, creq, delivery, usage: outcome.usage, agentName: agentId };
-    const expiresAt = context.clock.now() + RESULT_LIFETIME_MS;
-    context.outbox.queue(job.id, 'result', buildResult(context.party(), job, details), expiresAt);
-    context.tell(job, reason);
+    if (!context.trades.move(turn.id, 'delivered', reason)) return;
+    context.wallet.jobDelivered(turn.id);
+    context.trades.recordResult(turn.id, {
+      ...(outcome.kind === 'pushed'
+        ? { commit: outcome.commit, text: question }
+        : { text: outcome.text }),
+      status: turnStatus,
+      contextReset,
+    });
+    const { awardId = '', creq, agentId: agentName } = turn;
+    const result = buildResult(context.party(), job, {
+      awardId,
+      creq,
+      delivery,
+      usage,
+      agentName,
+      followUpId: followUpIdOf(turn),
+      turnStatus,
+      question,
+      contextReset,
+    });
+    context.outbox.queue(job.id, 'result', result, context.clock.now() + RESULT_LIFETIME_MS);
+    context.tell(job, aboutTurn(turn.number, reason));
   }
 
-  #fail(job: Job, { awardId, missionId }: Trade, { code, detail, reason }: Failure): void {
+  #fail(job: Job, turn: Turn, { code, detail, reason }: Failure): void {
     const context = this.#context;
-    if (!context.trades.move(job.id, 'failed', reason)) return;
+    const { awardId, missionId, number } = turn;
+    if (!context.trades.move(turn.id, 'failed', reason)) return;
+    if (number === 1) context.sessions.end(job.id, FIRST_TURN_FAILED);
     sendFeedback(context, job, 'failure report', {
       reason: code,
       text: reason.sentence,
       detail,
       awardId,
+      followUpId: followUpIdOf(turn),
     });
-    context.tell(job, reason);
+    context.tell(job, aboutTurn(number, reason));
     const sentence = isPrivate(job.lane)
       ? 'A private job failed.'
-      : `A job failed. ${reason.sentence}`;
+      : `A job failed. ${aboutTurn(number, reason).sentence}`;
     context.notify({ kind: 'failure', offerId: job.id, missionId, sentence });
   }
 }
 
+const followUpIdOf = ({ id, number }: Turn) => (number > 1 ? id : undefined);
+
 function deliveredReason(outcome: Exclude<MarketOutcome, Failure>): Reason {
-  if (outcome.kind === 'answered')
-    return { code: 'delivered', sentence: 'Delivered as an inline answer.' };
-  const delivered = `Delivered as commit ${outcome.commit.slice(0, 12)}.`;
-  const risks = outcome.reviewRisks.map(({ sentence }) => sentence).join(' ');
-  return {
-    code: 'delivered',
-    sentence: risks ? `${delivered} Review may hold the payment. ${risks}` : delivered,
-  };
+  const risks = outcome.kind === 'pushed' ? outcome.reviewRisks : [];
+  const sentences = [
+    outcome.kind === 'pushed'
+      ? `Delivered as commit ${outcome.commit.slice(0, 12)}.`
+      : 'Delivered as an inline answer.',
+    outcome.turnStatus === 'needs_input' && 'The agent asks the buyer a question.',
+    outcome.turnStatus === 'out_of_time' && 'Time ran out, so it is marked as unfinished.',
+    outcome.contextReset && 'The agent had lost its conversation, and was told the history.',
+    risks.length > 0 && 'Review may hold the payment.',
+    ...risks.map(({ sentence }) => sentence),
+  ];
+  return { code: 'delivered', sentence: sentences.filter(Boolean).join(' ') };
 }

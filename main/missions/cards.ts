@@ -27,7 +27,7 @@ import type {
 export interface CardSources {
   store: Store;
   home: Home;
-  describeTrade?: (offerId: string) => TradeNote | undefined;
+  describeTrade?: (turnId: string) => TradeNote | undefined;
   activityOf?: (missionId: string) => Activity | undefined;
 }
 
@@ -57,7 +57,7 @@ function cardOf(
   { store, describeTrade, activityOf }: CardSources,
   record: MissionRecord,
 ): MissionCard {
-  const { id, kind, phase, offerId, facts } = record;
+  const { id, kind, phase, offerId, turnId, facts } = record;
   const head = headOf(store, id).letter;
   const isLive = kind !== 'imported' && OPEN_PHASES.includes(phase);
   return {
@@ -74,7 +74,7 @@ function cardOf(
     deadline: facts.deadline,
     dismissed: record.dismissed,
     offerId,
-    trade: offerId === undefined ? undefined : describeTrade?.(offerId),
+    trade: turnId === undefined ? undefined : describeTrade?.(turnId),
     actions: actionsFor(record),
   };
 }
@@ -124,7 +124,7 @@ export function paidMissions(sources: CardSources): MissionCard[] {
      ORDER BY updated_at DESC LIMIT ${LONGEST_PAGE}`,
   );
   return rows
-    .filter(({ offer_id }) => sources.describeTrade?.(offer_id ?? '')?.state === 'paid')
+    .filter(({ turn_id }) => sources.describeTrade?.(turn_id ?? '')?.state === 'paid')
     .slice(0, MOST_PAID)
     .map((row) => cardOf(sources, recordFrom(row)));
 }

@@ -93,9 +93,11 @@ class Landing {
     return this.#record(id, headLetterId, made?.branch);
   }
 
-  /** Earlier results that still wait, and whose work this one holds. */
+  /** Earlier results that still wait, and whose work this one holds. A paid turn stands alone. */
   #superseded(id: string) {
-    return missionsBefore(this.#parts.store, id).filter(({ phase }) => phase === 'merge_wait');
+    return missionsBefore(this.#parts.store, id).filter(
+      ({ kind, phase }) => kind === 'local' && phase === 'merge_wait',
+    );
   }
 
   /** All of them or none. */
@@ -103,8 +105,8 @@ class Landing {
     const { store, describeTrade } = this.#parts;
     return store.transaction(() =>
       [...new Set(ids)].map((id) => {
-        const { offerId } = recordOf(store, id);
-        const isPaid = offerId && describeTrade?.(offerId)?.state === 'paid';
+        const { turnId } = recordOf(store, id);
+        const isPaid = turnId && describeTrade?.(turnId)?.state === 'paid';
         refuseIf(!isPaid, 'not_paid', `${id} is not a paid market mission, so none was landed.`);
         return this.#record(id, headOf(store, id).id);
       }),

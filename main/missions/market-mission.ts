@@ -6,19 +6,22 @@ import type { MissionParts } from './parts.ts';
 import { marketPlan } from './pipeline/market-plan.ts';
 import { runMission } from './pipeline/pipeline.ts';
 import { commitSavedWork, takeLeftWork } from './pipeline/saved-work.ts';
-import { insertRecord, termsOf, titleOf } from './records.ts';
+import { addFacts, insertRecord, termsOf, titleOf } from './records.ts';
 import type { Run } from './run.ts';
 
-/** An offer has one mission, however often it is asked for. */
+/** A turn has one mission, however often it is asked for. */
 export function openMarketMission(parts: MissionParts, order: MarketOrder): string {
   const { store } = parts;
-  const { offerId, task, confidential, deadline } = order;
-  const known = store.get<{ id: string }>('SELECT id FROM missions WHERE offer_id = ?', offerId);
+  const { offerId, turnId = offerId, task, confidential, deadline, follows } = order;
+  const known = store.get<{ id: string }>('SELECT id FROM missions WHERE turn_id = ?', turnId);
   if (known) return known.id;
   const id = newMissionId();
-  const facts = { title: titleOf(task), confidential, deadline, base: order.sources.base?.oid };
+  const base = follows?.work?.commit ?? order.sources.base?.oid;
+  const continues = follows?.missionId;
+  const facts = { title: titleOf(task), confidential, deadline, base, continues };
   store.transaction(() => {
-    insertRecord(store, { id, kind: 'market', offerId, facts, terms: order });
+    insertRecord(store, { id, kind: 'market', offerId, turnId, facts, terms: order });
+    if (continues) addFacts(store, continues, { continuedAs: id });
     new LetterWriter(parts, id).open({
       block_id: blockIdFor(offerId),
       brain_ref: 'market',

@@ -1,11 +1,13 @@
 // What the seat asks of the mission engine for an awarded trade, and what it gets back.
 import type { Reason } from '../platform/problem.ts';
 import type { Destination, Sources } from '../git/workspace.ts';
-import type { Usage } from '../protocol/job.ts';
+import type { TurnStatus, Usage } from '../protocol/job.ts';
 
 /** The terms as they were accepted. Plain JSON, recorded once and never edited. */
 export interface MarketOrder {
   offerId: string;
+  /** The follow-up's id, from a session's second turn on. */
+  turnId?: string;
   task: string;
   requestedOutput: string;
   jobHash: string;
@@ -27,11 +29,32 @@ export interface MarketOrder {
   allowInline: boolean;
   /** The buyer's service reviews the diff before it pays (V2.22). */
   reviewed: boolean;
+  /** Present when the buyer can reply (V2.27). */
+  session?: {
+    /** When the agent is stopped. What it has by then is delivered, marked as out of time. */
+    agentDeadline: number;
+    /** A result has room for a question. */
+    mayAsk: boolean;
+  };
+  follows?: {
+    /** The mission whose conversation this one goes on with. */
+    missionId?: string;
+    /** The last commit that was delivered, which becomes the parent of this one's. */
+    work?: { missionId: string; commit: string };
+  };
+}
+
+/** What a session's result says besides the work. */
+export interface TurnMarks {
+  turnStatus?: TurnStatus;
+  /** Asked along with a commit. */
+  question?: string;
+  contextReset?: boolean;
 }
 
 export type MarketOutcome =
-  | { kind: 'pushed'; commit: string; usage: Usage; reviewRisks: Reason[] }
-  | { kind: 'answered'; text: string; usage: Usage }
+  | ({ kind: 'pushed'; commit: string; usage: Usage; reviewRisks: Reason[] } & TurnMarks)
+  | ({ kind: 'answered'; text: string; usage: Usage } & TurnMarks)
   | {
       kind: 'failed';
       code: 'execution_failed' | 'delivery_failed' | 'no_sentinel';
@@ -51,4 +74,6 @@ export interface MarketMissions {
   runMarketMission(missionId: string): Promise<MarketOutcome>;
   /** Ends a mission that has not finished, running or not, with a `failed` letter. */
   abandon(missionId: string, reason: Reason): void;
+  /** Its commit, unless it made none or its files are gone. */
+  savedCommit(missionId: string): string | undefined;
 }

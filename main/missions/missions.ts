@@ -13,7 +13,7 @@ import { filesOf, type MissionParts } from './parts.ts';
 import { GateTrials } from './gate-trial.ts';
 import { openAttempts, openFollowUp, openGateRun, openRetry } from './local-requests.ts';
 import { failedOutcome } from './pipeline/market-plan.ts';
-import { dismiss, recordOf } from './records.ts';
+import { dismiss, recordOf, savedCommit } from './records.ts';
 import { runRedProof } from './red-proof.ts';
 import { diffOf, exportClean } from './result.ts';
 import { Retention } from './retention.ts';
@@ -93,6 +93,10 @@ export class Missions implements MarketMissions {
       if (this.#engine.runOf(id)) this.#engine.abort(id, problemFrom(reason));
       else if (kind === 'market' && (hasCheckout || savedTree)) this.#launch(id, saveAbandoned);
     });
+  }
+
+  savedCommit(id: string): string | undefined {
+    return savedCommit(recordOf(this.#parts.store, id));
   }
 
   /** Returns the new mission's id once it is recorded. It runs when a slot is free. */

@@ -28,7 +28,9 @@ export interface MissionParts {
   pubkey: string;
   /** The operator's variables, by which git finds their own settings. */
   env?: NodeJS.ProcessEnv;
-  describeTrade?: (offerId: string) => TradeNote | undefined;
+  describeTrade?: (turnId: string) => TradeNote | undefined;
+  /** The offers whose missions a later turn may go on from. */
+  openSessions?: () => string[];
 }
 
 /** A mission's own files. None is in its work folder, so none can reach a delivery. */

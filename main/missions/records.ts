@@ -71,6 +71,10 @@ export interface Facts {
   failedOutput?: string;
   reviewRisks?: Reason[];
   outcome?: MarketOutcome;
+  /** In a session: what the agent asked, that its time ran out, and that it had forgotten. */
+  question?: string;
+  outOfTime?: boolean;
+  contextReset?: boolean;
   redProof?: RedProof;
   landedBranch?: string;
   /** The last commit that was made of the result in another repository, and its message. */
@@ -83,6 +87,8 @@ export interface MissionRecord {
   id: string;
   kind: MissionKind;
   offerId?: string;
+  /** The offer's id, or from a session's second turn on the follow-up's. */
+  turnId?: string;
   phase: Phase;
   dismissed: boolean;
   facts: Facts;
@@ -92,24 +98,27 @@ export interface MissionRow {
   id: string;
   kind: MissionKind;
   offer_id: string | null;
+  turn_id: string | null;
   phase: Phase;
   on_top: number;
   facts: string;
 }
 
-export const MISSION_COLUMNS = 'id, kind, offer_id, phase, on_top, facts';
+export const MISSION_COLUMNS = 'id, kind, offer_id, turn_id, phase, on_top, facts';
 
 export function recordFrom({
   id,
   kind,
   offer_id,
+  turn_id,
   phase,
   on_top,
   facts,
 }: MissionRow): MissionRecord {
   const dismissed = phase === 'failed' && !on_top;
   const offerId = offer_id ?? undefined;
-  return { id, kind, offerId, phase, dismissed, facts: JSON.parse(facts) as Facts };
+  const turnId = turn_id ?? undefined;
+  return { id, kind, offerId, turnId, phase, dismissed, facts: JSON.parse(facts) as Facts };
 }
 
 export function findRecord(store: Store, id: string): MissionRecord | undefined {
@@ -140,14 +149,18 @@ export function termsOf<Kind extends MissionKind>(store: Store, id: string, kind
 
 export function insertRecord<Kind extends MissionKind>(
   store: Store,
-  record: { id: string; kind: Kind; offerId?: string; facts: Facts; terms: TermsByKind[Kind] },
+  record: Pick<MissionRecord, 'id' | 'offerId' | 'turnId' | 'facts'> & {
+    kind: Kind;
+    terms: TermsByKind[Kind];
+  },
 ): void {
   store.run(
-    `INSERT INTO missions (id, kind, offer_id, phase, updated_at, facts, terms)
-     VALUES (?, ?, ?, 'judging', 0, ?, ?)`,
+    `INSERT INTO missions (id, kind, offer_id, turn_id, phase, updated_at, facts, terms)
+     VALUES (?, ?, ?, ?, 'judging', 0, ?, ?)`,
     record.id,
     record.kind,
     record.offerId ?? null,
+    record.turnId ?? null,
     JSON.stringify(record.facts),
     JSON.stringify(record.terms),
   );

@@ -3,6 +3,7 @@ import type { Cancel } from '../platform/clock.ts';
 import { removeFolder } from '../platform/folders.ts';
 import { messageOf, reasonOf } from '../platform/problem.ts';
 import { folderBytes } from '../git/folders.ts';
+import { OPEN_PHASES } from './letter-rules.ts';
 import { filesOf, gateCheckoutOf, type MissionParts } from './parts.ts';
 import { addFacts } from './records.ts';
 
@@ -11,8 +12,13 @@ const AFTER_A_MISSION_MS = 5000;
 const WHEN_IDLE_MS = 3_600_000;
 const BATCH = 200;
 
-/** A local result that waits for the operator exists nowhere else, so it is never removed. */
-const REMOVABLE = "disk_bytes IS NOT NULL AND NOT (kind = 'local' AND phase = 'merge_wait')";
+/**
+ * A local result that waits for the operator exists nowhere else, so it is never removed. Nor is
+ * what a session's running turn goes on from.
+ */
+const REMOVABLE = `disk_bytes IS NOT NULL AND NOT (kind = 'local' AND phase = 'merge_wait')
+  AND NOT EXISTS (SELECT 1 FROM missions later
+    WHERE later.offer_id = missions.offer_id AND later.phase IN (SELECT value FROM json_each(:open)))`;
 
 /** Removes ended missions' logs, checkouts and commits by age and by disk budget. Letters stay. */
 export class Retention {
@@ -55,7 +61,7 @@ export class Retention {
   }
 
   async #sweep(): Promise<void> {
-    const { store, clock, config, delivery } = this.#parts;
+    const { store, clock, config, delivery, openSessions } = this.#parts;
     const { retention_days, disk_budget_mb } = config().missions;
     const budget = disk_budget_mb * 1024 * 1024;
     const oldest = clock.now() - retention_days * DAY_MS;
@@ -63,13 +69,21 @@ export class Retention {
     const sum = 'SELECT total(disk_bytes) AS bytes FROM missions WHERE disk_bytes IS NOT NULL';
     let kept = store.get<{ bytes: number }>(sum)?.bytes ?? 0;
     for (let more = true; more && this.#started;) {
-      const batch = store.all<{ id: string; updated_at: number; disk_bytes: number }>(
-        `SELECT id, updated_at, disk_bytes FROM missions WHERE ${REMOVABLE}
-         ORDER BY updated_at LIMIT ${BATCH}`,
+      // A parked session's work goes last, and only for want of room.
+      const batch = store.all<{
+        id: string;
+        updated_at: number;
+        disk_bytes: number;
+        parked: 0 | 1;
+      }>(
+        `SELECT id, updated_at, disk_bytes,
+           coalesce(offer_id, '') IN (SELECT value FROM json_each(:sessions)) AS parked
+         FROM missions WHERE ${REMOVABLE} ORDER BY parked, updated_at LIMIT ${BATCH}`,
+        { open: JSON.stringify(OPEN_PHASES), sessions: JSON.stringify(openSessions?.() ?? []) },
       );
       const removed = [];
-      for (const { id, updated_at, disk_bytes } of batch) {
-        if (!this.#started || (updated_at > oldest && kept <= budget)) break;
+      for (const { id, updated_at, disk_bytes, parked } of batch) {
+        if (!this.#started || ((parked || updated_at > oldest) && kept <= budget)) break;
         if (this.#isBusy(id) || !(await this.#remove(id))) continue;
         removed.push(id);
         kept -= disk_bytes;

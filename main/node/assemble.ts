@@ -22,6 +22,7 @@ import { debtTermsOf, describeJob, describeTrade } from '../market/descriptions.
 import { createPricing } from '../market/pricing/pricing.ts';
 import { createProfitViews } from '../market/pricing/profit-views.ts';
 import { createSeat } from '../market/seat.ts';
+import { openSessionIds } from '../market/sessions/records.ts';
 import { RETIRED } from '../market/timers.ts';
 import type { Store } from '../home/store/store.ts';
 import { createWallet } from '../wallet/wallet.ts';
@@ -76,6 +77,7 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     ...work,
     pubkey: signer.pubkey,
     describeTrade: tradeOf,
+    openSessions: () => openSessionIds(store),
   });
   const wallet = createWallet({
     ...base,

@@ -8,6 +8,7 @@ import { homeAt } from '../home/home.ts';
 import { openNode, type SellerNode } from '../node/node.ts';
 import type { Lane } from '../protocol/job.ts';
 import { type PracticeMarket, startPracticeMarket } from './market.ts';
+import { sampleReply } from './scripted-work.ts';
 
 const LANES: Record<DemoWire, Lane> = {
   v1: 'v1',
@@ -25,20 +26,19 @@ function deadEnd(node: SellerNode, market: PracticeMarket, offerId: string): Rea
   return state === 'held' || (ended && state !== 'paid') ? reason : undefined;
 }
 
-/** Tells the seat's own timeline as it grows, until the payment is redeemed. */
+/** Tells the seat's own timeline as it grows, until this turn's payment is redeemed. */
 async function follow(
   node: SellerNode,
   market: PracticeMarket,
-  offerId: string,
-  narrate: DemoOptions['narrate'],
+  { offerId, turn }: { offerId: string; turn: number },
+  tell: (timeline: { sentence: string }[]) => void,
   signal: AbortSignal,
 ): Promise<void> {
   const end = node.clock.now() + PATIENCE_MS;
-  for (let told = 0; node.clock.now() < end; await sleep(node.clock, LOOK_EVERY_MS, signal)) {
-    const { timeline = [], trade } = node.seat.offer(offerId) ?? {};
-    for (const { sentence } of timeline.slice(told)) narrate(`  ${sentence}`);
-    told = timeline.length;
-    if (trade?.state === 'paid') return;
+  for (; node.clock.now() < end; await sleep(node.clock, LOOK_EVERY_MS, signal)) {
+    const { timeline = [], turns = [] } = node.seat.offer(offerId) ?? {};
+    tell(timeline);
+    if (turns[turn - 1]?.state === 'paid') return;
     const reason = deadEnd(node, market, offerId);
     if (reason) throw problemFrom(reason);
   }
@@ -52,7 +52,7 @@ async function follow(
 async function trade(
   node: SellerNode,
   market: PracticeMarket,
-  { wire, narrate, interrupted }: DemoOptions,
+  { wire, turns = 1, narrate, interrupted }: DemoOptions,
 ): Promise<DemoResult> {
   const stop = new AbortController();
   void interrupted.then(() => stop.abort(new Problem('interrupted', 'The demo was stopped.')));
@@ -65,8 +65,22 @@ async function trade(
   );
   const offerId = await market.postTask({ lane: LANES[wire] });
   narrate(`The buyer asks: ${market.sampleTask}`);
-  await follow(node, market, offerId, narrate, stop.signal);
-  const { commit = '' } = market.buyer.purchase(offerId);
+  let [told, commit] = [0, ''];
+  const tell = (timeline: { sentence: string }[]) => {
+    for (const { sentence } of timeline.slice(told)) narrate(`  ${sentence}`);
+    told = timeline.length;
+  };
+  for (let turn = 1; turn <= turns; turn++) {
+    if (turn > 1) {
+      narrate(`The buyer replies: ${sampleReply(turn)}`);
+      await market.reply(offerId, sampleReply(turn));
+    }
+    await follow(node, market, { offerId, turn }, tell, stop.signal);
+    const { answer, turnStatus, ...purchase } = market.buyer.purchase(offerId);
+    if (answer)
+      narrate(`The agent ${turnStatus === 'needs_input' ? 'asks' : 'answers'}: ${answer}`);
+    commit = purchase.commit ?? commit;
+  }
   return { paidSats: node.wallet.balance().totalSats, commit };
 }
 

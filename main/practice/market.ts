@@ -44,6 +44,8 @@ export interface PracticeMarket {
   sampleTask: string;
   /** Returns the offer's id. */
   postTask(task: PracticeTask): Promise<string>;
+  /** Asks for a session's next turn or, with no text, closes it. */
+  reply(offerId: string, text?: string): Promise<void>;
   hasTraded(): boolean;
   close(): Promise<void>;
 }
@@ -153,6 +155,10 @@ function marketFor(
         acceptsInline: lane !== 'v1' && !contribution,
         contribution: contribution ? await sampleBase(services) : undefined,
       }),
+    async reply(offerId, text) {
+      if (text === undefined) await buyer.closeSession(offerId);
+      else buyer.reply(offerId, { text });
+    },
     hasTraded: () => server.relay.events({ kinds: [KIND.offer], limit: 1 }).length > 0,
     close,
   };

@@ -4,6 +4,16 @@
 export const SAMPLE_TASK =
   'Write a slugify(text) function in JavaScript that turns a title into a URL slug, with tests.';
 
+const SAMPLE_REPLIES = [
+  'Long slugs break our links, so limit their length.',
+  'At most 40 characters.',
+];
+
+/** What the demo's buyer says to ask for a turn from the second on. */
+export function sampleReply(turn: number): string {
+  return SAMPLE_REPLIES[turn - 2] ?? `Add a note that this is turn ${turn}.`;
+}
+
 export const SCRIPTED_LABEL = 'I am the scripted practice agent, not a model.';
 
 export interface Work {
@@ -37,12 +47,26 @@ test('drops accents', () => {
 `;
 
 const ANSWER_MARKER = 'MAXPLAYER-ANSWER-V1';
+const QUESTION_MARKER = 'MAXPLAYER-NEEDS-INPUT-V1';
 const LISTED_FILES = 20;
 
 export interface Folder {
   names: string[];
   /** What NOTES.md holds already. */
   notes: string;
+}
+
+/** It knows one follow-up too, and asks for the number if the buyer gave none. */
+function limitSlugs(task: string, mayAsk: boolean): Work | undefined {
+  const length = /(\d+) characters/.exec(task)?.[1];
+  if (length) {
+    const limited = SLUGIFY.replace(/\.replace\(\/\^-/, `.slice(0, ${length})\n    $&`);
+    const summary = `A slug now has at most ${length} characters.`;
+    return { intent: 'I will cut the slug short.', files: { 'slugify.mjs': limited }, summary };
+  }
+  if (!mayAsk || !/limit|length/i.test(task)) return undefined;
+  const summary = `${QUESTION_MARKER}\nHow many characters may a slug have?`;
+  return { intent: 'Only the buyer knows the limit.', files: {}, summary };
 }
 
 export function planWork(prompt: string, { names, notes }: Folder): Work {
@@ -64,6 +88,9 @@ export function planWork(prompt: string, { names, notes }: Folder): Work {
       summary: 'Added slugify.mjs and two tests. Run them with `node --test`.',
     };
   }
+  const mayAsk = prompt.includes(QUESTION_MARKER) && prompt.includes(ANSWER_MARKER);
+  const limiting = names.includes('slugify.mjs') && limitSlugs(task, mayAsk);
+  if (limiting) return limiting;
   const listing = names.slice(0, LISTED_FILES).map((name) => `- ${name}\n`);
   const found =
     listing.length > 0 ? `The folder held:\n\n${listing.join('')}` : 'The folder was empty.\n';

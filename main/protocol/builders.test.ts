@@ -73,7 +73,7 @@ describe.each(V2_LANES)('on %s, by the separate tag table', (lane) => {
   });
 
   test('[V2.4 tag-table refuses] a spoiled claim', () => {
-    expect(caught('claim', [without('creq'), adding(['session', '1']), without('job')])).toBe(3);
+    expect(caught('claim', [without('creq'), adding(['session', '2']), without('job')])).toBe(3);
   });
 
   test('[V2.6 tag-table accepts] every result that we write', () => {

@@ -45,8 +45,8 @@ export function readAward(tags: Tags, offer: Offer): Fields<Award> {
 }
 
 export function readAccept(tags: Tags, offer: Offer): Fields<Accept> {
-  if (tags.has('e reply')) tags.marked('reply');
-  return { type: 'accept', ...readChoice(tags, offer) };
+  const resultId = tags.optionalReply();
+  return { type: 'accept', ...readChoice(tags, offer), ...(!tags.isV1 && { resultId }) };
 }
 
 export function readReject(tags: Tags, offer: Offer): Fields<Reject> {

@@ -16,6 +16,8 @@ export interface ClaimTerms {
   /** The one that will run the job. */
   agent: AgentListing;
   capabilities: string[];
+  /** The buyer may follow up on the delivery (V2.25). */
+  session?: boolean;
 }
 
 /** Only the practice buyer takes a plain-http mint, so one is named only for want of any other. */
@@ -93,6 +95,7 @@ export function buildClaim(
     markedRow(offer.id, 'root'),
     ...partyRows(offer.buyer, seller),
     creq ? ['creq', creq] : ['payment', 'none'],
+    ...(terms.session ? [['session', '1']] : []),
     ...rows,
     ...laneRows(offer),
   ];

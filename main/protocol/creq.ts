@@ -40,9 +40,9 @@ function nprofileOf(pubkey: string): string {
 }
 
 /** Key order and padding are the reference's, so the two write the same string. */
-export function writeCreq(offer: Offer, seller: string, mints: string[]): string {
+export function writeCreq(offer: Offer, seller: string, mints: string[], id = offer.id): string {
   const transport = { t: 'nostr', a: nprofileOf(seller), g: [['n', '17']] };
-  const request = { i: offer.id, a: offer.amount, u: 'sat', s: true, m: mints, d: null };
+  const request = { i: id, a: offer.amount, u: 'sat', s: true, m: mints, d: null };
   const cbor = encode({ ...request, t: [transport] }, { mapSorter: () => 0 });
   return `creqA${Buffer.from(cbor).toString('base64').replaceAll('+', '-').replaceAll('/', '_')}`;
 }
@@ -54,8 +54,13 @@ function decodeCreq(creq: string): unknown {
   return attempt(() => decode(Buffer.from(base64url, 'base64url'), options) as unknown);
 }
 
-/** The mints of a request that asks for exactly this offer's price. */
-export function mintsRequested(creq: string, offer: Offer, seller: string): string[] {
+/** The mints of a request that asks for exactly this offer's price, under this payment id. */
+export function mintsRequested(
+  creq: string,
+  offer: Offer,
+  seller: string,
+  paymentId = offer.id,
+): string[] {
   // A rival may use the bech32 form. It breaks no rule, and we have no use for its mints.
   if (offer.lane !== 'v1' && /^creqb1/i.test(creq)) return [];
   const clause = offer.lane === 'v1' ? '6.2' : 'V2.14';
@@ -63,7 +68,7 @@ export function mintsRequested(creq: string, offer: Offer, seller: string): stri
   const { i: id, a: amount, u: unit, m } = shaped(anyRequest, fields, clause, 'payment request');
   const mints = m ?? [];
   demand(
-    id === offer.id && amount === offer.amount && unit === 'sat' && mints.length > 0,
+    id === paymentId && amount === offer.amount && unit === 'sat' && mints.length > 0,
     clause,
     'wrong_request',
     "The payment request does not ask for this offer's price at any mint.",

@@ -42,6 +42,20 @@ export function destinationOf(
   });
 }
 
+/** A later turn goes to a branch of its own, in the first turn's repository (V2.28). */
+export function turnDestination(
+  offer: Offer,
+  url: string,
+  followUp: { id: string; turn: number },
+): DeliveryTarget {
+  if (isPrivate(offer.lane)) {
+    const ref = `refs/heads/delivery/${followUp.id}`;
+    return { url, ref, branch: ref };
+  }
+  const branch = `maxplayer/${offer.id.slice(0, 8)}-t${followUp.turn}`;
+  return { url, ref: `refs/heads/${branch}`, branch };
+}
+
 /** A targeted private job's base is in its own repository, whatever its clone URL says (V2.16). */
 export function sourcesOf(job: Job, gitBase?: string): Parsed<JobSources> {
   return parse((): JobSources => {

@@ -10,7 +10,7 @@ import {
 import { firstBytes } from './json.ts';
 import { KIND } from './kinds.ts';
 import type { UnsupportedOffer } from './offer.ts';
-import { laneRows, markedRow, optionalRow, partyRows, type Row } from './rows.ts';
+import { laneRows, markedRow, optionalRow, partyRows, replyRows, type Row } from './rows.ts';
 import { FAILURE_CODES } from './vocabulary.ts';
 
 // Small enough for an envelope even when JSON spends six bytes on each.
@@ -21,6 +21,8 @@ export interface Note {
   text: string;
   detail?: 'env_unprovisionable';
   awardId?: string;
+  /** Without it, the buyer applies the note to the whole job (V2.29). */
+  followUpId?: string;
 }
 
 type Subject = Pick<Offer, 'id' | 'buyer' | 'lane' | 'jobTag'>;
@@ -30,9 +32,10 @@ type Subject = Pick<Offer, 'id' | 'buyer' | 'lane' | 'jobTag'>;
  * and releases carry `other`: it is on the private list, and any other reader takes it for an
  * unknown code and goes by the status (§7.1).
  */
-function statusAndCode({ reason }: Note): [FeedbackStatus, string] {
+function statusAndCode({ reason, followUpId }: Note): [FeedbackStatus, string] {
   if (reason === 'progress' || reason === 'claim_released') return [reason, 'other'];
-  return [FAILURE_CODES.includes(reason) ? 'error' : 'refusal', reason];
+  const isError = FAILURE_CODES.includes(reason) || (followUpId && reason === 'at_capacity');
+  return [isError ? 'error' : 'refusal', reason];
 }
 
 function draftOf(seller: string, offer: Subject, note: Note, rows: Row[], content: string) {
@@ -40,6 +43,7 @@ function draftOf(seller: string, offer: Subject, note: Note, rows: Row[], conten
   const tags = [
     ['status', status],
     markedRow(offer.id, 'root'),
+    ...replyRows(note.followUpId),
     ...partyRows(offer.buyer, seller),
     ['reason_code', code],
     ...laneRows(offer),

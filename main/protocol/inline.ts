@@ -1,7 +1,9 @@
 import type { NostrEvent } from './events.ts';
 import { isPrivate, type Offer } from './job.ts';
+import { firstBytes } from './json.ts';
 
 export const ANSWER_MARKER = 'MAXPLAYER-ANSWER-V1';
+export const QUESTION_MARKER = 'MAXPLAYER-NEEDS-INPUT-V1';
 
 export const LONGEST_ANSWER_BYTES = 4076;
 // Room for an answer in which every character needs a backslash.
@@ -19,6 +21,16 @@ export function inlineAnswerIn(message: string): string | undefined {
   return answer.trimEnd() || undefined;
 }
 
+/** What follows the marker on any line of an agent's last message, cut to fit a result (V2.28). */
+export function questionIn(message: string): string | undefined {
+  const marked = new RegExp(`^[ \\t]*${QUESTION_MARKER}`, 'm').exec(message);
+  if (!marked) return undefined;
+  const text = message.slice(marked.index + marked[0].length).toWellFormed();
+  // JSON spends six bytes on a control character.
+  const plain = text.replace(/[^\P{Cc}\n\t]/gu, '').trim();
+  return firstBytes(plain, LONGEST_ANSWER_BYTES) || undefined;
+}
+
 export function inlineAnswerFits(text: string): boolean {
   return (
     text.trim() !== '' &&
@@ -28,18 +40,27 @@ export function inlineAnswerFits(text: string): boolean {
   );
 }
 
+/** The signed events of a trade so far, and the size of a follow-up's envelope. */
+export interface Evidence {
+  claim: NostrEvent;
+  award: NostrEvent;
+  followUp?: { event: NostrEvent; envelopeBytes?: number };
+}
+
 /**
- * Whether any answer that fits may go inline. On a private job the buyer must get the whole trade
- * into one review request, and holds the payment if it cannot (V2.22).
+ * Whether a result has room for any answer that fits. On a private job the buyer must get the whole
+ * trade into one review request, and holds the payment if it cannot (V2.22).
  */
-export function mayAnswerInline(
-  offer: Offer,
-  { claim, award }: { claim: NostrEvent; award: NostrEvent },
-): boolean {
-  if (!offer.acceptsInline || offer.isContribution || offer.binding) return false;
+export function hasRoomForAnswer(offer: Offer, { claim, award, followUp }: Evidence): boolean {
   if (!isPrivate(offer.lane)) return true;
-  const events = Buffer.byteLength(JSON.stringify([offer.event, claim, award]));
+  const signed = [offer.event, claim, award, ...(followUp ? [followUp.event] : [])];
+  const envelopes = (offer.envelopeBytes ?? 0) + (followUp?.envelopeBytes ?? 0);
   const answer = Math.ceil((LONGEST_ESCAPED_BYTES * 4) / 3);
-  const total = events + (offer.envelopeBytes ?? 0) + answer + REVIEW_OVERHEAD_BYTES;
-  return total <= REVIEW_REQUEST_BYTES;
+  const total = Buffer.byteLength(JSON.stringify(signed)) + envelopes + answer;
+  return total + REVIEW_OVERHEAD_BYTES <= REVIEW_REQUEST_BYTES;
+}
+
+export function mayAnswerInline(offer: Offer, evidence: Evidence): boolean {
+  if (!offer.acceptsInline || offer.isContribution || offer.binding) return false;
+  return hasRoomForAnswer(offer, evidence);
 }

@@ -105,7 +105,12 @@ export type FeedbackCode =
   | 'at_capacity'
   | 'execution_failed'
   | 'delivery_failed'
-  | 'no_sentinel';
+  | 'no_sentinel'
+  | 'turn_too_large'
+  | 'session_expired';
+
+/** How a session's turn ended, if its work is not simply done (V2.28). */
+export type TurnStatus = 'needs_input' | 'out_of_time';
 
 /** An event to publish, with the envelope that must be wrapped to each recipient first. */
 export interface Outgoing {
@@ -123,7 +128,7 @@ export interface Violation {
 
 export type Parsed<T> = { ok: true; value: T } | { ok: false; violation: Violation };
 
-/** A NUT-18 payment payload. `id` should be an offer's id. */
+/** A NUT-18 payment payload. `id` should be an offer's id, or a follow-up's. */
 export interface PaymentPayload {
   id?: string;
   mint: string;

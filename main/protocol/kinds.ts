@@ -12,6 +12,7 @@ export const KIND = {
   accept: 3406,
   reject: 3407,
   verdict: 3408,
+  followUp: 3412,
   httpAuth: 27235,
   heartbeat: 30340,
   repository: 30617,

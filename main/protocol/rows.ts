@@ -21,6 +21,11 @@ export function markedRow(id: string, marker: 'root' | 'reply'): Row {
   return ['e', id, '', marker];
 }
 
+/** No row on a first turn, which answers no follow-up. */
+export function replyRows(id: string | undefined): Row[] {
+  return id === undefined ? [] : [markedRow(id, 'reply')];
+}
+
 /** One row when buyer and seller are the same key (V2.2). */
 export function partyRows(...keys: string[]): Row[] {
   return [...new Set(keys)].map((key) => ['p', key]);

@@ -18,6 +18,7 @@ import {
   FAMILIES,
   FEEDBACK_STATUSES,
   PRIVATE_FEEDBACK_CODES,
+  TURN_STATUSES,
 } from './vocabulary.ts';
 
 const CLASSES = new Map<string, FeedbackStatus>(Object.entries(CLASS_OF_CODE));
@@ -44,7 +45,6 @@ export function readClaim(tags: Tags, offer: Offer): Fields<Claim> {
   if (offer.free) tags.expect('payment', 'none');
   tags.forbid(offer.free ? 'creq' : 'payment');
   const creq = offer.free ? undefined : tags.required('creq');
-  tags.value('session', ['1']);
   return {
     type: 'claim',
     seller,
@@ -56,6 +56,7 @@ export function readClaim(tags: Tags, offer: Offer): Fields<Claim> {
       name === 'harness_model' && family && model ? [{ family, model }] : [],
     ),
     capabilities: tags.list('capabilities', CAPABILITIES),
+    session: tags.value('session', ['1']) === '1',
     content: tags.isPrivate ? tags.pair() : undefined,
   };
 }
@@ -105,6 +106,23 @@ function withPublicAnswer(result: Fields<Result>, tags: Tags, offer: Offer): Fie
   return { ...result, delivery: { kind: 'inline', text: content.body.text } };
 }
 
+/** V2.28. */
+function readTurn(tags: Tags, offer: Offer, seller: string): Partial<Result> {
+  if (tags.isV1) return {};
+  const followUpId = tags.optionalReply();
+  const status = tags.value('turn_status', TURN_STATUSES);
+  const isPaidAgain = followUpId !== undefined && !offer.free;
+  if (!isPaidAgain) tags.forbid('creq');
+  const creq = isPaidAgain ? tags.required('creq') : undefined;
+  return {
+    followUpId,
+    creq,
+    mints: creq === undefined ? undefined : mintsRequested(creq, offer, seller, followUpId),
+    turnStatus: TURN_STATUSES.find((known) => known === status),
+    contextReset: tags.value('context', ['reset']) === 'reset' || undefined,
+  };
+}
+
 /** Its signatures cover the claim's payment request, so `checkResult` verifies them. */
 export function readResult(tags: Tags, offer: Offer): Fields<Result> {
   const seller = readSeller(tags, offer, 'absent');
@@ -118,6 +136,7 @@ export function readResult(tags: Tags, offer: Offer): Fields<Result> {
   const kind = tags.required('delivery');
   if (kind !== 'git' && kind !== 'inline') tags.malformed('delivery');
   const result: Fields<Result> = {
+    ...readTurn(tags, offer, seller),
     type: 'result',
     seller,
     awardId: tags.isV1 ? undefined : tags.hex('award', 64),
@@ -144,7 +163,6 @@ export function readFeedback(tags: Tags, offer: Offer): Fields<Feedback> {
   const awardId = tags.isPrivate ? tags.optionalHex('award', 64) : undefined;
   const early = tags.isPrivate && status === 'progress' && !awardId;
   tags.check(!early, 'early_progress', 'Progress was reported before any award.');
-  if (tags.has('e reply')) tags.marked('reply');
   return {
     type: 'feedback',
     seller,
@@ -154,6 +172,7 @@ export function readFeedback(tags: Tags, offer: Offer): Fields<Feedback> {
     failedWork: FAILURE_CODES.includes(code),
     text: oneLine(tags.event.content),
     awardId,
+    followUpId: tags.optionalReply(),
     content: tags.isPrivate ? tags.pair() : undefined,
   };
 }

@@ -133,6 +133,10 @@ export class Tags {
     return isHex(id, 64) ? id : this.malformed(key);
   }
 
+  optionalReply(): string | undefined {
+    return this.has('e reply') ? this.marked('reply') : undefined;
+  }
+
   count(key: string): number {
     return this.#rows.get(key)?.length ?? 0;
   }

@@ -220,7 +220,7 @@ test('an award names its claim and its seller, found by marker', () => {
   expect([award, accept]).toMatchObject(
     Array(2).fill({ claimId: claim.id, seller: seller.signer.pubkey }),
   );
-  expect(accept).not.toHaveProperty('resultId');
+  expect(accept.resultId).toBe(OTHER_ID);
 });
 
 test('[6.6 reject-text accepts] each of the eight codes, with its text', () => {

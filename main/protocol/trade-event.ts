@@ -23,7 +23,13 @@ export function rootOfferId(event: NostrEvent): string | undefined {
   return isHex(id, 64) ? id : undefined;
 }
 
-function requireSameJob(tags: Tags, offer: Offer): void {
+/** The turn that a seller's result or feedback is about: its follow-up's id, or else the offer's. */
+export function turnIdOf(event: NostrEvent): string | undefined {
+  const id = event.tags.find(([name, , , marker]) => name === 'e' && marker === 'reply')?.[1];
+  return isHex(id, 64) ? id : rootOfferId(event);
+}
+
+export function requireSameJob(tags: Tags, offer: Offer): void {
   const sameWire = spokenVersion(tags.event) === (tags.isV1 ? 1 : 2);
   demand(sameWire, '2.1', 'wrong_version', "The event's protocol version is not its offer's.");
   const rooted = tags.count('e root') === 1 && tags.marked('root') === offer.id;

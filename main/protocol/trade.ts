@@ -1,6 +1,6 @@
 // What follows an offer, as read from the wire. Each has been checked against that offer.
 import type { NostrEvent } from './events.ts';
-import type { ContentRef, Delivery, FeedbackStatus } from './job.ts';
+import type { ContentRef, Delivery, FeedbackStatus, TurnStatus } from './job.ts';
 import type { RejectCode } from './vocabulary.ts';
 
 interface Step<Type extends string> {
@@ -18,6 +18,7 @@ export interface Claim extends Step<'claim'> {
   families: string[];
   models: { family: string; model: string }[];
   capabilities: string[];
+  session: boolean;
   content?: ContentRef;
 }
 
@@ -25,9 +26,10 @@ export interface Award extends Step<'award'> {
   claimId: string;
 }
 
-/** It names no result (§6.5). */
 export interface Accept extends Step<'accept'> {
   claimId: string;
+  /** Only from a session's second turn on (§6.5, V2.29). */
+  resultId?: string;
 }
 
 export interface Result extends Step<'result'> {
@@ -38,6 +40,12 @@ export interface Result extends Step<'result'> {
   integrity: string;
   signature: string;
   contributionSignature?: string;
+  /** From a session's second turn on. A paid one has a payment request of its own. */
+  followUpId?: string;
+  creq?: string;
+  mints?: string[];
+  turnStatus?: TurnStatus;
+  contextReset?: boolean;
   content?: ContentRef;
 }
 
@@ -49,6 +57,8 @@ export interface Feedback extends Step<'feedback'> {
   failedWork: boolean;
   text: string;
   awardId?: string;
+  /** It is about this turn alone. */
+  followUpId?: string;
   content?: ContentRef;
 }
 

@@ -15,6 +15,8 @@ export const CLASS_OF_CODE = {
   mint_incompatible: 'refusal',
   at_capacity: 'refusal',
   no_sentinel: 'refusal',
+  session_expired: 'refusal',
+  turn_too_large: 'refusal',
   execution_failed: 'error',
   delivery_failed: 'error',
 } as const;
@@ -22,12 +24,9 @@ export const CLASS_OF_CODE = {
 /** The codes that report failed work. */
 export const FAILURE_CODES = ['execution_failed', 'delivery_failed', 'no_sentinel'];
 
-export const PRIVATE_FEEDBACK_CODES = [
-  ...Object.keys(CLASS_OF_CODE),
-  'session_expired',
-  'turn_too_large',
-  'other',
-];
+export const PRIVATE_FEEDBACK_CODES = [...Object.keys(CLASS_OF_CODE), 'other'];
+
+export const TURN_STATUSES = ['needs_input', 'out_of_time'] as const;
 
 /** §10. */
 export const REJECT_CODES = [

@@ -50,10 +50,10 @@ export function openBooks({ store, config, clock, describeJob }: BooksOptions) {
   const credits = (clause: string, ...values: (string | number)[]): LedgerRow[] =>
     store
       .all<LedgerRow>(`${CREDITS} ${clause}`, ...values)
-      .map((row) => ({ ...describeJob?.(row.offerId), ...row }));
+      .map((row) => ({ ...row, ...describeJob?.(row.offerId) }));
   const withJob = <Row extends { offerId?: string }>(row: Row) => {
     const job = row.offerId === undefined ? undefined : describeJob?.(row.offerId);
-    return job ? { ...row, job } : row;
+    return job ? { ...row, offerId: job.offerId ?? row.offerId, job } : row;
   };
 
   return {

@@ -17,7 +17,10 @@ interface Parts {
   jobTerms?: (offerId: string) => JobTerms | undefined;
 }
 
-/** The ledger: one row a job, which adds up what its buyer's redeemed payments brought. */
+/**
+ * The ledger: one row a job, which adds up what its buyer's redeemed payments brought. To the wallet
+ * each turn of a session is a job, and its `offerId` is the id that its payment names.
+ */
 export class Credits {
   readonly #parts: Parts;
   readonly #paidInFull = new Listeners<Credit>();

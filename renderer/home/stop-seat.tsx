@@ -10,6 +10,7 @@ import { count } from '../ui/format.ts';
 function StopDialog({ onClose }: Closable) {
   const remote = useRemote();
   const busy = useSeat()?.busy;
+  const parked = useSeat()?.status.parkedSessions;
   const [now, setNow] = useState(false);
   const stop = async () => {
     await ask('stop', { now });
@@ -22,6 +23,12 @@ function StopDialog({ onClose }: Closable) {
         {remote && `Only a command on ${remote.host} can start it again. `}
         To take a break, use Pause instead.
       </p>
+      {!!parked && (
+        <p>
+          It keeps {count(parked, 'parked session')}, but a buyer who replies gets no answer while
+          it is stopped.
+        </p>
+      )}
       {!!busy && (
         <SwitchField
           label={`Do not wait for ${count(busy, 'running job')}`}

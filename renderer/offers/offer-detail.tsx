@@ -13,6 +13,7 @@ import { Facts, Tabs } from '../ui/layout.tsx';
 import { RawEvent } from '../ui/raw-event.tsx';
 import { Empty, Loaded } from '../ui/status.tsx';
 import { Countdown, useIsBefore } from '../ui/time.tsx';
+import { Conversation } from './conversation.tsx';
 import { JobPayments } from './job-payments.tsx';
 import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
@@ -26,6 +27,7 @@ const EVENT_NAMES: Record<number, string | undefined> = {
   3406: 'Accept',
   3407: 'Reject',
   3408: 'Review verdict',
+  3412: 'Follow-up',
 };
 
 function StandingButtons({ buyer }: { buyer: BuyerRecord }) {
@@ -120,6 +122,8 @@ function Task({ offer }: { offer: OfferDetail }) {
 
 function Detail({ offer }: { offer: OfferDetail }) {
   const [tab, setTab] = useState<string>();
+  const { session } = offer;
+  const latest = offer.turns.findLast(({ missionId }) => missionId)?.id ?? offer.id;
   const timeline = (
     <div className="padded">
       <ol className="timeline">
@@ -151,7 +155,7 @@ function Detail({ offer }: { offer: OfferDetail }) {
           <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
         </div>
         <p className="soft">{wordsFor(reasonFor(offer))}</p>
-        {offer.trade && offer.trade.state !== 'paid' && <JobPayments offerId={offer.id} />}
+        {offer.trade && offer.trade.state !== 'paid' && <JobPayments offerId={latest} />}
         <Actions offer={offer} />
       </header>
       <Tabs
@@ -159,6 +163,15 @@ function Detail({ offer }: { offer: OfferDetail }) {
         value={tab}
         onChange={setTab}
         tabs={[
+          ...(session
+            ? [
+                {
+                  id: 'conversation',
+                  name: 'Conversation',
+                  content: <Conversation offer={offer} session={session} />,
+                },
+              ]
+            : []),
           { id: 'task', name: 'Task', content: <Task offer={offer} /> },
           ...(offer.outlook
             ? [

@@ -1,4 +1,4 @@
-import type { BuyerRecord, Lane, OfferRow, TradeState, Verdict } from '../../preload/contract.ts';
+import type { BuyerRecord, Lane, OfferRow, TurnView, Verdict } from '../../preload/contract.ts';
 import { asWords, sats, shortened } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
 
@@ -9,7 +9,9 @@ export const LANES: Record<Lane, string> = {
   'v2-private-open': 'Private, open pool',
 };
 
-const TONES: Record<TradeState | Verdict, Tone> = {
+const TONES: Record<TurnView['state'] | Verdict, Tone> = {
+  refused: 'warn',
+  dropped: 'neutral',
   waiting: 'warn',
   skipped: 'neutral',
   unreadable: 'bad',
@@ -25,6 +27,10 @@ const TONES: Record<TradeState | Verdict, Tone> = {
   paid: 'good',
 };
 
+export function StateChip({ state }: Pick<TurnView, 'state'>) {
+  return <Chip tone={TONES[state]}>{state === 'awarded' ? 'Working' : asWords(state)}</Chip>;
+}
+
 export function OfferChip({ offer }: { offer: OfferRow }) {
   const state = offer.trade?.state ?? offer.verdict;
   const asking = state === 'waiting' && offer.decision.code === 'needs_approval';
@@ -34,8 +40,10 @@ export function OfferChip({ offer }: { offer: OfferRow }) {
 export const reasonFor = (offer: OfferRow) => offer.trade?.reason ?? offer.decision;
 
 /** The deadline matters only until the work is delivered or given up. */
-export const isOpen = ({ trade, verdict }: OfferRow) =>
-  trade ? trade.state === 'claimed' || trade.state === 'awarded' : verdict !== 'unreadable';
+export function isOpen({ trade, verdict, session }: OfferRow): boolean {
+  if (!trade) return verdict !== 'unreadable';
+  return trade.state === 'claimed' || (trade.state === 'awarded' && !session?.turns);
+}
 
 export const priceOf = ({ amount, verdict }: OfferRow) =>
   verdict === 'unreadable' ? '' : sats(amount);

@@ -77,6 +77,19 @@ export function SellingSection() {
           unit="seconds"
         />
       </Group>
+      <Group title="Sessions">
+        <SwitchSetting
+          path="seller.sessions"
+          label="Let buyers reply to a delivery"
+          hint="They pay the price again for each turn, and your agent can ask them a question."
+        />
+        <NumberSetting
+          path="seller.session_idle_secs"
+          label="Keep a session parked for"
+          hint="Buyers expect 21,600, which is six hours. A parked session holds no slot."
+          unit="seconds"
+        />
+      </Group>
     </>
   );
 }

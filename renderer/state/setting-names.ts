@@ -60,6 +60,8 @@ export const SETTING_NAMES: Record<string, string> = {
   'seller.blocked_buyers': 'Blocked buyers',
   'seller.git_remote': 'Repository for deliveries',
   'seller.offer_backfill_secs': 'Look back for offers at start',
+  'seller.sessions': 'Let buyers reply to a delivery',
+  'seller.session_idle_secs': 'Keep a session parked for',
   'seller.max_offer_age_secs': 'Oldest offer to claim',
   'seller.claim_award_timeout_secs': 'Wait for an award',
   'seller_heartbeat.interval_secs': 'Time between heartbeats',

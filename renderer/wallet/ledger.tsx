@@ -37,8 +37,9 @@ export function Ledger() {
         {
           name: 'Job',
           fit: 'wide',
-          cell: ({ offerId, title }) => (
+          cell: ({ offerId, title, turn }) => (
             <button type="button" className="link clipped" onClick={() => go('offers', offerId)}>
+              {turn && `Turn ${turn}: `}
               {title || shortened(offerId)}
             </button>
           ),

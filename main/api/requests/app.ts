@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { nothing, sats, takes, text } from '../request.ts';
+import { id, nothing, sats, takes, text } from '../request.ts';
 import type { Overview, Status } from '../views/overview.ts';
 
 const practiceTask = z.strictObject({
@@ -8,6 +8,7 @@ const practiceTask = z.strictObject({
   lane: z.enum(['v1', 'v2-public', 'v2-private-targeted', 'v2-private-open']),
   contribution: z.boolean(),
 });
+const practiceReply = z.strictObject({ offerId: id, text: z.optional(text(100_000)) });
 const hold = z.strictObject({ code: z.enum(['draining', 'low_battery']), held: z.boolean() });
 
 export const appRequests = {
@@ -28,4 +29,6 @@ export const appRequests = {
   reconnect: takes(nothing).gives(),
   /** Gives the offer's id. */
   postPracticeTask: takes(practiceTask).gives<string>(),
+  /** As the practice buyer: asks for a session's next turn or, with no text, closes it. */
+  replyAsPracticeBuyer: takes(practiceReply).gives(),
 };

@@ -54,6 +54,10 @@ export interface SellerConfig {
   claim_open_pool: boolean;
   contribution_enabled: boolean;
   accept_free_jobs: boolean;
+  /** Claims on wire v2 let the buyer follow up, and pay again for each turn. */
+  sessions: boolean;
+  /** How long a session stays parked after its last turn. */
+  session_idle_secs: number;
   approve_first: boolean;
   slots: number;
   offer_backfill_secs: number;

@@ -1,7 +1,7 @@
 // What the seat shows its operator. Times are epoch milliseconds.
 import type { Reason } from '../../platform/problem.ts';
 import type { NostrEvent } from '../../protocol/events.ts';
-import type { Brief, Lane, Violation } from '../../protocol/job.ts';
+import type { Brief, Lane, TurnStatus, Violation } from '../../protocol/job.ts';
 import type { Outlook } from './profit.ts';
 
 /** Why the seat takes no new work. Running jobs and payments go on. */
@@ -44,6 +44,8 @@ export interface SeatStatus {
   slots: { total: number; free: number };
   /** Awarded and not yet delivered. */
   runningJobs: number;
+  /** Sessions between two turns. They hold no slot, and outlast a stop. */
+  parkedSessions: number;
   /** The last one that the relay confirmed. */
   lastHeartbeatAt?: number;
   listing: Listing;
@@ -106,7 +108,48 @@ export interface OfferRow {
   decision: Reason;
   /** As it was at the claim, or as it is now for an offer that is still open. */
   outlook?: Outlook;
+  /** Its latest turn. */
   trade?: { state: TradeState; reason?: Reason; missionId?: string };
+  /** Present once a claim that allowed follow-ups is awarded. */
+  session?: SessionView;
+}
+
+export interface SessionView {
+  /** In `waiting` a follow-up has come and cannot start yet. */
+  state: 'running' | 'parked' | 'waiting' | 'ended';
+  /** How many were delivered. */
+  turns: number;
+  /** When a parked one ends. */
+  expiresAt?: number;
+  /** Why it ended. */
+  reason?: Reason;
+}
+
+export interface TurnResult {
+  commit?: string;
+  /** The inline answer, or the question. */
+  text?: string;
+  status?: TurnStatus;
+  /** The agent had lost its conversation, and was told the history instead. */
+  contextReset?: boolean;
+}
+
+/** The task or a follow-up, and what became of it. */
+export interface TurnView {
+  /** What its payment names: the offer's id, or the follow-up's. */
+  id: string;
+  number: number;
+  /** A stranger's text. Absent until a private one has arrived. */
+  message?: string;
+  askedAt: number;
+  state: TradeState | 'waiting' | 'refused' | 'dropped';
+  reason?: Reason;
+  missionId?: string;
+  result?: TurnResult;
+  paidSats?: number;
+  /** Less the mint's fee and the platform's. */
+  keptSats?: number;
+  modelCostUsd?: number;
 }
 
 export interface OfferQuery {
@@ -122,6 +165,8 @@ export interface OfferQuery {
 
 export interface OfferDetail extends OfferRow {
   brief?: Brief;
+  /** Oldest first. Empty unless the seat claimed it. */
+  turns: TurnView[];
   timeline: { at: number; sentence: string }[];
   events: NostrEvent[];
 }

@@ -93,6 +93,9 @@ export interface JobDescription {
   buyerName?: string;
   title: string;
   modelCostUsd?: number;
+  /** From a session's second turn on. Its payment names the follow-up, and not this offer. */
+  turn?: number;
+  offerId?: string;
 }
 
 export interface LedgerRow extends Partial<JobDescription> {

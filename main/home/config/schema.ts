@@ -82,6 +82,8 @@ const seller = table({
   claim_open_pool: flag(false),
   contribution_enabled: flag(true),
   accept_free_jobs: flag(false),
+  sessions: flag(true),
+  session_idle_secs: number(21_600, 60, YEAR_SECS),
   approve_first: flag(false),
   slots: number(3, 1, 64),
   offer_backfill_secs: number(1200, 0, YEAR_SECS),

@@ -6,13 +6,14 @@ import { seatTables } from './format-1/seat.ts';
 import { walletTables } from './format-1/wallet.ts';
 import { marketChanges } from './format-2/market.ts';
 import { pricingChanges } from './format-2/pricing.ts';
+import { turnChanges } from './format-2/turns.ts';
 
 const factsTable = 'CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;';
 
 /** Entry n takes the store from format n to n + 1. A released entry is never edited. */
 const MIGRATIONS = [
   factsTable + seatTables + missionTables + walletTables,
-  marketChanges + pricingChanges,
+  marketChanges + pricingChanges + turnChanges,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

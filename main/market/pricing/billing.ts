@@ -41,7 +41,7 @@ export function createAgentBills({ store, clock, config }: Parts) {
   function reserveReached(agentId: string): Reason<'usage_reserve'> | undefined {
     const reserve = (settingsOf(agentId)?.reserve_percent ?? 0) / 100;
     if (reserve === 0 || billingOf(agentId) !== 'subscription') return undefined;
-    const sql = `SELECT count(*) AS n FROM trades WHERE state IN ('claimed', 'awarded') AND agent_id = ?`;
+    const sql = `SELECT count(*) AS n FROM turns WHERE state IN ('claimed', 'awarded') AND agent_id = ?`;
     const jobsUnderWay = store.get<{ n: number }>(sql, agentId)?.n ?? 0;
     const window = windowAtReserve(windowsOf(agentId), { reserve, jobsUnderWay, now: clock.now() });
     if (!window) return undefined;

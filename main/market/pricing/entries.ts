@@ -27,6 +27,7 @@ export interface TradeEnd {
 interface SoldRow extends CostColumns, TradeEnd {
   missionId: string | null;
   offerId: string;
+  number: number;
   buyer: string;
   title: string;
   kind: JobKind | null;
@@ -40,24 +41,23 @@ const COSTS = `job_costs.model, calls, unpriced_calls AS unpriced, estimated_cal
   tokens, known_usd AS knownUsd`;
 
 const SOLD = `SELECT * FROM (
-  SELECT missions.id AS missionId, trades.offer_id AS offerId, trades.buyer, offers.title,
-    trades.amount, state, delivered_at AS deliveredAt, trades.agent_id AS agentId, ${COSTS},
+  SELECT mission_id AS missionId, turns.offer_id AS offerId, number, turns.buyer, offers.title,
+    turns.amount, state, delivered_at AS deliveredAt, turns.agent_id AS agentId, ${COSTS},
     coalesce(credit.at, paid_at, last_at, claimed_at) AS at,
-    iif(state = 'paid' AND missions.id IS mission_id, trades.amount, 0) AS revenueSats,
+    iif(state = 'paid', turns.amount, 0) AS revenueSats,
     coalesce(mint_fee_sats + platform_fee_sats, 0) AS feeSats,
     claim_estimates.kind, usd_per_btc AS usdPerBtc, outlook
-  FROM trades JOIN offers ON offers.id = trades.offer_id
-    LEFT JOIN missions ON missions.offer_id = trades.offer_id
-    LEFT JOIN job_costs ON job_id = missions.id
-    LEFT JOIN wallet_credits credit ON credit.offer_id = trades.offer_id AND missions.id IS mission_id
-    LEFT JOIN claim_estimates ON claim_estimates.offer_id = trades.offer_id
+  FROM turns JOIN offers ON offers.id = turns.offer_id
+    LEFT JOIN job_costs ON job_id = mission_id
+    LEFT JOIN wallet_credits credit ON credit.offer_id = turns.id
+    LEFT JOIN claim_estimates ON claim_estimates.offer_id = turns.id
   WHERE state NOT IN ('claimed', 'released', 'lost')
 ) WHERE at >= ?`;
 
 const UNSOLD = `SELECT job_id AS jobId, agent_id AS agentId, last_at AS at, ${COSTS},
     facts ->> 'title' AS title
   FROM job_costs LEFT JOIN missions ON id = job_id
-  WHERE last_at >= ? AND NOT EXISTS (SELECT 1 FROM trades WHERE trades.offer_id = missions.offer_id)`;
+  WHERE last_at >= ? AND NOT EXISTS (SELECT 1 FROM turns WHERE mission_id = job_id)`;
 
 /** Buyers pay within seconds, so an hour's wait is taken as no payment. A review may take a day. */
 export function outcomeOf({ state, amount, deliveredAt }: TradeEnd, now: number) {
@@ -127,7 +127,7 @@ export function readEntries(store: Store, since: number, now: number, todaysRate
     entry([row], {
       kind: row.kind ?? 'new',
       outcome: outcomeOf(row, now),
-      title: row.title,
+      title: row.number > 1 ? `${row.title} (turn ${row.number})` : row.title,
       missionId: row.missionId ?? undefined,
       offerId: row.offerId,
       buyer: row.buyer,

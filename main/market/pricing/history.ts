@@ -39,9 +39,10 @@ interface Row extends TradeEnd, Pick<PastJob, 'kind' | 'taskBytes' | 'buyer' | '
 export function readPastJobs(store: Store, now: number): PastJob[] {
   const rows = store.all<Row>(
     `SELECT kind, task_bytes AS taskBytes, repository, buyer, amount, state, model,
-       trades.agent_id AS agentId, delivered_at AS deliveredAt, reason ->> 'code' AS code,
+       turns.agent_id AS agentId, delivered_at AS deliveredAt, reason ->> 'code' AS code,
        iif(unpriced_calls = 0, known_usd, NULL) AS costUsd
-     FROM trades JOIN claim_estimates USING (offer_id) LEFT JOIN job_costs ON job_id = mission_id
+     FROM turns JOIN claim_estimates ON claim_estimates.offer_id = turns.id
+       LEFT JOIN job_costs ON job_id = mission_id
      WHERE state NOT IN ('claimed', 'released', 'lost', 'awarded')
      ORDER BY claimed_at DESC LIMIT ${JOBS_REMEMBERED}`,
   );

@@ -82,8 +82,8 @@ export function createPricing(parts: PricingParts) {
   /** The price and the cap of a mission that is sold, at the rate of its claim. */
   function saleOf(missionId: string) {
     const sale = store.get<{ priceSats: number; rate: number | null }>(
-      `SELECT amount AS priceSats, usd_per_btc AS rate FROM missions JOIN trades USING (offer_id)
-         LEFT JOIN claim_estimates USING (offer_id) WHERE missions.id = ?`,
+      `SELECT amount AS priceSats, usd_per_btc AS rate FROM turns
+         LEFT JOIN claim_estimates ON claim_estimates.offer_id = turns.id WHERE mission_id = ?`,
       missionId,
     );
     if (!sale) return undefined;

@@ -6,16 +6,19 @@ import {
   inlineAnswerFits,
   inlineAnswerIn,
   LONGEST_ANSWER_BYTES,
+  QUESTION_MARKER,
+  questionIn,
 } from '../../protocol/inline.ts';
 import { MARKET_SCOPE } from '../blocks.ts';
 import { writeIntoBox } from '../confined-command.ts';
 import type { GateLog } from '../gate-log.ts';
 import { refuseIf } from '../letter-rules.ts';
 import type { LetterWriter } from '../letter-writer.ts';
-import type { MarketOrder, MarketOutcome } from '../market-order.ts';
+import type { MarketOrder, MarketOutcome, TurnMarks } from '../market-order.ts';
 import type { Run } from '../run.ts';
-import type { Destination, Gate, Objections, Plan, Result, Source } from './plan.ts';
-import { WORK_ALONE } from './prompts.ts';
+import type { Destination, Gate, Objections, Plan, Result, Source, TurnEnd } from './plan.ts';
+import { DO_NOT_COMMIT, WORK_ALONE } from './prompts.ts';
+import { FOLLOWS_UP, howToAsk, sessionHistory } from './session-notes.ts';
 
 const REPAIRS = 2;
 const ANSWER_FILE = 'answer.md';
@@ -42,17 +45,20 @@ class MarketSource implements Source {
   readonly task: string;
   readonly agent: { id: string };
   readonly repairs = REPAIRS;
+  readonly agentDeadline?: number;
   gateCommand?: string;
   /** The environment of the declared checks is being made, or could not be. */
   isProvisioning = false;
   readonly #run: Run;
   readonly #order: MarketOrder;
+  #hasHeard = false;
 
   constructor(run: Run, order: MarketOrder) {
     this.#run = run;
     this.#order = order;
     this.task = order.task;
     this.agent = { id: order.agentId };
+    this.agentDeadline = order.session?.agentDeadline;
   }
 
   stepDeadline(): number {
@@ -63,12 +69,35 @@ class MarketSource implements Source {
   }
 
   async start() {
-    const { sources, destination, buyer } = this.#order;
+    const { destination, buyer, follows } = this.#order;
+    const { delivery } = this.#run.parts;
+    const work = follows?.work;
+    const after = work && { gitDir: delivery.repo(work.missionId).gitDir, commit: work.commit };
+    const sources = { ...this.#order.sources, after };
     const cacheOwner = buyer && `buyer:${buyer}`;
     return { sources, destination, cacheOwner, deadline: this.stepDeadline() };
   }
 
   async setUp(): Promise<void> {}
+
+  history() {
+    return sessionHistory(this.#run.parts.store, this.#run.id);
+  }
+
+  /** V2.27 and V2.28. A question stands although the agent is then asked to mend something. */
+  heard({ failure, lastMessage, resumed }: TurnEnd): void {
+    const run = this.#run;
+    const { session, follows } = this.#order;
+    if (follows && !resumed && !this.#hasHeard) {
+      run.learn({ contextReset: true });
+      const text =
+        'The agent had lost its conversation, so it was told the history of the session.';
+      run.transcript.add({ kind: 'note', text });
+    }
+    this.#hasHeard = true;
+    const question = session?.mayAsk && !failure && questionIn(lastMessage);
+    if (question) run.learn({ question });
+  }
 
   /** §9.1 and §9.3. */
   async openGate(log: GateLog): Promise<Gate | undefined> {
@@ -105,9 +134,12 @@ class MarketSource implements Source {
 
   notes() {
     const order = this.#order;
+    const mayAsk = order.session?.mayAsk;
+    const until = new Date(this.agentDeadline ?? order.deadline).toISOString();
     const inputs = order.sources.inputs?.files.map(({ path }) => JSON.stringify(path)) ?? [];
     return [
-      `Do the task above in the current folder before ${new Date(order.deadline).toISOString()}. The buyer asked for this kind of output: ${JSON.stringify(order.requestedOutput)}. ${WORK_ALONE}`,
+      `Do the task above in the current folder before ${until}. The buyer asked for this kind of output: ${JSON.stringify(order.requestedOutput)}. ${mayAsk ? DO_NOT_COMMIT : WORK_ALONE}`,
+      order.follows && FOLLOWS_UP,
       order.sources.base && 'The folder holds the repository to change.',
       inputs.length > 0 && `The buyer supplied these files: ${inputs.join(', ')}.`,
       this.gateCommand &&
@@ -117,6 +149,7 @@ class MarketSource implements Source {
       takesAnswer(order)
         ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARKER}. Otherwise write your result to files.`
         : 'Write your result to files. What you only say is not delivered.',
+      mayAsk && howToAsk(takesAnswer(order)),
     ];
   }
 }
@@ -137,9 +170,15 @@ class Buyer implements Destination {
 
   /** V2.19. An answer that is too long for a message goes as a file. */
   async withoutChanges(lastMessage: string, { box }: Workspace) {
-    const answer = takesAnswer(this.#order) && inlineAnswerIn(lastMessage.toWellFormed());
+    const { question, outOfTime } = this.#run.facts;
+    refuseIf(!!outOfTime, 'timeout', 'The time ran out before the agent had changed any file.');
+    const said = inlineAnswerIn(lastMessage.toWellFormed());
+    const answer =
+      takesAnswer(this.#order) &&
+      (question ? (said?.replace(QUESTION_MARKER, '') ?? question) : said);
     if (!answer) {
       this.#failure = { code: 'no_sentinel' };
+      refuseIf(!!question, 'question_alone', `The agent changed no file, and asks: ${question}`);
       this.#run.parts.agents.suspect(this.#order.agentId);
       throw new Problem('nothing_changed', 'The agent finished without changing any file.');
     }
@@ -156,35 +195,38 @@ class Buyer implements Destination {
 
   /** V2.22, V2.30 and V2.31. */
   async review(tree: string): Promise<Objections> {
-    const { reviewed, confidential: isPrivate } = this.#order;
+    const { reviewed, confidential: isPrivate, follows, sources } = this.#order;
     if (!reviewed) return { faults: [], risks: [] };
     const repo = this.#run.parts.delivery.repo(this.#run.id);
     const found = this.#reviews.get(tree) ?? {
       faults: await repo.whyUnpayable(tree, { isPrivate }),
-      risks: await repo.reviewRisks(tree),
+      // V2.28: a later turn may be reviewed against the offer's base.
+      risks: await repo.reviewRisks(tree, follows && { base: sources.base?.oid }),
     };
     this.#reviews.set(tree, found);
     return found;
   }
 
   commitPlan() {
-    const { task, seller, awardedAt: authoredAt, jobHash } = this.#order;
-    return { task, seller, authoredAt, jobHash };
+    const { task, seller, awardedAt: authoredAt, jobHash, sources } = this.#order;
+    return { task, seller, authoredAt, jobHash, fromScratch: !sources.base };
   }
 
   verify(commit: string, attestation: string | undefined): Promise<string> {
     this.#failure = DELIVERY_FAILED;
-    const expected = { jobHash: this.#order.jobHash, attestation };
+    const { jobHash, follows } = this.#order;
+    const expected = { jobHash, attestation, isLaterTurn: follows?.work !== undefined };
     return this.#run.parts.delivery.verify(this.#run.id, commit, expected);
   }
 
   async deliver(result: Result, workspace?: Workspace) {
     const run = this.#run;
     const { usage } = run;
+    const { question, ...marks } = this.#marks();
     if ('answer' in result)
       return {
         scope: MARKET_SCOPE,
-        outcome: { kind: 'answered', text: result.answer, usage } as const,
+        outcome: { kind: 'answered', text: result.answer, usage, ...marks } as const,
       };
     const { commit } = result;
     this.#failure = DELIVERY_FAILED;
@@ -193,8 +235,14 @@ class Buyer implements Destination {
     const { reviewRisks = [] } = run.facts;
     return {
       scope: MARKET_SCOPE,
-      outcome: { kind: 'pushed', commit, usage, reviewRisks } as const,
+      outcome: { kind: 'pushed', commit, usage, reviewRisks, question, ...marks } as const,
     };
+  }
+
+  #marks(): TurnMarks {
+    const { question, outOfTime, contextReset } = this.#run.facts;
+    if (outOfTime) return { turnStatus: 'out_of_time', contextReset };
+    return { turnStatus: question ? 'needs_input' : undefined, question, contextReset };
   }
 
   /** The job's own time limit ends its workspace, but a finished commit has as long as the offer. */

@@ -28,6 +28,13 @@ export interface Gate {
   run(tree: string): Promise<Passed | NotPassed>;
 }
 
+export interface TurnEnd {
+  failure?: Reason;
+  lastMessage: string;
+  /** The agent went on with a saved conversation. */
+  resumed?: boolean;
+}
+
 export type StartSpec = Omit<WorkspaceSpec, 'missionId' | 'signal' | 'onRefused'> & {
   sources: { carried?: CarriedWork };
 };
@@ -42,6 +49,12 @@ export interface Source {
   repairs: number;
   /** Names the gate without opening it, where that is possible. */
   gateCommand?: string;
+  /** When the agent is stopped and its work taken as it is. Without it, running late is a failure. */
+  agentDeadline?: number;
+  /** What an agent that has lost its conversation is told of it, in place of the earlier tasks. */
+  history?(): string | false;
+  /** Hears how each of the agent's turns ended. */
+  heard?(end: TurnEnd): void;
   /** When a step that starts now must end. Throws if no time is left. */
   stepDeadline(): number;
   /** Pins what the work starts from. */

@@ -1,8 +1,10 @@
 // What the agent is told. The task always comes first, unchanged.
 import { explain, type Reason } from '../../platform/problem.ts';
 
-export const WORK_ALONE =
-  'Nobody can answer questions. Do not commit or push: the files in the current folder are collected when you finish, less build leftovers and those that git ignores.';
+export const DO_NOT_COMMIT =
+  'Do not commit or push: the files in the current folder are collected when you finish, less build leftovers and those that git ignores.';
+
+export const WORK_ALONE = `Nobody can answer questions. ${DO_NOT_COMMIT}`;
 
 export const RUN_THE_TESTS =
   "If the project has tests, run them before you end, and fix what your change broke. Don't end while anything that the result needs is still running.";

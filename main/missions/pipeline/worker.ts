@@ -6,7 +6,7 @@ import { StringDecoder } from 'node:string_decoder';
 import type { Conversation } from '../../agents/agent.ts';
 import type { Workspace } from '../../git/workspace.ts';
 import { removeFolder } from '../../platform/folders.ts';
-import { explain, problemFrom, type Reason } from '../../platform/problem.ts';
+import { explain, problemFrom } from '../../platform/problem.ts';
 import type { Box } from '../../sandbox/sandbox.ts';
 import { runConfined, whyEnded } from '../confined-command.ts';
 import { earlierConversation, tasksBefore } from '../continuation.ts';
@@ -15,16 +15,13 @@ import { filesOf } from '../parts.ts';
 import type { Run } from '../run.ts';
 import { PACKET_FILE } from '../runners.ts';
 import { addUsage } from '../usage.ts';
-import type { Source } from './plan.ts';
+import type { Source, TurnEnd } from './plan.ts';
 import * as prompts from './prompts.ts';
 
 const MOST_ATTEMPTS = 3;
 const WORTH_ANOTHER_ATTEMPT = ['agent_crashed', 'agent_error'];
 
-interface TurnEnd {
-  failure?: Reason;
-  lastMessage: string;
-}
+const OUT_OF_TIME = { code: 'timeout', sentence: 'The time for this turn ran out.' };
 
 export class Worker {
   readonly #run: Run;
@@ -34,6 +31,8 @@ export class Worker {
   readonly #notices: string[];
   #conversation?: Conversation;
   #crashes = 0;
+  #knowsTask = false;
+  #ranOut = false;
 
   constructor(
     run: Run,
@@ -53,6 +52,7 @@ export class Worker {
     for (let said = note; ; said = note ?? prompts.AFTER_A_CRASH) {
       const { failure, lastMessage } = await this.turn(said, this.#source.stepDeadline());
       if (!failure) return lastMessage;
+      if (failure.code === 'timeout' && this.#takesWorkAsItIs()) return '';
       if (WORTH_ANOTHER_ATTEMPT.includes(failure.code) && ++this.#crashes < MOST_ATTEMPTS) {
         await waitForRoom(this.#run);
         continue;
@@ -64,20 +64,31 @@ export class Worker {
   }
 
   /** One turn, which may fail. It throws only if the mission was ended meanwhile. */
-  async turn(note: string | undefined, deadline: number): Promise<TurnEnd> {
+  async turn(note: string | undefined, stepDeadline: number): Promise<TurnEnd> {
     const run = this.#run;
+    const { agentDeadline = Infinity } = this.#source;
+    const deadline = Math.min(stepDeadline, agentDeadline);
     run.signal.throwIfAborted();
+    if (run.parts.clock.now() >= agentDeadline) return { failure: OUT_OF_TIME, lastMessage: '' };
     run.show('agent');
     const end =
       'id' in this.#agent
         ? await this.#converse(this.#agent.id, note, deadline)
         : await this.#runCommand(this.#agent.command, note, deadline);
     run.signal.throwIfAborted();
+    this.#source.heard?.(end);
     return end;
   }
 
   async close(): Promise<void> {
     await this.#conversation?.close();
+  }
+
+  /** Only once: work that then needs mending has no time left for it. */
+  #takesWorkAsItIs(): boolean {
+    if (this.#source.agentDeadline === undefined || this.#ranOut) return false;
+    this.#run.learn({ outOfTime: true });
+    return (this.#ranOut = true);
   }
 
   async #converse(agentId: string, note: string | undefined, deadline: number): Promise<TurnEnd> {
@@ -93,14 +104,17 @@ export class Worker {
     });
     const toolchains = await sandbox.toolchains.describe();
     const notes = [...this.#source.notes(), ...this.#notices, toolchains, prompts.RUN_THE_TESTS];
-    const history = prompts.earlierTasks(tasksBefore(store, run.id));
+    const history = this.#source.history?.() ?? prompts.earlierTasks(tasksBefore(store, run.id));
+    // After a crash, the conversation that is resumed may be the earlier mission's.
+    const knowsTask = this.#knowsTask || !run.facts.continues;
     const turn = await this.#conversation.turn({
-      prompt: note ?? prompts.withNotes(task, notes),
+      prompt: note && knowsTask ? note : prompts.withNotes(task, [...notes, note]),
       recap: prompts.withNotes(task, [...notes, history, note]),
       deadline,
       signal: run.signal,
       onTranscript: run.transcript.add,
     });
+    this.#knowsTask ||= !turn.failure;
     run.usage = addUsage(run.usage, turn.usage);
     if (turn.failure) run.transcript.add({ kind: 'note', text: explain(turn.failure) });
     return turn;

@@ -66,4 +66,5 @@ export const appHandlers: Handlers<typeof appRequests> = {
   setHold: (operator, { code, held }) => operator.hold(code, held),
   reconnect: (operator) => operator.wake(),
   postPracticeTask: ({ practice }, task) => practice.postTask(task),
+  replyAsPracticeBuyer: ({ practice }, { offerId, text }) => practice.reply(offerId, text),
 };

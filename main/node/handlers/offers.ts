@@ -19,6 +19,7 @@ export const offerHandlers: Handlers<typeof offerRequests> = {
   market: ({ node }) => node.seat.market(),
   claimOffer: ({ node }, offerId) => node.seat.approve(offerId),
   skipOffer: ({ node }, offerId) => node.seat.skip(offerId),
+  endSession: ({ node }, offerId) => node.seat.endSession(offerId),
   buyerLists: ({ home }) => buyerLists(home),
   setStanding(operator, { buyer: typed, standing }) {
     const buyer = pubkeyFromText(typed);

@@ -20,6 +20,8 @@ export interface Practice {
     lane?: Lane;
     contribution?: boolean;
   }): Promise<string>;
+  /** Asks for a session's next turn or, with no text, closes it. */
+  reply(offerId: string, text?: string): Promise<void>;
   hasTraded(): boolean;
   close(): Promise<void>;
 }

@@ -14,7 +14,8 @@ import type { BuyerContext } from './context.ts';
 import { decideAward, decidePayment, type Decision } from './decisions.ts';
 import { Inbox } from './inbox.ts';
 import { type Order, prepareOffer } from './posting.ts';
-import { hasEnded, type Purchase, type PurchaseRecord } from './purchase.ts';
+import { deadlineOf, hasEnded, type Purchase, type PurchaseRecord } from './purchase.ts';
+import { type Reply, withClose, withReply } from './replies.ts';
 
 const PAYABLE_SECS = 7 * 86_400;
 
@@ -83,6 +84,20 @@ export class PracticeBuyer {
     });
   }
 
+  /** Asks for a session's next turn. Returns the follow-up's id. */
+  reply(offerId: string, reply: Reply): string {
+    const record = withReply(this.#context, this.#record(offerId), reply);
+    this.#begin(record);
+    return record.followUp?.id ?? '';
+  }
+
+  /** A turn that is under way is still judged and paid. */
+  closeSession(offerId: string): Promise<void> {
+    return this.#turns.run(offerId, async () =>
+      this.#saveAndSend(withClose(this.#context, this.#record(offerId))),
+    );
+  }
+
   /** Overrules the reviewer. */
   release(offerId: string): void {
     const { hold } = this.#record(offerId);
@@ -109,13 +124,14 @@ export class PracticeBuyer {
   }
 
   #saveAndSend(record: PurchaseRecord): void {
-    const { dir, server } = this.#context;
+    const { dir, server, clock } = this.#context;
     const { id } = record.job;
     const file = join(dir, `${id}.json`);
     writeFileDurably(file, JSON.stringify(record));
     this.#records.set(id, record);
     server.relay.injectAll(record.signed);
-    if (record.view.ended) rmSync(file);
+    const mayReply = record.session && unixNow(clock) < deadlineOf(record) + PAYABLE_SECS;
+    if (record.view.ended && !mayReply) rmSync(file);
     this.#changes.emit(id);
   }
 
@@ -137,7 +153,7 @@ export class PracticeBuyer {
       const record = this.#record(offerId);
       if (record.view.ended || signal.aborted) return;
       this.#timers.get(offerId)?.();
-      const { deadline } = record.job;
+      const deadline = deadlineOf(record);
       try {
         this.#apply(record, await this.#decide(record));
         const { ended, state } = this.purchase(offerId);
@@ -155,7 +171,7 @@ export class PracticeBuyer {
 
   async #decide(record: PurchaseRecord): Promise<Decision> {
     const { job, award } = record;
-    const steps = this.#inbox.stepsFor(job);
+    const steps = this.#inbox.stepsFor(job, record.followUp?.id);
     if (!award) return decideAward(this.#context, job, steps);
     return decidePayment(this.#context, record, award, steps, this.#closing.signal);
   }

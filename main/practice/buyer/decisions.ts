@@ -7,19 +7,19 @@ import type { NostrEvent } from '../../protocol/events.ts';
 import type { Delivery, Job } from '../../protocol/job.ts';
 import { sameMint } from '../../protocol/mints.ts';
 import { signHttpAuth } from '../../protocol/nip98.ts';
-import type { Claim, Result } from '../../protocol/trade.ts';
+import type { Claim, Feedback, Result } from '../../protocol/trade.ts';
 import { readVerdict } from '../../protocol/verdict.ts';
 import { makeWrap } from '../../protocol/wrap.ts';
 import { issueProofs } from '../mint/issue.ts';
 import { type BuyerContext, partyOf, signOutgoing } from './context.ts';
 import { DeliveredRepo } from './delivered-repo.ts';
 import type { Received, SellerSteps } from './inbox.ts';
-import type { Purchase, PurchaseRecord } from './purchase.ts';
+import { deadlineOf, type Purchase, type PurchaseRecord } from './purchase.ts';
 import { whyNotPay } from './tree-check.ts';
 import { type Defect, findDefect } from './verification.ts';
 
 /** What changes in a purchase. Its events are stored with it before any is sent (§11.2). */
-export interface Decision extends Pick<PurchaseRecord, 'award' | 'hold'> {
+export interface Decision extends Pick<PurchaseRecord, 'award' | 'hold' | 'session'> {
   view: Partial<Purchase>;
   send?: NostrEvent[];
 }
@@ -73,7 +73,7 @@ export function decideAward(
 
 async function verify(
   context: BuyerContext,
-  job: Job,
+  { job, session }: PurchaseRecord,
   { repo: url, branch, commit }: Extract<Delivery, { kind: 'git' }>,
   signal: AbortSignal,
 ): Promise<{ defect?: Defect; unpayable?: Reason }> {
@@ -82,7 +82,14 @@ async function verify(
   try {
     const token = signHttpAuth(signer, { url, method: 'POST', now: unixNow(clock) });
     const tip = await repo.fetch(url, branch, token, signal);
-    const defect = await findDefect({ repo, job, commit, tip, rerunChecks });
+    const defect = await findDefect({
+      repo,
+      job,
+      commit,
+      tip,
+      rerunChecks,
+      parent: session?.commit,
+    });
     return defect || job.lane === 'v1' ? { defect } : { unpayable: await whyNotPay(repo, commit) };
   } finally {
     await repo.remove();
@@ -104,10 +111,11 @@ async function whyHold(
 /** The accept and, unless the job is free, the payment and its receipt. */
 function settlement(context: BuyerContext, job: Job, claim: Claim, result: Result): NostrEvent[] {
   const { signer, clock, mint } = context;
-  const accept = signOutgoing(context, build.buildAccept(job, claim)).event;
+  const accept = signOutgoing(context, build.buildAccept(job, claim, result)).event;
   if (job.free) return [accept];
   const proofs = issueProofs(mint.mint, job.amount, claim.seller);
-  const payment = build.paymentText({ id: job.id, mint: mint.url, unit: 'sat', proofs });
+  const id = result.followUpId ?? job.id;
+  const payment = build.paymentText({ id, mint: mint.url, unit: 'sat', proofs });
   const receipt = build.buildReceipt(signer, job, { claim, result, mint: mint.url });
   return [
     accept,
@@ -118,22 +126,28 @@ function settlement(context: BuyerContext, job: Job, claim: Claim, result: Resul
 
 async function judgeResult(
   context: BuyerContext,
-  { job, hold }: PurchaseRecord,
+  record: PurchaseRecord,
   claim: Claim,
   { step: result, content }: Received<Result>,
   signal: AbortSignal,
 ): Promise<Decision> {
-  const { delivery } = result;
+  const { job, hold, session, followUp } = record;
+  const { delivery, turnStatus, contextReset } = result;
   const wasHeld = hold?.resultId === result.id;
   if (wasHeld && !hold.released) return { view: {} };
   const answer = delivery.kind === 'inline' ? (content?.body.text ?? delivery.text) : undefined;
-  const delivered =
-    delivery.kind === 'git' ? { repo: delivery.repo, commit: delivery.commit } : { answer };
+  const question =
+    turnStatus === 'needs_input' ? (content?.body.text ?? result.event.content) : undefined;
+  const work =
+    delivery.kind === 'git'
+      ? { repo: delivery.repo, commit: delivery.commit, question }
+      : { answer };
+  const delivered = { ...work, turnStatus, contextReset };
   const isForeign =
     delivery.kind === 'git' && new URL(delivery.repo).origin !== context.server.origin;
 
   const { defect, unpayable } =
-    delivery.kind === 'git' && !isForeign ? await verify(context, job, delivery, signal) : {};
+    delivery.kind === 'git' && !isForeign ? await verify(context, record, delivery, signal) : {};
   if (defect) {
     const reject = build.buildReject(partyOf(context), job, result, {
       code: defect.code,
@@ -142,6 +156,7 @@ async function judgeResult(
     return {
       view: { ...delivered, state: 'rejected', reason: defect },
       send: signOutgoing(context, reject).all,
+      session: undefined,
     };
   }
   const reason = wasHeld ? undefined : await whyHold(context, job, result, answer);
@@ -158,10 +173,13 @@ async function judgeResult(
   }
   // V2.30: the tree is looked at after the accept, and a failure is told to nobody.
   if (unpayable) {
-    const accept = signOutgoing(context, build.buildAccept(job, claim)).event;
+    const accept = signOutgoing(context, build.buildAccept(job, claim, result)).event;
     return { view: { ...delivered, state: 'failed', reason: unpayable }, send: [accept] };
   }
+  const isOpen = followUp ? session !== undefined : claim.session;
+  const commit = delivery.kind === 'git' ? delivery.commit : session?.commit;
   return {
+    session: isOpen ? { turn: followUp?.turn ?? 1, resultId: result.id, commit } : undefined,
     view: {
       ...delivered,
       state: job.free ? 'accepted' : 'paid',
@@ -187,12 +205,16 @@ export async function decidePayment(
   );
   const result = steps.results[objections.indexOf(undefined)];
   if (result) return judgeResult(context, record, claim, result, signal);
-  const failure = steps.feedback.find(
-    ({ step }) => step.seller === claim.seller && step.status === 'error' && step.failedWork,
-  );
+  // V2.29: a refusal of a turn frees its number too.
+  const isFinal = ({ status, failedWork, followUpId }: Feedback) =>
+    followUpId ? status === 'error' || status === 'refusal' : status === 'error' && failedWork;
+  const failure = steps.feedback.find(({ step }) => step.seller === claim.seller && isFinal(step));
   if (failure) {
     const sentence = failure.content?.body.text ?? failure.step.text;
-    return { view: { state: 'failed', reason: { code: failure.step.code, sentence } } };
+    const { code } = failure.step;
+    const session = code === 'session_expired' ? undefined : record.session;
+    return { view: { state: 'failed', reason: { code, sentence } }, session };
   }
-  return unixNow(context.clock) >= job.deadline ? EXPIRED : { view: { reason: objections[0] } };
+  const isLate = unixNow(context.clock) >= deadlineOf(record);
+  return isLate ? EXPIRED : { view: { reason: objections[0] } };
 }

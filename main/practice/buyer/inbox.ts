@@ -39,13 +39,15 @@ export class Inbox {
     return opened.content.body.offer_id ?? undefined;
   }
 
-  stepsFor(job: Job): SellerSteps {
+  /** The results and feedback are those of one turn: the first, or this follow-up's. */
+  stepsFor(job: Job, followUpId?: string): SellerSteps {
     const steps: SellerSteps = { claims: [], results: [], feedback: [] };
     const kinds = [KIND.claim, KIND.result, KIND.feedback];
     for (const event of this.#context.server.relay.events({ kinds, '#e': [job.id] })) {
       const parsed = isGenuine(event) ? readTradeEvent(event, job) : undefined;
       if (!parsed?.ok) continue;
       const step = parsed.value as Claim | Result | Feedback;
+      if (step.type !== 'claim' && step.followUpId !== followUpId) continue;
       const content = this.#contentOf(job, step);
       if (step.content && !content) continue;
       if (step.type === 'claim') steps.claims.push({ step, content });

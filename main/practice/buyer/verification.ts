@@ -34,14 +34,19 @@ export interface Subject {
   commit: string;
   /** Of the branch that the result names. */
   tip: string | undefined;
+  /** The commit of a session's last accepted git turn. */
+  parent?: string;
   rerunChecks?: RerunChecks;
 }
 
 const defect = (code: RejectCode, sentence: string): Defect => ({ code, sentence });
 
 /** §8.1. On v2 a seller may put the input files in a commit of their own (V2.16). */
-async function checkHistory({ repo, job, commit, tip }: Subject): Promise<Defect | undefined> {
+async function checkHistory(subject: Subject): Promise<Defect | undefined> {
+  const { repo, job, commit, tip, parent } = subject;
   if (tip !== commit) return defect('verify_tip_mismatch', "The branch's tip is not the commit.");
+  if (parent && (await repo.parentsOf(commit)) !== parent)
+    return defect('verify_not_descendant', "The commit's one parent is not the last turn's.");
   const base = job.brief.contribution?.baseOid;
   const holds =
     job.lane === 'v1'
@@ -54,13 +59,13 @@ async function checkHistory({ repo, job, commit, tip }: Subject): Promise<Defect
 }
 
 /** §8.2. */
-async function checkContent({ repo, job, commit }: Subject): Promise<Defect | undefined> {
+async function checkContent({ repo, job, commit, parent }: Subject): Promise<Defect | undefined> {
   const sentinel = await repo.read(commit, SENTINEL_PATH);
   if (!sentinel || !reserved.sentinelMatches(sentinel, jobHash(job), job.id)) {
     return defect('verify_no_sentinel', "The delivery does not hold this job's sentinel.");
   }
   const base = job.brief.contribution?.baseOid;
-  const paths = (await changedFiles(repo.gitDir, commit, base)).map(({ path }) => path);
+  const paths = (await changedFiles(repo.gitDir, commit, parent ?? base)).map(({ path }) => path);
   if (paths.every((path) => RESERVED_PATHS.includes(path))) {
     return defect('verify_content_refused', 'The delivery changes nothing.');
   }

@@ -50,6 +50,8 @@ export function checkResult(
     const digest = receiptDigest(job, receiptTerms(job, claim, result));
     const sentence = "The seller's signature does not verify.";
     demand(verifyDigest(result.signature, digest, seller), clause, 'bad_signature', sentence);
+    const listed = result.mints?.every((mint) => claim.mints.includes(mint)) ?? true;
+    demand(listed, 'V2.28', 'wrong_request', 'The turn names a mint that the claim did not.');
 
     const { binding, brief } = job;
     const git = delivery.kind === 'git' ? delivery : undefined;
@@ -65,7 +67,7 @@ export function checkResult(
 /** The git host's side of V2.15. */
 export function readProvisionBody(
   text: string,
-): Parsed<{ offer: Offer; seller?: string; awardId?: string }> {
+): Parsed<{ offer: Offer; seller?: string; awardId?: string; session?: boolean }> {
   return parse(() => {
     const json = Buffer.byteLength(text) <= LARGEST_PROVISION_BYTES ? strictJson(text) : undefined;
     const body = shaped(provisionSchema, json, 'V2.15', 'request');
@@ -77,6 +79,6 @@ export function readProvisionBody(
     const named = award.type === 'award' && award.claimId === claim.id;
     const chained = claim.type === 'claim' && named && award.seller === claim.seller;
     demand(chained, 'V2.15', 'bad_chain', 'The award does not name this claim.');
-    return { offer, seller: claim.seller, awardId: award.id };
+    return { offer, seller: claim.seller, awardId: award.id, session: claim.session };
   });
 }

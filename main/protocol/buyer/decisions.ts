@@ -4,17 +4,18 @@ import type { Signer } from '../events.ts';
 import { jobHash, receiptDigest, type ReceiptTerms, sha256Hex } from '../hashes.ts';
 import { isPrivate, type Offer, type Outgoing, type Party, type PaymentPayload } from '../job.ts';
 import { KIND } from '../kinds.ts';
-import { laneRows, markedRow, optionalRow, partyRows } from '../rows.ts';
+import { laneRows, markedRow, optionalRow, partyRows, replyRows } from '../rows.ts';
 import type { Claim, Result } from '../trade.ts';
 import type { RejectCode } from '../vocabulary.ts';
 
 type Chosen = Pick<Claim, 'id' | 'seller'>;
 
-function choose(kind: number, offer: Offer, claim: Chosen): Outgoing {
+function choose(kind: number, offer: Offer, claim: Chosen, resultId?: string): Outgoing {
   const tags = [
     ['status', 'accepted'],
     markedRow(offer.id, 'root'),
     ['e', claim.id],
+    ...replyRows(resultId),
     ...partyRows(offer.buyer, claim.seller),
     ...laneRows(offer),
   ];
@@ -25,8 +26,9 @@ export function buildAward(offer: Offer, claim: Chosen): Outgoing {
   return choose(KIND.award, offer, claim);
 }
 
-export function buildAccept(offer: Offer, claim: Chosen): Outgoing {
-  return choose(KIND.accept, offer, claim);
+/** It names its result from a session's second turn on (V2.29). */
+export function buildAccept(offer: Offer, claim: Chosen, result?: Result): Outgoing {
+  return choose(KIND.accept, offer, claim, result?.followUpId && result.id);
 }
 
 export function buildReject(
@@ -60,12 +62,13 @@ export function buildReject(
 }
 
 export function receiptTerms(offer: Offer, claim: Claim, result: Result): ReceiptTerms {
+  const creq = result.creq ?? claim.creq;
   return {
     jobHash: jobHash(offer),
     seller: claim.seller,
     integrity: result.integrity,
     kind: result.delivery.kind === 'git' ? 'fork' : 'inline',
-    creqHash: claim.creq && sha256Hex(claim.creq),
+    creqHash: creq && sha256Hex(creq),
   };
 }
 

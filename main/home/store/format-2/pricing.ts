@@ -59,8 +59,6 @@ CREATE TABLE subscription_days (
 -- When the claim that beat ours was made, in seconds. Null if the relay no longer has it.
 CREATE TABLE winning_claims (offer_id TEXT PRIMARY KEY, created_at INTEGER) STRICT;
 
-CREATE INDEX trades_by_claim ON trades (claimed_at);
-
 -- Format 1 kept one total for each mission, with a cost only if the agent gave one.
 INSERT INTO model_calls (job_id, agent_id, at, model, basis, input, output, cache_read, cache_write, cost_usd)
 SELECT id,
