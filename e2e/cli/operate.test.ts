@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -14,7 +15,7 @@ import { vaultFileOf } from '../../main/home/vault/vault-file.ts';
 import { commitTo, git } from '../fixtures/missions.fixture.ts';
 import { emptyHome, seatWith } from '../fixtures/move.fixture.ts';
 import { LIVE, operatorOn } from '../fixtures/operator.fixture.ts';
-import { testMint } from '../fixtures/wallet.fixture.ts';
+import { pubkeyOf, testMint } from '../fixtures/wallet.fixture.ts';
 import { folderOf } from '../stored/stored.ts';
 import { boxseat, startBoxseat } from '../support/command-line.ts';
 import { startLnurlServer } from '../support/lnurl-server.ts';
@@ -107,6 +108,8 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
       warnings: [],
     });
     expect(await run('resume')).toMatchObject({ paused: false, earning: { code: 'earning' } });
+    const rude = pubkeyOf(randomBytes(32));
+    expect(await run(`buyers block ${rude}`)).toMatchObject({ allowed: [buyer], blocked: [rude] });
 
     const last = await post(script({ write: 'begun' }, { waitForFile: 'go' }));
     await expect.poll(() => offer(last)).not.toBeNull();
@@ -245,10 +248,29 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a seat with no window', SLOW, (
     }
     expect(await answerAtTerminal('')).toEqual([2, 'merge_wait']);
     expect(await answerAtTerminal('y')).toEqual([0, 'landed']);
+
+    const endless = { runnerId: 'sh', workspace: code, packet: 'sleep 600' };
+    const first = await client.request('compose', endless);
+    expect(await on(home)(`mission stop ${first}`)).toMatchObject({ exit: 0, phase: 'failed' });
+    const retry = startBoxseat(['mission', 'retry', first, '--home', home.dir]);
+    await expect.poll(() => retry.stderr).toMatch(/Running mission \S+\./);
+    const [, second] = /Running mission (\S+)\./.exec(retry.stderr);
+    await client.request('stopMission', second);
+    expect(await retry.exited).toBe(2);
   });
 });
 
 describe('with no seat running', SLOW, () => {
+  test('a service is installed for a home that has settings, and removed again', async () => {
+    const [home, env] = [emptyHome(), { HOME: tempDir() }];
+    const service = (verb) => boxseat(['service', verb, '--home', home.dir, '--json'], { env });
+    expect((await service('install')).json()).toMatchObject({ error: { code: 'no_config' } });
+    saveConfig(home, { relay_url: 'ws://127.0.0.1:9', accepted_mints: ['https://127.0.0.1:9'] });
+    const { file } = (await service('install')).json();
+    expect(readFileSync(file, 'utf8')).toContain(home.dir);
+    expect((await service('uninstall')).json()).toMatchObject({ file, removed: true });
+  });
+
   test('commands given at once all work', async () => {
     const { home, node } = await seatWith(21, await testMint());
     await node.stop();
