@@ -1,5 +1,6 @@
 // What must hold once a seat has settled, judged against the relay and the mint and not its own word.
 import { KIND } from '../../main/protocol/kinds.ts';
+import { turnIdOf } from '../../main/protocol/trade-event.ts';
 
 const FINAL_PHASES = ['merge_wait', 'failed'];
 
@@ -42,20 +43,22 @@ function faultsByMints(store, jobs, { mints, feePaid, owesFee, restored }) {
 
 /**
  * `jobs` is what the buyer did: `{id, states, paidSats, mintFeeSats}`, where `states` are those that its
- * trade may end in (`undefined` for no trade). Returns a sentence for each breach.
+ * trade may end in (`undefined` for no trade). A session's later turn is a job with its follow-up's id
+ * and an `offerId`. Returns a sentence for each breach.
  */
 export function breachesOf({ store, relay, seller, jobs, ...money }) {
   const breaches: string[] = [];
   const require = (holds, sentence) => holds || breaches.push(sentence);
   const credits = store.all('SELECT * FROM wallet_credits');
 
-  for (const { id, states, paidSats } of jobs) {
+  for (const { id, offerId = id, states, paidSats } of jobs) {
     const name = `job ${id.slice(0, 8)}`;
-    const trade = store.get('SELECT * FROM trades WHERE offer_id = ?', id);
+    const trade = store.get('SELECT * FROM turns WHERE id = ?', id);
     const state = trade?.state === 'failed' && !trade.mission_id ? 'declined' : trade?.state;
     require(states.includes(state), `${name} is ${state}, not ${states.join('/')}`);
-    const events = relay.events({ '#e': [id] });
-    const ours = (kind) => events.filter((one) => one.kind === kind && one.pubkey === seller);
+    const events = relay.events({ '#e': [offerId] });
+    const ours = (kind) =>
+      events.filter((one) => one.kind === kind && one.pubkey === seller && turnIdOf(one) === id);
     const results = ours(KIND.result).length;
     require(results === (trade?.delivered_at ? 1 : 0), `${name} has ${results} results`);
     const credited = credits.filter(({ offer_id }) => offer_id.toLowerCase() === id);
@@ -82,6 +85,8 @@ export function breachesOf({ store, relay, seller, jobs, ...money }) {
     'an unsent event': 'outbox',
     'an open transfer': `wallet_transfers WHERE state = 'pending'
       AND reason ->> 'code' IS NOT 'wallet_halted'`,
+    'an undecided follow-up': `follow_ups WHERE state = 'waiting'
+      AND reason ->> 'code' IS NOT 'unpaid_cap'`,
     'an undecided offer': `offers WHERE verdict = 'waiting'
       AND decision ->> 'code' NOT IN ('unpaid_cap', 'lapsed_claims')`,
   })) {

@@ -34,6 +34,9 @@ test('200 seeds settle, and any one replays exactly', { timeout: 600_000 }, asyn
     'job: paid with a tip',
     'job: paid in two parts',
     'job: forgeries first',
+    'turn: paid',
+    'turn: paid after the next is asked for',
+    'turn: agent fails',
     'withdrawal',
     'platform fee paid',
     'old backup restored',
@@ -52,22 +55,19 @@ test.each([
 });
 
 test('it catches a planted double credit', { timeout: 600_000 }, async () => {
-  const { failures } = await simulate('1', '20', '--plant');
+  const { failures } = await simulate('1', '300', '--plant');
   const breaches = failures.flatMap((failure) => failure.breaches).join('\n');
   expect(breaches).toMatch(/has 2 credits/);
   expect(breaches).toMatch(/the wallet holds \d+ sats, and the mint owes/);
 });
 
 test.each([
-  ['no-credit-by-hand', ['1', '20'], /is booked at 0 sats/],
-  [
-    'one-stop-for-all-mints',
-    ['1', '50'],
-    /a withdrawal from a sound mint gave: Spending has stopped/,
-  ],
-  ['late-award-ignores-cap', ['40', '100'], /unpaid work passed the cap/],
-  ['restored-seat-works-again', ['1', '30'], /was done again/],
-])('it catches %s when that fault is put back', async (fault, seeds, breach) => {
-  const { failures } = await simulate(...seeds, '--put-back', fault);
+  ['no-credit-by-hand', /is booked at 0 sats/],
+  ['one-stop-for-all-mints', /a withdrawal from a sound mint gave: Spending has stopped/],
+  ['late-award-ignores-cap', /unpaid work passed the cap/],
+  ['restored-seat-works-again', /was done again/],
+  ['turn-before-payment', /began before the turn before it was paid/],
+])('it catches %s when that fault is put back', { timeout: 600_000 }, async (fault, breach) => {
+  const { failures } = await simulate('1', '300', '--put-back', fault);
   expect(failures.flatMap(({ breaches }) => breaches).join('\n')).toMatch(breach);
 });

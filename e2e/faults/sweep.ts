@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished } from 'vitest';
+import { MOST_TURNS } from '../../main/api/demo.ts';
 import { readKey } from '../../main/home/key.ts';
 import { createSigner } from '../../main/protocol/events.ts';
 import { Store } from '../../main/home/store/store.ts';
 import { testMarket } from '../support/practice.ts';
 import { homeOn } from '../support/selling.ts';
-import { testAgentArgv } from '../support/test-agent.ts';
+import { script, testAgentArgv } from '../support/test-agent.ts';
 import { breachesOf } from './invariants.ts';
 import { processesNaming, startNodeProcess } from './node-process.ts';
 
@@ -48,6 +49,13 @@ export async function crashBench({ env = {}, job = [] } = {}) {
       jobs.push({ id, states: ['paid'], paidSats: PRICE, mintFeeSats: 1 });
     },
 
+    /** A further turn of the latest job's session. */
+    followUp() {
+      const { id, offerId = id } = jobs.at(-1);
+      const text = script({ write: 'answer.txt', text: `Turn ${jobs.length}` });
+      jobs.push({ ...jobs.at(-1), id: market.buyer.reply(offerId, { text }), offerId });
+    },
+
     async expectSettled(message = '') {
       // Waiting cannot mend a second credit or result.
       const isLasting = (breach) => /has [2-9] /.test(breach);
@@ -63,14 +71,19 @@ export async function crashBench({ env = {}, job = [] } = {}) {
 
 /**
  * Kills the first job at the first point, the next job `stride` points later, and so on until one
- * gets through. Returns how many were killed.
+ * gets through. With `turns`, each job is a later turn of a session. Returns how many were killed.
  */
-export async function sweepTrade(lane: string, { stride = 1, env = {} } = {}) {
+export async function sweepTrade(lane: string, { stride = 1, env = {}, turns = false } = {}) {
   const bench = await crashBench({ env });
   for (let kills = 0; ; kills++) {
     const point = 1 + kills * stride;
+    if (turns && kills % (MOST_TURNS - 1) === 0) {
+      await bench.post(lane);
+      await bench.expectSettled('a first turn');
+    }
     await bench.node.ask({ dieAt: point });
-    await bench.post(lane);
+    if (turns) bench.followUp();
+    else await bench.post(lane);
     const isOver = () => bench.wasKilled() || bench.breaches().length === 0;
     await expect.poll(isOver, { interval }).toBe(true);
     // The last commit can be read a moment before the kill that follows it.

@@ -108,8 +108,11 @@ export function createFeeds(context: FeedParts, intake: Intake, onCaughtUp: () =
       decisions.caughtUp && (offer.target !== undefined || poolDecisions.caughtUp),
     follow: () => all.forEach((each) => each.follow()),
     poll,
-    /** Those that were judged before their job was known to be delivered. */
-    judgePaymentsAgain: (offerDate: number) => readPaymentsAgain(offerDate - WRAP_OVERLAP_SECS),
+    /** The payments and follow-ups that were judged before their job was known to be delivered. */
+    judgeAgain(offerDate: number): void {
+      readPaymentsAgain(offerDate - WRAP_OVERLAP_SECS);
+      decisions.rewind(offerDate);
+    },
     stop: () => all.forEach((each) => each.stop()),
   };
 }

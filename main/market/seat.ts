@@ -49,7 +49,7 @@ export function createSeat(parts: SeatParts): Seat {
   );
   const mintWatch = new ServiceWatch(context, 'mint_down', () => context.wallet.checkMints());
   const onDeliveredEarlier = ({ event }: { event: NostrEvent }) =>
-    context.record(() => feeds.judgePaymentsAgain(event.created_at));
+    context.record(() => feeds.judgeAgain(event.created_at));
   const work = new Work(context, {
     onDeliveryFailed: () => remoteWatch.checkNow(),
     onDeliveredEarlier,

@@ -7,6 +7,7 @@ import { KIND } from '../../../main/protocol/kinds.ts';
 import { rootOfferId } from '../../../main/protocol/trade-event.ts';
 import { makeWrap } from '../../../main/protocol/wrap.ts';
 import { buyer, MINTS, OFFERS, ORIGIN, partyOf, rival, seller, service } from './cast.ts';
+import { followUps } from './follow-ups.ts';
 
 /** How a job goes, and the states in which its trade may end once our claim has been seen. */
 const FATES = {
@@ -26,13 +27,14 @@ const FATES = {
 const UNSOLD = [undefined, 'released'];
 
 /** Posts jobs and answers the seat by the real buyer's checks. It is never cut off from the relay. */
-export function startBuyer({ world, relay, refs, capSats }) {
+export function startBuyer({ world, relay, refs, capSats, hasSessions }) {
   const inbox = new Inbox({ signer: buyer, server: { relay }, reviewer: service });
   const purchases = OFFERS.slice(0, world.between(1, OFFERS.length)).map((lanes) => {
     const offer = world.pick(lanes);
     const fate = world.pick(['paid', 'paid', ...Object.keys(FATES)]);
-    return { ...offer, id: offer.job.id, fate, mint: world.pick(MINTS), states: UNSOLD };
+    return { ...offer, id: offer.job.id, task: offer.job.brief.task, fate, mint: world.pick(MINTS), states: UNSOLD };
   });
+  const jobs = [...purchases];
   let errands = 0;
 
   const later = (ms, errand) => {
@@ -43,6 +45,8 @@ export function startBuyer({ world, relay, refs, capSats }) {
   const date = () => unixNow(world) - world.pick([0, 0, 700]);
   const sign = ({ draft }, signer = buyer) => signer.sign({ ...draft, created_at: date() });
   const send = (event) => later(world.between(0, 5000), () => relay.inject(event));
+
+  const sessions = followUps({ world, refs, capSats, jobs, inbox, sign, send, later, date });
 
   function award(purchase, claim) {
     const { job, fate } = purchase;
@@ -81,6 +85,7 @@ export function startBuyer({ world, relay, refs, capSats }) {
       send(makeWrap(buyer, seller.pubkey, text, date()));
     }
     send(sign(build.buildReceipt(buyer, job, { claim, result, mint })));
+    if (hasSessions && claim.session) sessions.begin(purchase);
   }
 
   function consider(purchase) {
@@ -99,12 +104,15 @@ export function startBuyer({ world, relay, refs, capSats }) {
   }
 
   relay.onEvent((event) => {
-    if (![KIND.wrap, KIND.claim, KIND.result].includes(event.kind)) return;
+    if (![KIND.wrap, KIND.claim, KIND.result, KIND.feedback].includes(event.kind)) return;
     const id = event.kind === KIND.wrap ? inbox.openWrap(event) : rootOfferId(event);
-    const purchase = purchases.find((one) => one.id === id && !one.result);
-    if (purchase) later(0, () => purchase.result ?? consider(purchase));
+    const purchase = purchases.find((one) => one.id === id);
+    if (!purchase) return;
+    if (purchase.result) {
+      if (hasSessions) later(0, () => sessions.consider(purchase));
+    } else if (event.kind !== KIND.feedback) later(0, () => purchase.result ?? consider(purchase));
   });
   for (const { atSecs, events } of purchases) later(atSecs * 1000, () => events.forEach(send));
 
-  return { purchases, isIdle: () => errands === 0 };
+  return { purchases, jobs, isIdle: () => errands === 0 };
 }

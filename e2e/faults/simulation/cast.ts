@@ -41,9 +41,9 @@ function ecash(issuer, coins) {
     return issueProofs(issuer, sats, seller.pubkey);
   });
 }
-/** For each job and mint: its price twice over, and a tip. */
+/** For each job and mint: its price twice over, a tip, and the price of two later turns. */
 const wallets = JOBS.map(({ coins }) =>
-  issuers.map((issuer) => [coins, coins, [8]].map((some) => ecash(issuer, some))),
+  issuers.map((issuer) => [coins, coins, [8], coins, coins].map((some) => ecash(issuer, some))),
 );
 
 Math.random = () => 0;

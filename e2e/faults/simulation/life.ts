@@ -18,7 +18,7 @@ import { DEAD } from './world.ts';
 
 const AGENT = { id: 'claude', name: 'claude', family: 'claude-code', state: 'healthy' };
 const UNPAID_WORK = `SELECT total(amount) - (SELECT total(price_sats) FROM wallet_credits) AS sats
-  FROM trades WHERE state = 'awarded' OR delivered_at NOT NULL`;
+  FROM turns WHERE state = 'awarded' OR delivered_at NOT NULL`;
 const nothing = async () => {};
 
 /** The store as a process sees it: gone, from the moment that it is killed. */
@@ -71,7 +71,7 @@ function pretendDelivery(base, world) {
 }
 
 export function startLife(stage) {
-  const { world, config, computer, purchases, home, breaches } = stage;
+  const { world, config, computer, jobs, home, breaches } = stage;
   const clock = {
     alive: true,
     wires: undefined,
@@ -92,9 +92,11 @@ export function startLife(stage) {
     openConversation: () => ({
       close: nothing,
       async turn({ recap, signal }) {
-        const { awardId, fate, id } = purchases.find(({ job }) => recap.includes(job.brief.task));
+        const { awardId, fate, id, result, before } = jobs.find(({ task }) => recap.startsWith(`${task}\n`));
         if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
-        if (purchases.find((one) => one.id === id).result) breaches.push(`${id} was done again`);
+        if (result) breaches.push(`${id} was done again`);
+        if (before && !store.get('SELECT 1 FROM wallet_credits WHERE offer_id = ?', before.id))
+          breaches.push(`${id} began before the turn before it was paid`);
         const unpaid = store.get(UNPAID_WORK).sats;
         if (stage.capSats && !stage.restored && unpaid > stage.capSats) {
           breaches.push(`${unpaid} sats of unpaid work passed the cap`);

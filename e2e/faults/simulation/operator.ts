@@ -46,7 +46,7 @@ export function createBackups(stage) {
       backup !== undefined &&
       !stage.restored &&
       !has('outbox') &&
-      !has(`trades WHERE state = 'awarded'`) &&
+      !has(`turns WHERE state = 'awarded'`) &&
       !has(`wallet_transfers WHERE state = 'pending'`),
     restore() {
       stage.restored = true;

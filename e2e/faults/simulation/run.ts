@@ -1,5 +1,6 @@
 // node e2e/faults/simulation/run.ts [first seed] [last seed] [--trace] [--plant] [--put-back FAULT]
-// Prints a JSON summary, and exits with 1 if a seed broke an invariant.
+// Prints a JSON summary, and exits with 1 if a seed broke an invariant. With a fault planted or put
+// back, it stops at the first seed that does.
 import { parseArgs } from 'node:util';
 import './substitutes/install.ts';
 import { putBack } from './substitutes/old-faults.ts';
@@ -26,6 +27,7 @@ for (let seed = first; seed <= last; seed++) {
   if (breaches.length > 0 || seed % 250 === 0) {
     process.stderr.write(`Seed ${seed}: ${breaches.join('; ') || 'settled'}\n`);
   }
+  if (breaches.length > 0 && (values.plant || values['put-back'])) break;
 }
 process.stdout.write(`${JSON.stringify(summary)}\n`);
 process.exitCode = summary.failures.length > 0 ? 1 : 0;

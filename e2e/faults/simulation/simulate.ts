@@ -40,6 +40,7 @@ const configs = [1, 3].flatMap((slots) =>
         claim_award_timeout_secs: 60,
         max_offer_age_secs: 86_400,
         offer_backfill_secs: 86_400,
+        session_idle_secs: 86_400,
       },
     }),
   ),
@@ -50,7 +51,7 @@ process.on('unhandledRejection', (error) => {
   if (error !== DEAD) breaches.push(`the seat would have crashed: ${error?.stack}`);
 });
 
-function setStage(world) {
+function setStage(world, hasSessions) {
   const rate = () => world.pick([0, 0.03, 0.15]);
   resetEntropy();
   const config = world.pick(configs);
@@ -66,6 +67,7 @@ function setStage(world) {
     config,
     capSats: config.seller.accept_offers_only_from.length > 0 ? 0 : CAP_SATS,
     owesFee: world.pick([false, true]),
+    hasSessions,
     restored: false,
     computer: { skewMs: 0 },
   };
@@ -115,7 +117,7 @@ function keepSeat(stage, plant) {
 
 /** Gives what is still wrong once the seat has settled, or has had long enough to. */
 async function settle(stage, seat) {
-  const { world, purchases, isIdle } = stage;
+  const { world, isIdle } = stage;
   let unsettled = [];
   for (let waited = 0; waited < LONGEST_CALM_MS; waited += CALM_STEP_MS) {
     await world.pass(CALM_STEP_MS);
@@ -126,7 +128,7 @@ async function settle(stage, seat) {
       ...(slots.free === slots.total ? [] : ['a slot is still taken']),
     ];
     if (unsettled.length > 0) continue;
-    unsettled = breachesOf({ ...stage, seller: seller.pubkey, jobs: purchases });
+    unsettled = breachesOf({ ...stage, seller: seller.pubkey });
     if (unsettled.length === 0) break;
   }
   return unsettled;
@@ -174,9 +176,12 @@ async function play(stage, plant) {
 export async function simulate(seed, { trace = false, plant = false }) {
   breaches = [];
   const world = createWorld(seed, { trace });
-  const stage = setStage(world);
+  // In a third of the seeds the buyer follows up on what it has paid for.
+  const stage = setStage(world, seed % 3 === 1);
   await play(stage, plant).catch((error) => breaches.push(String(error.stack)));
-  const endings = stage.purchases.map(({ claim, fate }) => `job: ${claim ? fate : 'unsold'}`);
+  const endings = stage.jobs.map(({ offerId, claim, result, refusal, fate }) =>
+    offerId ? `turn: ${(result ?? refusal) ? fate : 'unanswered'}` : `job: ${claim ? fate : 'unsold'}`,
+  );
   for (const part of [stage.relay, stage.store, ...stage.mints.map(({ mint }) => mint.records)])
     part.close();
   rmSync(stage.home.dir, { recursive: true });

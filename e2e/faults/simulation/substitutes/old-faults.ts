@@ -1,4 +1,4 @@
-// Faults that the seat once had. Putting one back shows that the simulation would catch it.
+// Faults that the seat once had, or could have. Putting one in shows that the simulation would catch it.
 import { registerHooks } from 'node:module';
 
 /** The file, the text that mends the fault, and what stood there before. */
@@ -7,6 +7,7 @@ export const OLD_FAULTS = {
   'one-stop-for-all-mints': ['wallet/proof-store.ts', 'mint ?? null', 'null'],
   'late-award-ignores-cap': ['market/work.ts', "state === 'claimed' ||", 'true ||'],
   'restored-seat-works-again': ['market/work.ts', 'context.wallet.isNewlyImported()', 'false'],
+  'turn-before-payment': ['market/sessions/admission.ts', 'previous?.state !== (', 'false && ('],
 };
 
 export function putBack(name) {
