@@ -1,5 +1,5 @@
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { readModelKey } from '../../main/agents/model-keys.ts';
@@ -33,10 +33,28 @@ test.each(FORMATS)('a home stored in format %i opens whole', async (format) => {
   expect(offers.map(({ trade }) => trade?.state)).toEqual(['paid', 'paid', undefined]);
   for (const { id, trade } of offers.slice(0, 2)) {
     expect(seat.offer(id).events.length).toBeGreaterThan(3);
-    expect(missions.detail(trade.missionId)).toBeDefined();
+    expect(missions.detail(trade.missionId)).toMatchObject({ offerId: id, trade: { state: 'paid' } });
+    expect(seat.offer(id).turns).toMatchObject([
+      { id, number: 1, state: 'paid', missionId: trade.missionId, paidSats: 100 },
+    ]);
     expect(wallet.creditFor(id)).toMatchObject({ priceSats: 100, keptSats: 100 });
   }
   expect(wallet.balance()).toMatchObject({ totalSats: 170, halted: undefined });
   expect(await wallet.sentToken(wallet.transfers()[0].id)).toMatch(/^cashuB/);
   expect(readModelKey(store, keys.cipher, 'claude')).toBe(MODEL_KEY);
+});
+
+test('each trade of format 1 becomes a first turn, with every value that it had', () => {
+  const { storeFile } = emptyHome();
+  mkdirSync(dirname(storeFile), { recursive: true });
+  const stored = new DatabaseSync(storeFile);
+  stored.exec(`BEGIN; ${readFileSync(join(folderOf(1), 'store.sql'), 'utf8')} COMMIT`);
+  // Costs are in tables of their own now.
+  stored.exec('ALTER TABLE trades DROP COLUMN model_cost_usd');
+  const before = stored.prepare('SELECT *, offer_id AS id FROM trades ORDER BY offer_id').all();
+  stored.close();
+  const store = new Store(storeFile);
+  expect(before).toHaveLength(2);
+  expect(store.all('SELECT * FROM turns WHERE number = 1 ORDER BY id')).toMatchObject(before);
+  store.close();
 });

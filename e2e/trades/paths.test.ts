@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { declare, flakeFiles, pinnedTestImage } from '../fixtures/checks.fixture.ts';
-import { ATTESTATION_PATH } from '../../main/protocol/sentinel.ts';
+import { ATTESTATION_PATH, SENTINEL_PATH } from '../../main/protocol/sentinel.ts';
 import { lacks } from '../support/needs.ts';
 import { podmanService } from '../support/podman-service.ts';
 import { publicRepo } from '../support/practice.ts';
@@ -63,7 +63,7 @@ describe.skipIf(missing)('declared checks', { timeout: 240_000 }, () => {
     ['container-image', 'host', imageBase, async () => ({})],
     ['container-image', 'container', imageBase, () => docker({ container_delivery: true })],
   ])(
-    '[9.2 checked-trade accepts] %s, %s path: the agent mends a failure, and the attested tree is paid',
+    '[9.2 checked-trade accepts] %s, %s path: the agent mends a failure, and the attested tree is paid, as is a later turn',
     async (kind, _, base, sandbox) => {
       const seat = await sellingSeat({ sandbox: await sandbox() });
       const contribution = await publicRepo(seat.market.server, await base());
@@ -77,6 +77,14 @@ describe.skipIf(missing)('declared checks', { timeout: 240_000 }, () => {
       expect(sale.read(ATTESTATION_PATH)).toMatch(
         new RegExp(`env-kind: ${kind}\n.*\nnet: denied\n.*\nverdict: pass\n$`),
       );
+
+      const { buyer } = seat.market;
+      buyer.reply(sale.offerId, { text: script({ write: 'more.txt' }) });
+      const { state, commit } = await buyer.outcome(sale.offerId);
+      expect([state, sale.git('diff', '--name-only', `${commit}^`, commit)]).toEqual([
+        'paid',
+        `${ATTESTATION_PATH}\n${SENTINEL_PATH}\nmore.txt\n`,
+      ]);
     },
   );
 

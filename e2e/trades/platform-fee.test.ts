@@ -44,6 +44,23 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the platform fee', () => {
     expect(second.keptSats + first.keptSats).toBe(wallet.balance().totalSats);
   });
 
+  test('each turn of a session owes its own', async () => {
+    const seat = await seatWithFeeService({ onHostedRelay: true });
+    await seat.acceptTerms();
+    const { offerId } = await seat.sell({ task: 'Work', sats: 109, lane: 'v2-public' });
+    seat.market.buyer.reply(offerId, { text: 'More work' });
+    const { wallet, profit } = seat.node;
+    await expect.poll(() => wallet.ledger()).toHaveLength(2);
+    // What comes back as change from paying the fee is taken off it.
+    const fees = wallet.ledger().map(({ platformFeeSats }) => platformFeeSats);
+    expect(fees.map((sats) => sats > 0 && sats <= 10)).toEqual([true, true]);
+    const sold = profit.books().entries.filter((entry) => entry.offerId === offerId);
+    expect(sold).toMatchObject([
+      { title: 'Work (turn 2)', revenueSats: 109, modelCostUsd: 0.25 },
+      { title: 'Work', revenueSats: 109, modelCostUsd: 0.25 },
+    ]);
+  });
+
   test('[V2.21 hosted-only refuses] another relay owes none, even with the Terms accepted', async () => {
     const seat = await seatWithFeeService({ onHostedRelay: false });
     await seat.acceptTerms();

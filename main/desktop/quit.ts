@@ -4,13 +4,14 @@ import type { Seats } from './seats/seats.ts';
 
 const CHOICES = ['Finish, then quit', 'Quit now', 'Cancel'] as const;
 
-async function askAbout(busy: number) {
+async function askAbout(busy: number, parked: number) {
+  const sessions = parked > 0 ? ` It keeps ${count(parked, 'parked session')} either way.` : '';
   const { response } = await dialog.showMessageBox({
     type: 'question',
     title: 'Quit Boxseat',
     message: `Boxseat is working on ${count(busy, 'job')}.`,
     detail:
-      'It can take no new work and quit when that is finished. If you quit now, a market job starts again with Boxseat, if its deadline allows, and a mission of your own fails.',
+      `It can take no new work and quit when that is finished. If you quit now, a market job starts again with Boxseat, if its deadline allows, and a mission of your own fails.${sessions}`,
     buttons: [...CHOICES],
     defaultId: 0,
     cancelId: 2,
@@ -33,16 +34,16 @@ export function installQuit(seats: Seats): void {
     state = 'closed';
     app.quit();
   };
-  const busyJobs = async () =>
-    local.client?.inProcess ? (await local.request('overview')).seat?.unfinished : 0;
+  const ownSeat = async () =>
+    local.client?.inProcess ? (await local.request('overview')).seat : undefined;
   const closeIfDrained = async () => {
-    if (state === 'draining' && !(await busyJobs())) await close();
+    if (state === 'draining' && !(await ownSeat())?.unfinished) await close();
   };
   const decide = async () => {
-    const busy = await busyJobs();
-    if (!busy) return close();
+    const seat = await ownSeat();
+    if (!seat?.unfinished) return close();
     state = 'asking';
-    const choice = await askAbout(busy);
+    const choice = await askAbout(seat.unfinished, seat.status.parkedSessions);
     if (state !== 'asking') return;
     if (choice === 'Quit now') return close();
     state = choice === 'Cancel' ? 'selling' : 'draining';
