@@ -179,6 +179,14 @@ test('[V2.29 turn-errors accepts] [V2.29 turn-errors refuses] a turn that is too
   expect(session.answersTo(past)).toEqual([]);
 });
 
+test('a buyer cannot fill the disk with follow-ups that come to nothing', async () => {
+  const bench = await seatBench();
+  const session = await parked(bench);
+  for (let sent = 0; sent < 110; sent++) session.ask({ turn: 9 });
+  await bench.settled();
+  expect(bench.seat.offer(session.offer.id).turns).toHaveLength(101);
+});
+
 test('a waiting follow-up gets a free slot before an offer that pays more', async () => {
   const bench = await seatBench({ seller: { slots: 1 } });
   const session = await parked(bench);

@@ -19,8 +19,8 @@ import { decideTurn, type TurnDecision } from './admission.ts';
 import type { StoredFollowUp } from './records.ts';
 import { mintsForTurn, outlookOfTurn, turnAsJob, turnSituationOf, whyOver } from './situation.ts';
 
-// V2.26. Only a session's own buyer can fill it.
-const MOST_WAITING = 256;
+// A trade's events are kept for good, and these cost their buyer nothing.
+const MOST_WITHOUT_TURN = 100;
 
 const REPLIED = { code: 'awarded', sentence: 'The buyer replied.' };
 const CLOSED = { code: 'closed', sentence: 'The buyer closed it.' };
@@ -53,9 +53,8 @@ export class FollowUps {
     const context = this.#context;
     const { sessions, trades, signer } = context;
     const job = this.#jobOf(rootOfferId(event) ?? '');
-    // A trade's events are kept for good, so no stranger may add to them.
     if (!job || event.pubkey !== job.buyer || !sessions.find(job.id)) return;
-    if (sessions.countWaiting(job.id) >= MOST_WAITING) return;
+    if (sessions.countWithoutTurn(job.id) >= MOST_WITHOUT_TURN) return;
     context.events.add(job.id, event);
     const read = readFollowUp(event, job);
     if (!read.ok) {

@@ -2,6 +2,7 @@ import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Reason } from '../../platform/problem.ts';
 import type { FollowUp } from '../../protocol/follow-up.ts';
+import { KIND } from '../../protocol/kinds.ts';
 import { contentKey } from '../offers.ts';
 
 export interface Session {
@@ -96,6 +97,13 @@ export class SessionRecords {
 
   countWaiting(offerId: string): number {
     const sql = `SELECT count(*) AS n FROM follow_ups WHERE offer_id = ? AND state = 'waiting'`;
+    return this.#store.get<{ n: number }>(sql, offerId)?.n ?? 0;
+  }
+
+  /** With closes, and those that could not be read. */
+  countWithoutTurn(offerId: string): number {
+    const sql = `SELECT count(*) AS n FROM offer_events
+      WHERE offer_id = ? AND kind = ${KIND.followUp} AND id NOT IN (SELECT id FROM turns)`;
     return this.#store.get<{ n: number }>(sql, offerId)?.n ?? 0;
   }
 

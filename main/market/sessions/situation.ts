@@ -116,8 +116,8 @@ export function turnSituationOf(
   const turns = trades.turnsOf(job.id);
   const running = turns.find(({ state }) => state === 'awarded');
   const first = sessions
-    .followUpsOf(job.id)
-    .find(({ state, turn }) => state === 'waiting' && turn === followUp.turn);
+    .waiting()
+    .find(({ offerId, turn }) => offerId === job.id && turn === followUp.turn);
   return {
     now: unixNow(clock),
     previous: turns.findLast(isDelivered),

@@ -1,4 +1,5 @@
 // A session as the window and the command line show it.
+import { LARGEST_BODY_BYTES } from '../../protocol/body.ts';
 import type { SeatContext } from '../context.ts';
 import { describeJob } from '../descriptions.ts';
 import type { Turn } from '../trades.ts';
@@ -6,9 +7,6 @@ import type { SessionView, TurnView } from '../views.ts';
 import { expiryOf, isDelivered } from './situation.ts';
 
 type ViewParts = Pick<SeatContext, 'store' | 'config' | 'trades' | 'sessions'>;
-
-// A buyer can send any number that come to nothing.
-const MOST_WITHOUT_TURN = 50;
 
 export function sessionOf(parts: ViewParts, offerId: string, all: Turn[]): SessionView | undefined {
   const session = parts.sessions.find(offerId);
@@ -46,15 +44,12 @@ export function turnViewsOf(
 ): TurnView[] {
   const first = parts.trades.find(offerId);
   if (!first) return [];
-  const followUps = parts.sessions.followUpsOf(offerId);
-  const shown = new Set(
-    followUps.filter(({ state }) => state !== 'taken').slice(-MOST_WITHOUT_TURN),
-  );
-  const later = followUps.flatMap((followUp): TurnView | [] => {
-    const { id, turn: number, text, state, reason } = followUp;
+  const later = parts.sessions.followUpsOf(offerId).flatMap((followUp): TurnView | [] => {
+    const { id, turn: number, state, reason } = followUp;
+    // One that was refused for its size can be as long as an event.
+    const text = followUp.text?.slice(0, LARGEST_BODY_BYTES);
     const at = followUp.event.created_at * 1000;
-    if (state !== 'taken')
-      return shown.has(followUp) ? { id, number, message: text, askedAt: at, state, reason } : [];
+    if (state !== 'taken') return { id, number, message: text, askedAt: at, state, reason };
     const turn = parts.trades.find(id);
     return turn ? viewOf(parts, turn, { text, at }) : [];
   });
