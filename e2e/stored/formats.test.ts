@@ -33,7 +33,10 @@ test.each(FORMATS)('a home stored in format %i opens whole', async (format) => {
   expect(offers.map(({ trade }) => trade?.state)).toEqual(['paid', 'paid', undefined]);
   for (const { id, trade } of offers.slice(0, 2)) {
     expect(seat.offer(id).events.length).toBeGreaterThan(3);
-    expect(missions.detail(trade.missionId)).toMatchObject({ offerId: id, trade: { state: 'paid' } });
+    expect(missions.detail(trade.missionId)).toMatchObject({
+      offerId: id,
+      trade: { state: 'paid' },
+    });
     expect(seat.offer(id).turns).toMatchObject([
       { id, number: 1, state: 'paid', missionId: trade.missionId, paidSats: 100 },
     ]);

@@ -10,8 +10,7 @@ async function askAbout(busy: number, parked: number) {
     type: 'question',
     title: 'Quit Boxseat',
     message: `Boxseat is working on ${count(busy, 'job')}.`,
-    detail:
-      `It can take no new work and quit when that is finished. If you quit now, a market job starts again with Boxseat, if its deadline allows, and a mission of your own fails.${sessions}`,
+    detail: `It can take no new work and quit when that is finished. If you quit now, a market job starts again with Boxseat, if its deadline allows, and a mission of your own fails.${sessions}`,
     buttons: [...CHOICES],
     defaultId: 0,
     cancelId: 2,

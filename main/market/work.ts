@@ -290,7 +290,8 @@ function deliveredReason(outcome: Exclude<MarketOutcome, Failure>): Reason {
       : 'Delivered as an inline answer.',
     outcome.turnStatus === 'needs_input' && 'The agent asks the buyer a question.',
     outcome.turnStatus === 'out_of_time' && 'Time ran out, so it is marked as unfinished.',
-    outcome.contextReset && 'The agent could not resume its conversation, and was told the history.',
+    outcome.contextReset &&
+      'The agent could not resume its conversation, and was told the history.',
     risks.length > 0 && 'Review may hold the payment.',
     ...risks.map(({ sentence }) => sentence),
   ];

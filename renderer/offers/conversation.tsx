@@ -68,7 +68,9 @@ function Turn({ turn }: { turn: TurnView }) {
           <p className="soft">{wordsFor(reason)}</p>
         )}
         {state === 'paid' && result?.contextReset && (
-          <p className="soft">The agent could not resume its conversation, and was told the history.</p>
+          <p className="soft">
+            The agent could not resume its conversation, and was told the history.
+          </p>
         )}
         {result?.commit && missionId && <Changes missionId={missionId} number={number} />}
         {missionId && (

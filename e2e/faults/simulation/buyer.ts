@@ -27,12 +27,23 @@ const FATES = {
 const UNSOLD = [undefined, 'released'];
 
 /** Posts jobs and answers the seat by the real buyer's checks. It is never cut off from the relay. */
-export function startBuyer({ world, relay, refs, capSats, hasSessions }) {
+export function startBuyer({ world, relay, refs, capSats, seed }) {
   const inbox = new Inbox({ signer: buyer, server: { relay }, reviewer: service });
-  const purchases = OFFERS.slice(0, world.between(1, OFFERS.length)).map((lanes) => {
+  // In a third of the seeds it follows up on what it has paid for.
+  const hasSessions = seed % 3 === 1;
+  // Chance alone seldom brings a late award while other work is owed for.
+  const givenFates = capSats && seed % 5 === 1 ? ['awarded late', 'never paid'] : [];
+  const purchases = OFFERS.slice(0, world.between(1, OFFERS.length)).map((lanes, index) => {
     const offer = world.pick(lanes);
-    const fate = world.pick(['paid', 'paid', ...Object.keys(FATES)]);
-    return { ...offer, id: offer.job.id, task: offer.job.brief.task, fate, mint: world.pick(MINTS), states: UNSOLD };
+    const fate = givenFates[index] ?? world.pick(['paid', 'paid', ...Object.keys(FATES)]);
+    return {
+      ...offer,
+      id: offer.job.id,
+      task: offer.job.brief.task,
+      fate,
+      mint: world.pick(MINTS),
+      states: UNSOLD,
+    };
   });
   const jobs = [...purchases];
   let errands = 0;

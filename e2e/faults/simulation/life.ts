@@ -92,7 +92,9 @@ export function startLife(stage) {
     openConversation: () => ({
       close: nothing,
       async turn({ recap, signal }) {
-        const { awardId, fate, id, result, before } = jobs.find(({ task }) => recap.startsWith(`${task}\n`));
+        const { awardId, fate, id, result, before } = jobs.find(({ task }) =>
+          recap.startsWith(`${task}\n`),
+        );
         if (!awardId) breaches.push(`an agent ran on ${id} with no award`);
         if (result) breaches.push(`${id} was done again`);
         if (before && !store.get('SELECT 1 FROM wallet_credits WHERE offer_id = ?', before.id))

@@ -51,7 +51,7 @@ process.on('unhandledRejection', (error) => {
   if (error !== DEAD) breaches.push(`the seat would have crashed: ${error?.stack}`);
 });
 
-function setStage(world, hasSessions) {
+function setStage(world, seed) {
   const rate = () => world.pick([0, 0.03, 0.15]);
   resetEntropy();
   const config = world.pick(configs);
@@ -67,7 +67,7 @@ function setStage(world, hasSessions) {
     config,
     capSats: config.seller.accept_offers_only_from.length > 0 ? 0 : CAP_SATS,
     owesFee: world.pick([false, true]),
-    hasSessions,
+    seed,
     restored: false,
     computer: { skewMs: 0 },
   };
@@ -176,11 +176,12 @@ async function play(stage, plant) {
 export async function simulate(seed, { trace = false, plant = false }) {
   breaches = [];
   const world = createWorld(seed, { trace });
-  // In a third of the seeds the buyer follows up on what it has paid for.
-  const stage = setStage(world, seed % 3 === 1);
+  const stage = setStage(world, seed);
   await play(stage, plant).catch((error) => breaches.push(String(error.stack)));
   const endings = stage.jobs.map(({ offerId, claim, result, refusal, fate }) =>
-    offerId ? `turn: ${(result ?? refusal) ? fate : 'unanswered'}` : `job: ${claim ? fate : 'unsold'}`,
+    offerId
+      ? `turn: ${(result ?? refusal) ? fate : 'unanswered'}`
+      : `job: ${claim ? fate : 'unsold'}`,
   );
   for (const part of [stage.relay, stage.store, ...stage.mints.map(({ mint }) => mint.records)])
     part.close();

@@ -35,7 +35,8 @@ export const V2_SESSIONS: Entry[] = [
     clause: 'V2.28',
     title: "A turn's result",
     spec: "It replies to its follow-up, has a payment request under that id, and says if it asks a question, ran out of time or lost its context. Its commit's one parent is the last turn's.",
-    build: "Writes all of these. A turn's request names those of the claim's mints that are still accepted.",
+    build:
+      "Writes all of these. A turn's request names those of the claim's mints that are still accepted.",
     rules: ['turn-result'],
     sources: ['protocol/result.ts#buildResult', 'protocol/destination.ts#turnDestination'],
   },
