@@ -31,11 +31,12 @@ export function startBuyer({ world, relay, refs, capSats, seed }) {
   const inbox = new Inbox({ signer: buyer, server: { relay }, reviewer: service });
   // In a third of the seeds it follows up on what it has paid for.
   const hasSessions = seed % 3 === 1;
-  // Chance alone seldom brings a late award while other work is owed for.
+  // Chance alone seldom brings a late award while other work is owed for. These go to the first claims.
   const givenFates = capSats && seed % 5 === 1 ? ['awarded late', 'never paid'] : [];
-  const purchases = OFFERS.slice(0, world.between(1, OFFERS.length)).map((lanes, index) => {
+  const offers = Math.max(world.between(1, OFFERS.length), givenFates.length);
+  const purchases = OFFERS.slice(0, offers).map((lanes) => {
     const offer = world.pick(lanes);
-    const fate = givenFates[index] ?? world.pick(['paid', 'paid', ...Object.keys(FATES)]);
+    const fate = world.pick(['paid', 'paid', ...Object.keys(FATES)]);
     return {
       ...offer,
       id: offer.job.id,
@@ -60,6 +61,7 @@ export function startBuyer({ world, relay, refs, capSats, seed }) {
   const sessions = followUps({ world, refs, capSats, jobs, inbox, sign, send, later, date });
 
   function award(purchase, claim) {
+    purchase.fate = givenFates.shift() ?? purchase.fate;
     const { job, fate } = purchase;
     // An award that comes after the release is declined if it would pass the cap.
     Object.assign(purchase, { claim, states: [...FATES[fate], ...(capSats ? ['declined'] : [])] });
