@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Problem, reasonOf } from '../platform/problem.ts';
 import { retry } from '../platform/retry.ts';
+import { withoutGitSuffix } from '../protocol/repos.ts';
 import { openContainerFolder } from './container-folder.ts';
 import { type DeliveryContext, diskLimitBytes, isPassing, MIB, within } from './context.ts';
 import { effectiveDeliveryPath } from './effective-path.ts';
@@ -10,6 +11,7 @@ import { fillHostFolder, openHostFolder } from './host-folder.ts';
 import { LFS_READ_ONLY, refusesLfs, whyLfsUndeliverable } from './lfs-delivery.ts';
 import type { Mirrors } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
+import { assertWholeHistory } from './payable-base.ts';
 import type { Pusher } from './push.ts';
 import { admitRemote, refuseOthersJobRepo } from './remote.ts';
 import type { Scratch } from './scratch.ts';
@@ -32,6 +34,8 @@ export interface WorkspaceParts {
   /** Removes what a failed opening made. */
   clear: () => Promise<void>;
 }
+
+const isSameRepo = (a: string, b: string) => withoutGitSuffix(a) === withoutGitSuffix(b);
 
 /** An agent's work would be wasted on a destination that the push must refuse. */
 async function checkDestination(
@@ -58,6 +62,9 @@ async function openFolder(
   const maxBytes = diskLimitBytes(context);
   const fetching = { context, mirrors, used, maxBytes, signal };
   const prepared = await prepareSources(gitDir, spec.sources, fetching);
+  const { base: from } = spec.sources;
+  if (from?.kind === 'remote' && spec.destination && !isSameRepo(from.url, spec.destination.url))
+    assertWholeHistory(gitDir);
   const { base, start, carriedTree, inputs, mirror } = prepared;
   const mostChanged = Math.min(maxBytes, LARGEST_CHANGE_BYTES);
   const request = { base, start, carriedTree, inputs, maxBytes: mostChanged };

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { linesOf } from '../platform/lines.ts';
 import { Problem } from '../platform/problem.ts';
 import { gitStream } from './git.ts';
@@ -17,6 +19,14 @@ async function everHeldLinks(gitDir: string, base: string, signal: AbortSignal):
   return false;
 }
 
+/** For a base that is delivered to another repository: git takes no push whose history is cut off. */
+export function assertWholeHistory(gitDir: string): void {
+  if (!existsSync(join(gitDir, 'shallow'))) return;
+  const sentence =
+    "Its base is a shallow clone, and the delivery's git host would refuse the push.";
+  throw new Problem('base_shallow', sentence);
+}
+
 /** V2.16 and V2.30. The sentence reaches the log, so for a private job it names no file. */
 export async function assertPayableBase(
   gitDir: string,
@@ -27,6 +37,7 @@ export async function assertPayableBase(
   const [fault] = findTreeFaults(await listTree(gitDir, base), rules);
   const named = fault && !rules.isPrivate && namePaths(fault.paths, 3);
   if (fault) throw refusal(named ? `${fault.what}: ${named}` : fault.what);
+  if (!rules.isPrivate) assertWholeHistory(gitDir);
   // The push carries the base's history, and a private repository looks at all of it (V2.15).
   if (rules.isPrivate && (await everHeldLinks(gitDir, base, signal)))
     throw refusal('a symbolic link or a submodule in its history, on a private job');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { commitTo, soon, testDelivery } from '../../e2e/fixtures/delivery.fixture.ts';
+import { commitTo, soon, testDelivery, writeFiles } from '../../e2e/fixtures/delivery.fixture.ts';
 import { testStall, WRITE } from '../../e2e/fixtures/market-mission.fixture.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { whyNotPay } from '../practice/buyer/tree-check.ts';
@@ -100,6 +100,18 @@ test('[V2.30 payable-base refuses] a base that cannot be paid for, naming no fil
   await expect(checkBase(seat, linked, { isPrivate: true })).rejects.toThrow('symbolic link');
   const oid = await commitTo(linked.dir, { link: 'a file' }, { parent: linked.oid });
   await expect(checkBase(seat, { ...linked, oid }, { isPrivate: true })).rejects.toThrow('history');
+});
+
+test('a shallow base, from which no push would be taken, is refused before the claim and the work', async () => {
+  const seat = await testDelivery();
+  const first = await seat.publish({ a: '1' });
+  const base = { ...first, oid: await commitTo(first.dir, { a: '2' }, { parent: first.oid }) };
+  writeFiles(base.dir, { shallow: `${base.oid}\n` });
+  const refused = { code: 'base_shallow' };
+  await expect(checkBase(seat, base, { isPrivate: false })).rejects.toMatchObject(refused);
+  await expect(seat.open({ base })).rejects.toMatchObject(refused);
+  const destination = { url: base.url, ref: 'refs/heads/same-repository' };
+  expect((await seat.open({ base }, { destination })).workspace.notices).toEqual([]);
 });
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a v2 mission', () => {
