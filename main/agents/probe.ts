@@ -11,6 +11,7 @@ import type { Box, Sandbox } from '../sandbox/sandbox.ts';
 import type { Prompt } from './agent.ts';
 import type { TurnResult } from './turn.ts';
 import { quoting } from './failures.ts';
+import { runsInContainers } from '../sandbox/modes.ts';
 import { scratchDir } from '../sandbox/scratch-dir.ts';
 
 const PROBE_FILE = 'probe.txt';
@@ -68,7 +69,7 @@ async function inScratchBox<T>(
   { sandbox, home }: ProbeParts,
   work: (box: Box, hostDir: string | undefined) => Promise<T>,
 ): Promise<T> {
-  const hostDir = sandbox.mode === 'docker' ? undefined : await scratchDir(home);
+  const hostDir = runsInContainers(sandbox.mode) ? undefined : await scratchDir(home);
   try {
     const box = await sandbox.open({ id: `probe-${randomInt(2 ** 40)}`, hostDir });
     return await work(box, hostDir).finally(() => box.close());

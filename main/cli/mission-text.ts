@@ -33,6 +33,7 @@ export function missionAsJson(mission: MissionDetail) {
   return {
     ...cardAsJson(mission),
     result_commit: mission.resultCommit,
+    placement: mission.placement,
     damage: mission.damage,
     gate_log: mission.failedLog?.path,
     letters: mission.letters.map(({ letter }) => letter),
@@ -65,13 +66,14 @@ export function refusalOf(refusal: Reason, { missionId, remedy }: LandingPreview
 }
 
 export function missionAsText(mission: MissionDetail): string {
-  const { phase, kind, reason, confidential, damage, resultCommit } = mission;
+  const { phase, kind, reason, confidential, damage, resultCommit, placement } = mission;
   const lines = [
     `${mission.id}  ${cardAsJson(mission).title}`,
     ...mission.letters.map(({ id, letter }) =>
       `  ${letter.mission_seq}  ${id}  ${letter.phase.padEnd(10)}  ${gistOf(letter)}`.trimEnd(),
     ),
     ...failedLogOf(mission),
+    placement && oneLine(`Pod: ${placement.namespace}/${placement.pod}, on ${placement.node}`),
     resultCommit && `Result: ${resultCommit}`,
     !confidential && reason?.fix && oneLine(reason.fix),
     damage && oneLine(explain(damage)),

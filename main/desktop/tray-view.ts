@@ -27,6 +27,7 @@ const ICON_OF: Record<EarningCode, TrayIcon> = {
   not_linked: 'attention',
   remote_down: 'attention',
   mint_down: 'attention',
+  sandbox_down: 'attention',
   no_agent: 'attention',
   nobody_admitted: 'attention',
   disk_unwritable: 'attention',

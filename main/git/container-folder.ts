@@ -8,7 +8,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Problem } from '../platform/problem.ts';
+import { Problem, problemFrom } from '../platform/problem.ts';
 import type { Box } from '../sandbox/sandbox.ts';
 import { commitsOf, readCheckoutPlan, submoduleDir } from './checkout-plan.ts';
 import { buildDelivery } from './commit.ts';
@@ -163,7 +163,7 @@ export async function openContainerFolder(
   context: DeliveryContext,
   spec: WorkFolderSpec,
 ): Promise<WorkFolder> {
-  const { missionId, destination, deadline, cacheOwner, onRefused } = spec.spec;
+  const { missionId, destination, deadline, cacheOwner, onRefused, reservation } = spec.spec;
   const { container_delivery_token: mode, container_delivery_token_cap_secs: capSecs } =
     context.config().sandbox;
   // Signed now, but handed over only for the push.
@@ -171,17 +171,22 @@ export async function openContainerFolder(
     mode === 'long-lived' && destination
       ? longLivedToken(context, destination, deadline, capSecs)
       : undefined;
-  const folder = new ContainerFolder(
-    context,
-    spec,
-    await context.sandbox.open({ id: missionId, cacheOwner, onRefused }),
-    token,
-  );
+  const box = await context.sandbox.open({
+    id: missionId,
+    cacheOwner,
+    onRefused,
+    reservation,
+    // A local mission's deadline is only that of its next step.
+    deadline: destination && deadline,
+    signal: spec.signal,
+  });
+  const folder = new ContainerFolder(context, spec, box, token);
   try {
     await folder.clone();
     return folder;
   } catch (error) {
-    await folder.box.close();
-    throw error;
+    const interruption = await box.interruption?.();
+    await box.close();
+    throw interruption ? problemFrom(interruption) : error;
   }
 }

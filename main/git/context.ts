@@ -59,7 +59,10 @@ export function abandonable<T>(turn: Promise<T>, signal: AbortSignal): Promise<T
   });
 }
 
-const PASSING = ['remote_unreachable', 'remote_busy', 'git_failed', 'git_timeout', 'disk_full'];
+const PASSING = [
+  ['remote_unreachable', 'remote_busy', 'git_failed', 'git_timeout', 'disk_full'],
+  ['cluster_unreachable', 'cluster_refused', 'pod_not_started', 'pod_lost'],
+].flat();
 
 /** Whether trying again may help. */
 export function isPassing(error: unknown): boolean {

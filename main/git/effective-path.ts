@@ -13,6 +13,15 @@ export function effectiveDeliveryPath(
   uid: number | undefined,
 ): DeliveryPath {
   const { mode, container_delivery: chosen } = sandbox;
+  if (mode === 'kubernetes') {
+    if (chosen !== false)
+      return on('container', 'on_cluster', 'Jobs run on a Kubernetes cluster, where a Pod cannot share a folder with this computer.');
+    throw new Problem(
+      'cluster_needs_container_delivery',
+      'container_delivery is false, but a Pod cannot share a folder with this computer.',
+      { fix: 'Under [sandbox] in config.toml, remove container_delivery.' },
+    );
+  }
   if (mode !== 'docker') {
     if (!chosen)
       return on('host', 'no_container', `The sandbox mode is ${mode}, so there is no container.`);

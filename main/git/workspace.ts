@@ -70,7 +70,7 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
-export interface WorkspaceSpec extends Pick<BoxSpec, 'cacheOwner' | 'onRefused'> {
+export interface WorkspaceSpec extends Pick<BoxSpec, 'cacheOwner' | 'onRefused' | 'reservation'> {
   missionId: string;
   sources: Sources & { carried?: CarriedWork; after?: EarlierDelivery };
   /** Absent for a local mission, which pushes nothing. */

@@ -17,6 +17,7 @@ export interface BuyerPolicy {
   terms: SellerConfig;
   /** False when jobs would run unconfined and the operator has not accepted that. */
   safeForStrangers: boolean;
+  whyNoStrangers?: Reason;
 }
 
 /** Everything that a decision depends on. The functions are asked only when their rule is reached. */
@@ -82,7 +83,7 @@ export function decide(offer: Offer, situation: Situation): Decision {
 /** Needs only the author and the target, so it can run before an event is verified or parsed. */
 export function refuseBuyer(
   { buyer, target }: Pick<Offer, 'buyer' | 'target'>,
-  { self, terms, safeForStrangers }: BuyerPolicy,
+  { self, terms, safeForStrangers, whyNoStrangers }: BuyerPolicy,
   approved = false,
 ): NoClaim | undefined {
   if (target !== undefined && target !== self) {
@@ -99,6 +100,7 @@ export function refuseBuyer(
   if (!approved && target === undefined && !terms.claim_open_pool) {
     return skip('open_pool_off', 'It is in the open pool, which you have not switched on.');
   }
+  if (whyNoStrangers) return { verdict: 'skipped', reason: whyNoStrangers };
   if (!safeForStrangers) {
     return skip(
       'unsandboxed',

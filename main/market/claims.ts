@@ -10,6 +10,7 @@ import type { SeatContext } from './context.ts';
 import { mayRefuse, sendFeedback, type FeedbackParts } from './feedback.ts';
 import { Fetches } from './fetches.ts';
 import { deadlineMs, type Decided } from './offers.ts';
+import { type PlaceParts, ReservedPlaces } from './reserved-places.ts';
 import { destinationFor, required, situationOf, type SituationParts } from './situation.ts';
 import type { Trade } from './trades.ts';
 
@@ -33,10 +34,12 @@ type ClaimParts = Pick<
   | 'notify'
 > &
   FeedbackParts &
+  PlaceParts &
   SituationParts;
 
 /** Turns each decision into a record and, where it says so, a claim. Call inside a transaction. */
 export class Claims {
+  readonly places: ReservedPlaces;
   readonly #context: ClaimParts;
   readonly #catchingUp: (offer: Offer) => boolean;
   readonly #fetches: Fetches;
@@ -44,6 +47,7 @@ export class Claims {
   constructor(context: ClaimParts, catchingUp: (offer: Offer) => boolean) {
     this.#context = context;
     this.#catchingUp = catchingUp;
+    this.places = new ReservedPlaces(context);
     this.#fetches = new Fetches(context, {
       changed: (offerId) => context.record(() => this.reconsider(offerId)),
       failed: (job, reason) =>
@@ -102,11 +106,14 @@ export class Claims {
       slotFree: this.#context.slots.free > 0 || this.#fetches.holdsSlot(offer.id),
     };
     const decision = decide(offer, situationOf(this.#context, offer, known));
-    const unfetched = decision.verdict === 'claim' && this.#fetches.obtain(decision.job);
-    if (!unfetched && decision.verdict !== 'waiting') this.#fetches.forget(offer.id);
+    const unready =
+      decision.verdict === 'claim' &&
+      (this.#fetches.obtain(decision.job) ?? this.places.obtain(decision.job));
+    if (!unready && decision.verdict !== 'waiting') this.#fetches.forget(offer.id);
     if (decision.verdict !== 'claim') {
+      this.places.release(offer.id);
       if (save(decision)) this.#decline(offer, decision);
-    } else if (unfetched) save(unfetched);
+    } else if (unready) save(unready);
     else {
       const reason = {
         code: 'claimed',

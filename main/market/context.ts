@@ -12,6 +12,7 @@ import type { Delivery } from '../git/delivery.ts';
 import type { MarketMissions } from '../missions/market-order.ts';
 import type { Signer } from '../protocol/events.ts';
 import { isPrivate, type Offer, type Party } from '../protocol/job.ts';
+import type { Reservations } from '../sandbox/sandbox.ts';
 import type { RelayConnection } from './relay/connection.ts';
 import { Publisher } from './relay/publisher.ts';
 import type { Store } from '../home/store/store.ts';
@@ -47,6 +48,11 @@ export interface SeatParts {
   delivery: Pick<Delivery, 'prefetch' | 'provision' | 'checkRemote'>;
   checks: Pick<Checks, 'whyUnavailable'>;
   safeForStrangers: () => boolean;
+  /** Where the cause is not simply that there is no sandbox. */
+  whyNoStrangers?: () => Reason | undefined;
+  /** Rejects when the engine or the cluster could not run a job. */
+  checkSandbox?: () => Promise<unknown>;
+  reservations?: Reservations;
   owesPlatformFee: () => boolean;
   freeDiskBytes: () => number;
 }
@@ -104,6 +110,7 @@ export function createSeatContext(given: SeatParts) {
       self: signer.pubkey,
       terms: config().seller,
       safeForStrangers: parts.safeForStrangers(),
+      whyNoStrangers: parts.whyNoStrangers?.(),
     }),
 
     /** One step in one transaction. Says whether it was recorded. */

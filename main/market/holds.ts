@@ -26,6 +26,7 @@ const HOLDS: Record<HoldCode, Omit<Reason, 'code'>> = {
   usage_reserve: { sentence: 'The rest of the subscription is kept for your own work.' },
   low_battery: { sentence: 'The battery is low, so the seat takes no new work.', fix: 'Plug in.' },
   outside_hours: { sentence: 'It is outside your working hours.' },
+  sandbox_down: { sentence: 'The container engine or the cluster cannot run jobs.' },
   remote_down: { sentence: 'The git host cannot take deliveries.' },
   mint_down: { sentence: 'No mint can take payments.' },
 };

@@ -30,6 +30,8 @@ const LAST_EVENTS_MS = 2000;
 export interface Seat extends SeatControls {
   /** Connects and resumes every trade. The agents must have had their first probe. */
   start(): void;
+  /** Before the start, so that a sandbox which cannot run a job holds the very first claim. */
+  checkSandbox(): Promise<void>;
   settingsChanged(): void;
   /** Decides every open offer again. */
   reconsider(): void;
@@ -44,6 +46,11 @@ export function createSeat(parts: SeatParts): Seat {
   const context = createSeatContext(parts);
   const { store, relay, slots, holds, trades, outbox, log, pricing } = context;
   const claims = new Claims(context, (offer) => !feeds.caughtUp(offer));
+  const sandboxWatch = new ServiceWatch(context, 'sandbox_down', async () => {
+    const wasSafe = context.safeForStrangers();
+    await context.checkSandbox?.();
+    if (context.safeForStrangers() !== wasSafe) availabilityChanged();
+  });
   const remoteWatch = new ServiceWatch(context, 'remote_down', () =>
     context.delivery.checkRemote(deliveryRemote(context.config(), context.signer.pubkey)),
   );
@@ -116,10 +123,11 @@ export function createSeat(parts: SeatParts): Seat {
     const hearing = feeds.caughtUp({ target: context.signer.pubkey });
     for (const trade of trades.inState('claimed')) claims.releaseIfOverdue(trade, hearing);
     releaseUnwantedClaims(context, claims);
+    claims.places.releaseUnneeded();
   }
 
   function checkServices(): void {
-    for (const watch of [remoteWatch, mintWatch]) watch.checkSoon();
+    for (const watch of [remoteWatch, mintWatch, sandboxWatch]) watch.checkSoon();
   }
 
   function resume(): void {
@@ -151,6 +159,7 @@ export function createSeat(parts: SeatParts): Seat {
 
   const views = createOfferViews(context, peers);
   cancels.push(slots.onChange(availabilityChanged), context.agents.onChange(availabilityChanged));
+  if (context.reservations) cancels.push(context.reservations.onChange(availabilityChanged));
   holds.onChange(() => {
     log.info(holds.current ? explain(holds.current) : 'The seat takes work again.');
     availabilityChanged();
@@ -174,6 +183,8 @@ export function createSeat(parts: SeatParts): Seat {
     onNotice: context.notices.add,
     idle: () => work.idle(),
     wake,
+
+    checkSandbox: () => sandboxWatch.check(),
 
     setHold(code, held) {
       holds.set(code, held);
@@ -248,7 +259,7 @@ export function createSeat(parts: SeatParts): Seat {
       started = false;
       heartbeat.stop();
       outbox.stop();
-      await relay.stop();
+      await Promise.all([relay.stop(), claims.places.releaseAll()]);
     },
   };
 }

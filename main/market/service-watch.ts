@@ -10,9 +10,13 @@ const HEALTHY_CHECK_MS = 60_000;
 const LONGEST_RETRY_MS = 30_000;
 // One lost request is no outage, and a new seat's repository takes a moment to appear.
 const FAILURES_BEFORE_HOLD = 4;
-const CLEAR_REFUSALS = ['remote_denied', 'remote_unlinked', 'mint_unfit'];
+const CLEAR_REFUSALS = [
+  ['remote_denied', 'remote_unlinked', 'mint_unfit'],
+  ['cannot_mount', 'no_image', 'pod_refused'],
+].flat();
 
 const CONSEQUENCE = {
+  sandbox_down: 'The seat takes no work while it could not run it.',
   remote_down: 'The seat takes no work while it could not deliver it.',
   mint_down: 'The seat takes no work while it could not be paid for it.',
 };
@@ -21,12 +25,12 @@ const CONSEQUENCE = {
 export class ServiceWatch {
   readonly #context: WatchParts;
   readonly #hold: keyof typeof CONSEQUENCE;
-  readonly #ask: () => Promise<void>;
+  readonly #ask: () => Promise<unknown>;
   #cancelNext: Cancel | undefined;
   #checking = false;
   #failures = 0;
 
-  constructor(context: WatchParts, hold: keyof typeof CONSEQUENCE, ask: () => Promise<void>) {
+  constructor(context: WatchParts, hold: keyof typeof CONSEQUENCE, ask: () => Promise<unknown>) {
     this.#context = context;
     this.#hold = hold;
     this.#ask = ask;
@@ -44,9 +48,14 @@ export class ServiceWatch {
   checkNow(): void {
     const { relay, stopping } = this.#context;
     if (this.#checking || relay.state !== 'online' || stopping.signal.aborted) return;
+    void this.check();
+  }
+
+  /** Also before the relay is online. It never rejects. */
+  check(): Promise<void> {
     this.#cancelNext?.();
     this.#checking = true;
-    this.#ask().then(
+    return this.#ask().then(
       () => this.#answered(undefined),
       (error: unknown) => this.#answered(reasonOf(error)),
     );

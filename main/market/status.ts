@@ -10,6 +10,7 @@ type StatusParts = Pick<
   SeatContext,
   'store' | 'clock' | 'signer' | 'relay' | 'slots' | 'agents' | 'trades' | 'sessions' | 'holds'
 > &
+  Pick<SeatContext, 'whyNoStrangers'> &
   ListingParts;
 
 export function statusOf(context: StatusParts, heartbeat: Heartbeat, started: boolean): SeatStatus {
@@ -79,7 +80,8 @@ function whyNotEarning(
     const sentence = `No agent is working. ${withdrawal?.sentence ?? ''}`.trim();
     return { code: 'no_agent', sentence, fix: withdrawal?.fix };
   }
-  return whyNobodyCanHire(listing);
+  const closed = whyNobodyCanHire(listing);
+  return closed && { ...(context.whyNoStrangers?.() ?? closed), code: closed.code };
 }
 
 function earning({ rateSats }: Listing, runningJobs: number): Reason<'earning'> {

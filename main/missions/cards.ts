@@ -149,6 +149,7 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     reviewRisks: facts.reviewRisks ?? [],
     leftovers: facts.leftovers ?? [],
     refusedHosts: facts.refusedHosts ?? [],
+    placement: facts.placement,
     landedBranch: facts.landedBranch,
     retryOf: local?.retryOf,
     continues: facts.continues,

@@ -1,6 +1,7 @@
 // The side record: host paths, private text and progress, none of which may stand in a letter.
 import { Problem, type Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
+import type { Placement } from '../api/views/sandbox.ts';
 import type { Snapshot } from '../git/workspace.ts';
 import type { Usage } from '../protocol/job.ts';
 import type { Store } from '../home/store/store.ts';
@@ -53,6 +54,8 @@ export interface Facts {
   /** Paths that it could not read. */
   unreadable?: string[];
   refusedHosts?: RefusedHost[];
+  /** Of its last Pod. */
+  placement?: Placement;
   /** How often a red gate went back to the agent. */
   repairs?: number;
   /** The mission whose result and conversation this one goes on from. */

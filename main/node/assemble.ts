@@ -92,8 +92,9 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
   });
 
   let confined = sandbox.mode !== 'none';
-  const safeForStrangers = () => confined || unsafeNoSandbox;
+  const safeForStrangers = () => (confined || unsafeNoSandbox) && !sandbox.whyNoStrangers();
   const deliveryPath = deliveryPathToShow(config());
+  const checkSandbox = () => sandbox.check({ needsHostFolder: deliveryPath.path === 'host' });
   const relay = new RelayConnection({ ...base, url: config().relay_url });
   const seat = createSeat({
     ...base,
@@ -101,6 +102,9 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     missions,
     wallet,
     safeForStrangers,
+    whyNoStrangers: () => sandbox.whyNoStrangers(),
+    checkSandbox,
+    reservations: sandbox.reservations,
     relay,
     pricing,
     owesPlatformFee,
@@ -116,6 +120,7 @@ export async function assemble({ keys, unsafeNoSandbox = false, practice, ...giv
     seat,
     profit: createProfitViews({ ...base, pricing, agents, relay }),
     safeForStrangers,
+    checkSandbox,
     describeTrade: tradeOf,
     /** Why the practice agent runs with no sandbox, when it does. */
     practiceFallback: fallback?.reason,

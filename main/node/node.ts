@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { type Clock, sleep, systemClock } from '../platform/clock.ts';
 import { createLog, logFile } from '../platform/log.ts';
 import { explain, Problem, problemFrom, reasonOf } from '../platform/problem.ts';
@@ -8,6 +9,8 @@ import { lockHome } from '../home/lock.ts';
 import { effectiveDeliveryPath } from '../git/effective-path.ts';
 import { moveState } from '../home/archive/move-record.ts';
 import { whyNobodyCanHire } from '../market/status.ts';
+import { createSandbox } from '../sandbox/create-sandbox.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
 import { Store } from '../home/store/store.ts';
 import { NO_AGENT } from './agent-settings.ts';
 import { assemble, type Assembly, type Materials } from './assemble.ts';
@@ -46,6 +49,8 @@ export interface SellerNode extends Assembly {
   /** Lets a seat that is not started run the operator's own missions. Queued ones stay queued. */
   startMissions(): Promise<void>;
   saveSettings(patch: ConfigPatch): void;
+  /** For a test. It differs from `sandbox` while a change waits for running jobs. */
+  sandboxAsSaved(): Sandbox;
 }
 
 /** Takes the home and puts the seat together. It contacts nothing until it is started. */
@@ -127,6 +132,7 @@ function withLifecycle(
       parts.proveContainment(),
       parts.delivery.checkTokenPolicy(),
       agents.start(),
+      seat.checkSandbox(),
     ]);
     if (stopping) return;
     if (tokens.status === 'fail') throw problemFrom(tokens.reason);
@@ -173,6 +179,10 @@ function withLifecycle(
     stop: () => (stopping ??= stop()),
     startMissions: () => starting ?? (startingMissions ??= startMissions()),
     saveSettings: (patch) => settings.save(patch),
+    sandboxAsSaved: () =>
+      isDeepStrictEqual(settings.saved().sandbox, settings.inForce().sandbox)
+        ? parts.sandbox
+        : createSandbox({ ...parts, config: settings.saved }),
   };
 }
 
@@ -191,7 +201,10 @@ function requireWorkingAgent({ agents }: Assembly): void {
   });
 }
 
-function warnOfRisks({ log, seat, agents, safeForStrangers }: Assembly, confined: boolean): void {
+function warnOfRisks(parts: Assembly, confined: boolean): void {
+  const { log, seat, agents, sandbox, safeForStrangers } = parts;
+  const noStrangers = sandbox.whyNoStrangers();
+  if (noStrangers) log.warn(explain(noStrangers));
   if (!confined) {
     const served = safeForStrangers()
       ? 'Any admitted buyer can use that.'

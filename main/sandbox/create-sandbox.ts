@@ -3,10 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeFolder } from '../platform/folders.ts';
 import { messageOf, Problem } from '../platform/problem.ts';
+import { clusterBackend } from './backends/cluster/cluster-backend.ts';
 import { containerBackend } from './backends/container/container-backend.ts';
 import { hostBackend } from './backends/host/host-backend.ts';
 import { leftoverMark } from './job-environment.ts';
 import { checkLimits } from './limits.ts';
+import { runsInContainers } from './modes.ts';
 import { ProcessTree, MARK_VARIABLE } from './process-tree.ts';
 import type { Sandbox, SandboxContext } from './sandbox.ts';
 import { selfTest } from './self-test.ts';
@@ -31,13 +33,16 @@ export function createSandbox(
   const toolchains = new Toolchains(given, () => sandbox);
   const context = { ...given, toolchains };
   const { mode } = context.config().sandbox;
-  const containers = containerBackend(context);
-  const backend = mode === 'docker' ? containers : hostBackend(mode, context);
+  const containers = mode === 'kubernetes' ? clusterBackend(context) : containerBackend(context);
+  const backend = runsInContainers(mode) ? containers : hostBackend(mode, context);
 
   const sandbox: Sandbox = {
     mode,
     toolchains,
     caches: backend.caches,
+    reservations: backend.reservations,
+    check: async (job) => (await backend.check?.(job)) ?? 'Jobs do not run in containers.',
+    whyNoStrangers: () => backend.whyNoStrangers?.(),
 
     async open(spec) {
       if (!/^[\w-]+$/.test(spec.id)) {
@@ -48,7 +53,9 @@ export function createSandbox(
     },
 
     unenforced: () => backend.unenforced(() => sandbox.selfTest()),
-    selfTest: () => selfTest(sandbox, context),
+    selfTest: () =>
+      backend.selfTest?.((alsoTry) => selfTest(sandbox, context, alsoTry)) ??
+      selfTest(sandbox, context),
 
     async reap() {
       const warn = (error: unknown) =>

@@ -12,7 +12,7 @@ export class Running {
   #closed = false;
 
   /** Each watch runs on its own, so that a slow one never holds up the others. */
-  constructor(watches: Watch[]) {
+  constructor(watches: Watch[], everyMs = WATCH_INTERVAL_MS) {
     this.#stopWatching = watches.map((watch) => {
       let busy = false;
       const look = async () => {
@@ -21,7 +21,7 @@ export class Running {
         if (limit) await this.end({ cause: 'limit', limit });
         busy = false;
       };
-      return every(systemClock, WATCH_INTERVAL_MS, () => {
+      return every(systemClock, everyMs, () => {
         if (!busy && this.#commands.size > 0) void look();
       });
     });

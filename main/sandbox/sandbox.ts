@@ -1,8 +1,9 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
-import type { Clock } from '../platform/clock.ts';
+import type { Cancel, Clock } from '../platform/clock.ts';
 import type { Log } from '../platform/log.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Config, Limits, SandboxMode } from '../api/views/config.ts';
+import type { Placement } from '../api/views/sandbox.ts';
 import type { Home } from '../home/home.ts';
 import type { Caches } from './caches/caches.ts';
 import type { Network, WhyRefused } from './network/rules.ts';
@@ -76,7 +77,10 @@ export interface JobProcess {
 export interface Box {
   /** The work folder as the job sees it. */
   readonly workDir: string;
+  readonly placement?: Placement;
   spawn(command: Command): Promise<JobProcess>;
+  /** After a failure: what cut the box off, if anything did. The work is then worth another try. */
+  interruption?(): Promise<Reason | undefined>;
   /** Ends every process of the job's user, and resolves when none is left. */
   endJobProcesses(): Promise<void>;
   close(): Promise<void>;
@@ -90,10 +94,17 @@ export interface BoxSpec {
   /** In `builtin` mode on Linux, a host folder that stands in for `/nix`, writable. */
   nixDir?: string;
   /**
-   * Makes it a container of a buyer's image, whatever the mode. The image must be on the engine. Its
-   * work folder starts as a copy of `filesFrom`, and it has no cache and none of `forward_env`.
+   * Makes it a container of a buyer's image, whatever the mode. An engine must have the image, and so
+   * must a cluster's node unless it `mayPull`. Its work folder starts as a copy of `filesFrom`, and
+   * it has no cache and none of `forward_env`.
    */
-  image?: { name: string; filesFrom: string };
+  image?: { name: string; filesFrom: string; mayPull?: boolean };
+  /** The id under which its place may have been reserved. */
+  reservation?: string;
+  /** Epoch milliseconds. A cluster ends the box soon after this, whatever has become of the seat. */
+  deadline?: number;
+  /** Aborting ends every wait for a cluster. */
+  signal?: AbortSignal;
   /** Whose caches it uses: `buyer:<hex key>` or `repo:<real path>`. Absent means none that last. */
   cacheOwner?: string;
   /** The network rule refused this host. It is called once for each host and port. */
@@ -103,15 +114,32 @@ export interface BoxSpec {
 export interface SelfTest {
   /** In a real launch the work folder was writable, and the seat's key and files out of reach. */
   confined: boolean;
-  /** The job had no network of the host's. Only a launcher may be confined without this. */
+  /** The job had no network of the host's. Only a launcher or a Pod may be confined without this. */
   networkCut?: boolean;
   reason: Reason;
+}
+
+/** Places that a cluster keeps for jobs which are not yet awarded. */
+export interface Reservations {
+  /** Why the job could not start in time. Undefined once a node has taken it. Asking reserves. */
+  ask(id: string, job: Pick<BoxSpec, 'cacheOwner'> & { deadline: number }): Reason | undefined;
+  /** Those that no box has taken up yet. */
+  ids(): string[];
+  /** It never rejects. */
+  cancel(id: string): Promise<void>;
+  onChange(listener: () => void): Cancel;
 }
 
 export interface Sandbox {
   readonly mode: SandboxMode;
   readonly toolchains: Toolchains;
   readonly caches: Pick<Caches, 'usage' | 'clear' | 'trim'>;
+  /** Only where a job may have to wait for a place. */
+  readonly reservations?: Reservations;
+  /** Rejects with the cause if the engine or the cluster could not take a job now; else describes it. */
+  check(job: { needsHostFolder: boolean }): Promise<string>;
+  /** Why strangers are not to be served although jobs are confined, as of the last test and check. */
+  whyNoStrangers(): Reason | undefined;
   /** What this mode cannot enforce on this computer. */
   unenforced(): Promise<(LimitName | 'network')[]>;
   open(spec: BoxSpec): Promise<Box>;

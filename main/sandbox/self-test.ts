@@ -10,8 +10,9 @@ import { realOrSame } from '../platform/paths.ts';
 import { removeFolder } from '../platform/folders.ts';
 import { type Reason, reasonOf } from '../platform/problem.ts';
 import { describeEnding } from './endings.ts';
+import { runsInContainers } from './modes.ts';
 import { isFile } from './programs.ts';
-import type { Sandbox, SandboxContext, SelfTest } from './sandbox.ts';
+import type { Box, Sandbox, SandboxContext, SelfTest } from './sandbox.ts';
 import { newMark } from './job-environment.ts';
 import { scratchDir } from './scratch-dir.ts';
 import { plantTokens } from './toolchains/planted-tokens.ts';
@@ -64,12 +65,16 @@ function faultIn(findings: Findings, { config, home }: SandboxContext): Reason |
 }
 
 /** Launches a real job that tries what a job must not be able to do. */
-export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promise<SelfTest> {
+export async function selfTest(
+  sandbox: Sandbox,
+  context: SandboxContext,
+  alsoTry?: (box: Box) => Promise<SelfTest>,
+): Promise<SelfTest> {
   const { home, config } = context;
   const id = newMark(home);
   const token = randomUUID();
   const planted = join(home.dir, id);
-  const hostDir = sandbox.mode === 'docker' ? undefined : join(home.workDir, id);
+  const hostDir = runsInContainers(sandbox.mode) ? undefined : join(home.workDir, id);
   const server = createServer((socket) => socket.on('error', () => {}).end(token));
   const cleanUp: (() => unknown)[] = [() => server.close()];
   try {
@@ -112,6 +117,7 @@ export async function selfTest(sandbox: Sandbox, context: SandboxContext): Promi
     const written = hostDir && join(hostDir, 'written');
     if (written) findings.work &&= isFile(written) && readFileSync(written, 'utf8') === token;
     const fault = faultIn(findings, context);
+    if (!fault && alsoTry) return await alsoTry(box);
     const sentence = findings.loopback
       ? "A test job could write its work folder, and could not reach the seat's key and files. It shares this computer's network."
       : "A test job could write its work folder, and could reach neither the seat's key and files nor this computer's services.";

@@ -50,6 +50,7 @@ const LOOKS: Record<EarningCode | 'setup', Look> = {
   },
   remote_down: trouble('Check again', () => ask('reconnect')),
   mint_down: trouble('Check again', () => ask('reconnect')),
+  sandbox_down: trouble('Check the sandbox', () => go('settings', 'sandbox')),
   not_linked: trouble('Link the account', () => go('settings', 'account')),
   no_agent: trouble('Set up an agent', () => go('settings', 'agents')),
   nobody_admitted: {

@@ -30,7 +30,7 @@ const linkTo = (id?: string) =>
   );
 
 export function Summary({ mission }: { mission: MissionDetail }) {
-  const { head, usage, deadline, offerId, landedBranch, retryOf } = mission;
+  const { head, usage, deadline, offerId, landedBranch, retryOf, placement } = mission;
   const commit = (oid?: string) => oid && <code>{oid}</code>;
   return (
     <div className="padded stack">
@@ -92,6 +92,8 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           Result: commit(mission.resultCommit),
           Receipt:
             head.receipt?.imported && `Imported at store version ${head.receipt.store_version}`,
+          Pod: placement && <code>{`${placement.namespace}/${placement.pod}`}</code>,
+          Node: placement?.node,
           Started: moment(mission.startedAt),
           Deadline: deadline ? moment(deadline) : undefined,
           Model: usage?.model,

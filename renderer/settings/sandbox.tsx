@@ -7,6 +7,7 @@ import { SelectField, SwitchField, TextField } from '../ui/fields.tsx';
 import { Facts } from '../ui/layout.tsx';
 import { Callout, ReasonCallout } from '../ui/status.tsx';
 import { linesFrom } from '../ui/typed-values.ts';
+import { ClusterFields } from './cluster-fields.tsx';
 import { saveEdits, useSettingsTest } from './draft.ts';
 import { Group } from './group.tsx';
 import {
@@ -22,6 +23,7 @@ import {
 const MODES: Record<string, string> = {
   builtin: 'Built-in (recommended)',
   docker: 'Container (Docker or Podman)',
+  kubernetes: 'Kubernetes cluster',
   launcher: 'My own launcher',
   none: 'None',
 };
@@ -36,14 +38,20 @@ const LIMIT_NAMES = {
 
 export type SandboxTest = OutputOf<'testSandbox'>;
 
-export function SandboxResult({ test: { confined, reason, unenforced } }: { test: SandboxTest }) {
+export function SandboxResult({ test }: { test: SandboxTest }) {
+  const { confined, reason, unenforced, onCluster } = test;
+  // A cluster's open network is the reason itself.
+  const open = unenforced.filter((limit) => !onCluster || limit !== 'network');
+  const names = open.map((limit) => LIMIT_NAMES[limit]).join(', ');
+  const passed = onCluster && !test.networkCut ? 'warn' : 'good';
   return (
     <div className="stack tight">
-      <ReasonCallout tone={confined ? 'good' : 'bad'} reason={reason} />
-      {confined && unenforced.length > 0 && (
+      <ReasonCallout tone={confined ? passed : 'bad'} reason={reason} />
+      {confined && open.length > 0 && (
         <Callout tone="warn">
-          On this computer it cannot limit{' '}
-          {unenforced.map((limit) => LIMIT_NAMES[limit]).join(', ')}.
+          {onCluster
+            ? `A Pod shows no limit by the cluster on ${names}. Boxseat still ends a job that passes yours, but a quick one could trouble its node first.`
+            : `On this computer it cannot limit ${names}.`}
         </Callout>
       )}
     </div>
@@ -102,6 +110,7 @@ export function SandboxModeFields() {
         />
       )}
       {mode.value === 'docker' && <ContainerFields />}
+      {mode.value === 'kubernetes' && <ClusterFields />}
       {mode.value === 'none' && (
         <div>
           <Callout tone="warn">

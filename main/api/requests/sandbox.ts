@@ -8,5 +8,7 @@ export const sandboxRequests = {
     z.object({ host: z.string(), port: z.int(), why: z.enum(['not_listed', 'private']) }),
   ).gives(),
   cacheUsage: takes(nothing).gives<CacheUsage>(),
+  /** As YAML, for the saved settings. */
+  clusterManifests: takes(nothing).gives<string>(),
   clearCaches: takes(nothing).gives(),
 };

@@ -1,8 +1,9 @@
 import type { Reason } from '../../platform/problem.ts';
 import type { AgentConfig, ProviderConfig } from './agent-config.ts';
+import type { KubernetesConfig } from './kubernetes-config.ts';
 import type { PricingConfig } from './pricing-config.ts';
 
-export type SandboxMode = 'builtin' | 'launcher' | 'docker' | 'none';
+export type SandboxMode = 'builtin' | 'launcher' | 'docker' | 'kubernetes' | 'none';
 
 /** What one job may use. Its time limit is its deadline. */
 export interface Limits {
@@ -38,6 +39,7 @@ export interface SandboxConfig {
   container_delivery_token: 'fresh-after-agent' | 'long-lived';
   container_delivery_token_cap_secs: number;
   limits: Limits;
+  kubernetes: KubernetesConfig;
 }
 
 export interface SellerConfig {

@@ -17,6 +17,7 @@ export type HoldCode =
   | 'twin_seat'
   | 'remote_down'
   | 'mint_down'
+  | 'sandbox_down'
   | 'retired';
 
 export type EarningCode =

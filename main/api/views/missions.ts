@@ -2,6 +2,7 @@
 import type { TranscriptEntry } from './agents.ts';
 import type { Reason } from '../../platform/problem.ts';
 import type { FileChange } from './git.ts';
+import type { Placement } from './sandbox.ts';
 import type { Usage } from '../../protocol/job.ts';
 import type { Candidate, Letter, Phase, Scope } from './letters.ts';
 
@@ -102,6 +103,7 @@ export interface MissionDetail extends MissionCard {
   /** Build leftovers that were left out of the result. */
   leftovers: { path: string; what: string }[];
   refusedHosts: RefusedHost[];
+  placement?: Placement;
   /** The branch that landing made. */
   landedBranch?: string;
   retryOf?: string;

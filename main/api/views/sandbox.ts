@@ -5,8 +5,16 @@ export interface SandboxTest {
   confined: boolean;
   networkCut?: boolean;
   reason: Reason;
+  onCluster?: boolean;
   /** The limits that this mode cannot enforce on the seat's computer. */
   unenforced: (keyof Limits | 'network')[];
+}
+
+/** Where a cluster ran a job. */
+export interface Placement {
+  namespace: string;
+  pod: string;
+  node: string;
 }
 
 export interface CacheUsage {

@@ -64,6 +64,8 @@ export function pubkeyFromText(typed: string): string | undefined {
 
 const pubkey = pasted(pubkeyFromText, 'must be a public key: an npub or 64 hex digits');
 const lowercase = text.check(z.toLowerCase(), z.minLength(1, 'must not be empty'));
+const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
+const NODE_LABEL = /^([\w./-]+)\s*[=:]\s*([\w.-]*)$/;
 const HOURS = /^([01]?\d|2[0-3]):[0-5]\d\s*[-–]\s*([01]?\d|2[0-4]):[0-5]\d$/;
 
 const hostAndPort = pasted(tidyHostAndPort, 'must be a host with its port, like "nexus.lan:8081"');
@@ -97,8 +99,32 @@ const seller = table({
   working_hours: z.optional(text.check(z.regex(HOURS, 'must look like "09:00-17:30"'))),
 });
 
+const kubernetes = table({
+  kubeconfig: z.optional(text),
+  context: z.optional(text),
+  namespace: z._default(
+    text.check(z.regex(NAMESPACE, 'must be at most 63 small letters, digits and dashes')),
+    'boxseat',
+  ),
+  runtime_class: z.optional(text),
+  node_selector: z._default(
+    z.array(
+      pasted((typed) => NODE_LABEL.exec(typed)?.slice(1).join('='), 'must look like "pool=jobs"'),
+      'must be a list, like ["pool=jobs"]',
+    ),
+    [],
+  ),
+  image_pull_secret: z.optional(text),
+  cpu_millicores: number(1000, 1, 1_000_000),
+  memory_request_mb: number(2048, 1, 1_048_576),
+  cache_storage_class: z.optional(text),
+  cache_volume_mb: number(2048, 1, 1_048_576),
+  start_timeout_secs: number(180, 1, 3600),
+  abandon_after_secs: number(120, 4, 3600),
+});
+
 const sandbox = table({
-  mode: z._default(oneOf('builtin', 'launcher', 'docker', 'none'), 'builtin'),
+  mode: z._default(oneOf('builtin', 'launcher', 'docker', 'kubernetes', 'none'), 'builtin'),
   launcher: z._default(argv, []),
   engine: z.optional(text),
   image: z._default(text, 'localhost/boxseat-job:latest'),
@@ -121,6 +147,7 @@ const sandbox = table({
     disk_mb: number(4096, 1, 1_048_576),
     output_mb: number(64, 1, 4096),
   }),
+  kubernetes,
 });
 
 export const configSchema = z.object({

@@ -41,7 +41,7 @@ function keptAddressWarnings(inForce: Config, saved: Config): string[] {
 
 /** Running jobs and open connections depend on these, so they change only at a start. */
 function fixedAtStart({ relay_url, privacy, sandbox }: Config) {
-  const { mode, launcher, engine, image, runtime } = sandbox;
+  const { mode, launcher, engine, image, runtime, kubernetes } = sandbox;
   const { container_delivery, container_delivery_token, container_delivery_token_cap_secs } =
     sandbox;
   const delivery = {
@@ -49,7 +49,7 @@ function fixedAtStart({ relay_url, privacy, sandbox }: Config) {
     container_delivery_token,
     container_delivery_token_cap_secs,
   };
-  return { relay_url, privacy, sandbox: { mode, launcher, engine, image, runtime, ...delivery } };
+  return { relay_url, privacy, sandbox: { mode, launcher, engine, image, runtime, kubernetes, ...delivery } };
 }
 
 type Fixed = ReturnType<typeof fixedAtStart>;

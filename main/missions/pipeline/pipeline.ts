@@ -1,6 +1,6 @@
 // Every mission runs through here, whoever asked for it and wherever its result goes.
 import { readFile } from 'node:fs/promises';
-import { explain, Problem, type Reason, reasonOf } from '../../platform/problem.ts';
+import { explain, Problem, problemFrom, type Reason, reasonOf } from '../../platform/problem.ts';
 import { retry } from '../../platform/retry.ts';
 import { despiteFullDisk } from '../full-disk.ts';
 import { lastLines } from '../gate-log.ts';
@@ -11,6 +11,7 @@ import { filesOf } from '../parts.ts';
 import { type GateRun, recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
 import type { Plan, Result } from './plan.ts';
+import { MOST_BOXES } from './runner-gate.ts';
 import { commitSavedWork, takeLeftWork } from './saved-work.ts';
 import { Work } from './work.ts';
 
@@ -47,6 +48,26 @@ async function produce(run: Run, { source, destination }: Plan, work: Work): Pro
     `Boxseat ended without warning while the ${gate ? 'gate' : 'agent'} was running.`,
     { fix: 'Follow up to go on from what was saved, or retry it.' },
   );
+}
+
+/** A Pod that was evicted or cut off is replaced, and the work goes on from what could be saved. */
+async function produceAndDeliver(run: Run, plan: Plan, work: Work) {
+  for (let boxes = 1; ; boxes++) {
+    try {
+      const recorded = recordedResult(run);
+      if (recorded) run.defer(() => run.parts.delivery.discardWork(run.id));
+      const result = recorded ?? (await (boxes === 1 ? produce(run, plan, work) : work.produce()));
+      run.signal.throwIfAborted();
+      return { gate: result.gate, ...(await plan.destination.deliver(result, work.workspace)) };
+    } catch (error) {
+      const cause = !run.signal.aborted && !run.storeFailed && (await work.interruption());
+      if (!cause) throw error;
+      if (boxes === MOST_BOXES) throw problemFrom(cause);
+      run.parts.log.warn(`Mission ${run.id} goes on in a new Pod. ${cause.sentence}`);
+      run.transcript.add({ kind: 'note', text: `${cause.sentence} The work goes on in a new Pod.` });
+      await work.leaveBox();
+    }
+  }
 }
 
 /** True once all that the agent wrote is in our own git directory. */
@@ -98,18 +119,14 @@ async function fail(run: Run, plan: Plan, work: Work, error: unknown): Promise<b
  * unless Boxseat is closing and it can go on later. It rejects only if the store fails.
  */
 export async function runMission(run: Run, plan: Plan, ready?: Promise<void>): Promise<void> {
-  const { store, delivery } = run.parts;
+  const { store } = run.parts;
   const work = new Work(run, plan);
   let isSaved = true;
   try {
     await ready;
-    const recorded = recordedResult(run);
-    if (recorded) run.defer(() => delivery.discardWork(run.id));
-    const result = recorded ?? (await produce(run, plan, work));
-    run.signal.throwIfAborted();
-    const { scope, outcome } = await plan.destination.deliver(result, work.workspace);
+    const { gate, scope, outcome } = await produceAndDeliver(run, plan, work);
     await run.advance(
-      { phase: 'merge_wait', gate: result.gate, scope },
+      { phase: 'merge_wait', gate, scope },
       { outcome, hasCheckout: false },
     );
   } catch (error) {

@@ -10,6 +10,8 @@ import type { MissionParts } from '../parts.ts';
 import type { Runner } from '../../api/views/missions.ts';
 import type { NotPassed, Passed, StartSpec } from './plan.ts';
 
+/** For one step of a mission, when a cluster keeps taking its Pod away. */
+export const MOST_BOXES = 5;
 const LARGEST_COPY_BYTES = 64 * 1024 * 1024;
 // For making a checkout and saving the result, beside the time of the commands.
 const GIT_ALLOWANCE_MS = 20 * 60_000;
@@ -95,17 +97,25 @@ export async function runSetup(job: RunnerJob, box: Box): Promise<NotPassed | un
 export async function runInCleanCheckout(
   job: RunnerJob,
   checkout: { id: string; base: string; carried?: CarriedWork },
+  boxes = 1,
 ): Promise<Passed | NotPassed> {
   const { parts, signal, onRefused } = job;
   const spec = checkoutSpec(job, checkout.base, checkout.carried);
   const missionId = checkout.id;
   const workspace = await parts.delivery.openWorkspace({ ...spec, missionId, signal, onRefused });
+  const { box } = workspace;
+  const isWorthAnotherBox = async () =>
+    boxes < MOST_BOXES && !signal.aborted && (await box.interruption?.());
   try {
-    const failure =
-      (await runSetup(job, workspace.box)) ?? (await runStep(job, workspace.box, 'gate'));
-    return failure ?? { passed: true };
+    const failure = (await runSetup(job, box)) ?? (await runStep(job, box, 'gate'));
+    if (!failure) return { passed: true };
+    if (!(await isWorthAnotherBox())) return failure;
+  } catch (error) {
+    if (!(await isWorthAnotherBox())) throw error;
   } finally {
     await workspace.close();
     await parts.delivery.forget(missionId);
   }
+  job.log.write('The Pod was lost, so this runs again in a new one.\n');
+  return runInCleanCheckout(job, checkout, boxes + 1);
 }

@@ -12,7 +12,7 @@ import { blamesFullDisk, despiteFullDisk, waitForRoom } from '../full-disk.ts';
 import { sha256 } from '../letter.ts';
 import { type GateRun, recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
-import type { Gate, NotPassed, Objections, Passed, Plan, Result } from './plan.ts';
+import type { Gate, NotPassed, Objections, Passed, Plan, Result, StartSpec } from './plan.ts';
 import * as prompts from './prompts.ts';
 import { Worker } from './worker.ts';
 
@@ -29,6 +29,7 @@ export class Work {
   readonly #run: Run;
   readonly #plan: Plan;
   #worker?: Worker;
+  #spec?: StartSpec;
   #carries = false;
   /** The last snapshot, until the agent has another turn. */
   #files?: Promise<Files>;
@@ -97,12 +98,36 @@ export class Work {
     if (this.workspace && this.keepsFolder) await this.#snapshot(this.workspace);
   }
 
+  /** Why a failure may be the cluster's doing, and not the work's. */
+  async interruption(): Promise<Reason | undefined> {
+    return this.failedGate ? undefined : this.workspace?.box.interruption?.();
+  }
+
+  /** Saves what can still be read from an interrupted box, so that `produce` goes on in a new one. */
+  async leaveBox(): Promise<void> {
+    await this.#files?.catch(() => (this.#files = undefined));
+    await this.#worker?.close();
+    await this.takeFiles().catch(() => {});
+    await this.workspace?.box.close();
+    this.workspace = this.#worker = this.#files = undefined;
+    this.keepsFolder = false;
+    this.#run.record({ hasCheckout: false });
+  }
+
+  /** A second box starts from the same base as the first. */
+  async #startSpec(): Promise<StartSpec> {
+    const { source } = this.#plan;
+    if (!this.#spec) return (this.#spec = await source.start());
+    return { ...this.#spec, deadline: Math.max(this.#spec.deadline, source.stepDeadline()) };
+  }
+
   async #open(): Promise<Workspace> {
     const run = this.#run;
     const { store, delivery } = run.parts;
     run.show('preparing');
-    const { savedTree: tree } = recordOf(store, run.id).facts;
-    const spec = await this.#plan.source.start();
+    const { offerId: reservation, facts } = recordOf(store, run.id);
+    const tree = facts.savedTree;
+    const spec = await this.#startSpec();
     const carried = tree ? { gitDir: delivery.repo(run.id).gitDir, tree } : spec.sources.carried;
     const sources = { ...spec.sources, carried };
     this.#carries = carried !== undefined;
@@ -110,10 +135,12 @@ export class Work {
       ...spec,
       sources,
       missionId: run.id,
+      reservation,
       signal: run.signal,
       onRefused: run.noteRefused,
     });
     this.workspace = workspace;
+    run.learn({ placement: workspace.box.placement });
     for (const notice of workspace.notices)
       run.transcript.add({ kind: 'note', text: explain(notice) });
     run.defer(async () => {

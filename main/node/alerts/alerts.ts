@@ -28,6 +28,7 @@ const TROUBLE: Partial<Record<EarningCode | Overview['state'], string>> = {
   twin_seat: 'Another copy of it is live.',
   remote_down: 'It cannot reach the git host.',
   mint_down: 'It cannot reach the mint.',
+  sandbox_down: 'Its container engine or cluster cannot run jobs.',
 };
 
 /** What has been told, which outlasts the process so that a restart repeats nothing. */

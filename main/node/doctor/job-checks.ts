@@ -1,7 +1,6 @@
 import { count } from '../../platform/text.ts';
 import { NO_AGENT } from '../agent-settings.ts';
 import type { Assembly } from '../assemble.ts';
-import { checkEngine } from '../../sandbox/backends/container/engine.ts';
 import { extraAuthorities } from '../../sandbox/network/authorities.ts';
 import { namedHosts } from '../../sandbox/network/rules.ts';
 import { whyNobodyCanHire } from '../../market/status.ts';
@@ -56,7 +55,7 @@ export function jobChecks(node: Assembly): Check[] {
     { id: 'limits', run: () => checkLimits(node), remedy: 'edit_sandbox' },
     { id: 'network rules', run: () => checkNetwork(node), remedy: 'edit_sandbox' },
     {
-      id: 'container engine',
+      id: node.sandbox.mode === 'kubernetes' ? 'cluster' : 'container engine',
       run: () => checkContainers(node),
       remedy: 'edit_sandbox',
       provenAtStart: true,
@@ -92,13 +91,20 @@ async function checkContainment({ sandbox, practiceFallback }: Assembly): Promis
     });
   }
   const { confined, reason } = await sandbox.selfTest();
-  return confined ? pass(reason.sentence) : fail(reason);
+  if (!confined) return fail(reason);
+  return sandbox.whyNoStrangers() ? warn(reason) : pass(reason.sentence);
 }
 
 async function checkLimits({ sandbox, config }: Assembly): Promise<Finding> {
   const open = (await sandbox.unenforced()).flatMap((name) =>
     name === 'network' ? [] : LIMIT_NAMES[name],
   );
+  if (open.length > 0 && sandbox.mode === 'kubernetes') {
+    return warn({
+      sentence: `A Pod shows no limit by the cluster on a job's ${open.join(', ')}. Boxseat still ends a job that passes yours, but a quick one could trouble its node first.`,
+      fix: "Use nodes with cgroups, and set the kubelet's podPidsLimit, which a Pod cannot always see.",
+    });
+  }
   if (open.length > 0) {
     const sentence = `In "${sandbox.mode}" mode, this computer cannot limit a job's ${open.join(', ')}.`;
     return warn({ sentence, fix: 'The built-in sandbox on Linux and "docker" mode enforce more.' });
@@ -116,6 +122,8 @@ async function checkNetwork({
   env = process.env,
 }: Assembly): Promise<Finding> {
   if ((await sandbox.unenforced()).includes('network')) {
+    const ofCluster = sandbox.whyNoStrangers();
+    if (ofCluster) return warn(ofCluster);
     const sentence = `In "${sandbox.mode}" mode, Boxseat cannot keep a job from this computer's services or your LAN.`;
     return warn({ sentence, fix: USE_A_SANDBOX });
   }
@@ -129,10 +137,18 @@ async function checkNetwork({
   return pass(named.length > 0 ? `${rule}, apart from ${named.join(', ')}.` : `${rule}.`);
 }
 
-async function checkContainers({ config, env = process.env }: Assembly): Promise<Finding> {
-  if (config().sandbox.mode !== 'docker') return pass('Jobs do not run in containers.');
-  const { ok, reason } = await checkEngine(config().sandbox, env);
-  return ok ? pass(reason.sentence) : fail(reason);
+/** A failure is thrown, with its fix. */
+async function checkContainers({ checkSandbox, config }: Assembly): Promise<Finding> {
+  const description = await checkSandbox();
+  const { mode, cache_mb, kubernetes } = config().sandbox;
+  if (mode !== 'kubernetes' || cache_mb === 0) return pass(description);
+  if (kubernetes.cache_storage_class && kubernetes.cache_volume_mb <= cache_mb) return pass(description);
+  return warn({
+    sentence: `${description} No cache outlasts its job, so every job downloads its packages again.`,
+    fix: kubernetes.cache_storage_class
+      ? 'Raise sandbox.cache_mb to at least cache_volume_mb.'
+      : 'Set cache_storage_class under [sandbox.kubernetes].',
+  });
 }
 
 function checkAdmission({ seat, config }: Assembly): Finding {

@@ -1,4 +1,6 @@
 import type { sandboxRequests } from '../../api/requests/sandbox.ts';
+import { loadConfig } from '../../home/config/load.ts';
+import { manifestsFor } from '../../sandbox/backends/cluster/manifests.ts';
 import { settingsThatAllow } from '../../sandbox/network/allow-host.ts';
 import type { Handlers } from './types.ts';
 
@@ -12,6 +14,7 @@ export const sandboxHandlers: Handlers<typeof sandboxRequests> = {
     await sandbox.caches.trim();
     return sandbox.caches.usage();
   },
+  clusterManifests: ({ home }) => manifestsFor(loadConfig(home).config),
   async clearCaches(operator) {
     await operator.node.sandbox.caches.clear();
     operator.changed('settings');

@@ -37,8 +37,10 @@ export const settingHandlers: Handlers<typeof settingRequests> = {
     }
     return operator.saveSettings(patch as ConfigPatch);
   },
-  testSandbox: async ({ node: { sandbox } }) => ({
-    ...(await sandbox.selfTest()),
-    unenforced: await sandbox.unenforced(),
-  }),
+  async testSandbox({ node }) {
+    const sandbox = node.sandboxAsSaved();
+    const test = await sandbox.selfTest();
+    const unenforced = test.confined ? await sandbox.unenforced() : [];
+    return { ...test, unenforced, onCluster: sandbox.mode === 'kubernetes' };
+  },
 };

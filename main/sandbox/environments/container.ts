@@ -1,6 +1,7 @@
 import { removeFolder } from '../../platform/folders.ts';
 import { type ContainerEngine, findEngine, reapContainers } from '../backends/container/engine.ts';
 import { findNodeToLend } from '../backends/container/layouts.ts';
+import { ClusterImage } from './cluster-image.ts';
 import {
   type Environment,
   exportToScratch,
@@ -12,8 +13,11 @@ import {
 import { DeclaredImage } from './image.ts';
 import type { CheckContext } from './types.ts';
 
-/** An engine that can run a buyer's image. */
-export async function findContainers({ config, env, home }: Parts): Promise<ContainerEngine> {
+type Containers = ContainerEngine | 'cluster';
+
+/** Where a buyer's image can run. */
+export async function findContainers({ config, env, home, sandbox }: Parts): Promise<Containers> {
+  if (sandbox.mode === 'kubernetes') return 'cluster';
   const engine = await findEngine(config().sandbox, env);
   await findNodeToLend(engine, config().sandbox.image);
   // Outside `docker` mode nothing else does this. What fails here goes at a later start.
@@ -22,20 +26,24 @@ export async function findContainers({ config, env, home }: Parts): Promise<Cont
 }
 
 export function imageEnvironment(
-  engine: ContainerEngine,
+  engine: Containers,
   declared: string,
   parts: Parts,
 ): Environment {
-  const image = new DeclaredImage(declared, engine, parts);
+  const image =
+    engine === 'cluster' ? new ClusterImage(declared, parts) : new DeclaredImage(declared, engine, parts);
 
-  async function stage(tree: Tree, { onRefused }: CheckContext): Promise<Stage> {
+  async function stage(tree: Tree, context: CheckContext): Promise<Stage> {
+    const { onRefused, deadline } = context;
     const { entrypoint, variables } = await image.settings();
     const filesFrom = await exportToScratch(tree, parts.home);
+    const { name, mayPull } = image;
     const box = await parts.sandbox
-      .open({ id: 'checks', image: { name: image.name, filesFrom }, onRefused })
+      .open({ id: 'checks', image: { name, filesFrom, mayPull }, onRefused, deadline, signal: context.signal })
       .finally(() => removeFolder(filesFrom));
     return {
-      net: 'denied',
+      // That is a cluster which ignores its network policy.
+      net: parts.sandbox.whyNoStrangers() ? 'open' : 'denied',
       async run({ argv, posture, timeoutMs, signal }, onOutput) {
         const job = await box.spawn({
           argv: [...entrypoint, ...argv],

@@ -20,6 +20,8 @@ const usersOfPulled = new Map<string, number>();
 export class DeclaredImage {
   /** As the engine knows it. */
   name: string;
+  /** `provide` has done that. */
+  readonly mayPull = false;
   readonly #declared: string;
   readonly #engine: ContainerEngine;
   readonly #parts: Parts;
@@ -101,7 +103,7 @@ export class DeclaredImage {
 }
 
 /** A registry that a stranger names is under the same rule as any address that a job asks for. */
-async function whyNotContact(host: string, { config, network }: Parts) {
+export async function whyNotContact(host: string, { config, network }: Parts) {
   if (!isHostAllowed(host, 443, config().sandbox.allowed_hosts)) {
     return 'not among the allowed hosts';
   }

@@ -1,11 +1,12 @@
 import * as fs from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { spawnSync } from '../../platform/bare-process.ts';
-import { usedOnVolume } from '../disk-meter.ts';
+import { measureFolders, usedOnVolume } from '../disk-meter.ts';
 import { breachedBy, MB } from '../limits.ts';
-import { readProc, readProcessTable } from '../process-table.ts';
+import { readProcessTable } from '../process-table.ts';
 import { fillHome } from './home-contents.ts';
+import { processesOfJob } from './job-user.ts';
 import { INSIDE, type SupervisorCalls } from './supervisor-calls.ts';
 
 const OOM_COUNTERS = ['memory.events', 'memory/memory.oom_control'];
@@ -42,10 +43,11 @@ export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill' | 'v
     // The git worker's checkout must be open to the job, and its own files lie behind a closed folder.
     process.umask(0);
     fs.mkdirSync(INSIDE.gitWorkerHome, 0o700);
-    fs.mkdirSync(INSIDE.copies, 0o755);
+    // In a Pod, this one and the work folder are mounts.
+    fs.mkdirSync(INSIDE.copies, { mode: 0o755, recursive: true });
     // A copied script looks upwards for its package, and the job can write the folder above this.
     fs.writeFileSync(`${INSIDE.copies}/package.json`, '{}', { mode: 0o444 });
-    if (sharedWork) fs.mkdirSync(INSIDE.work, 0o777);
+    if (sharedWork) fs.mkdirSync(INSIDE.work, { mode: 0o777, recursive: true });
   },
 
   async place(entry, content) {
@@ -59,28 +61,33 @@ export const containerCalls: Omit<SupervisorCalls, 'hello' | 'run' | 'kill' | 'v
 
   fillHome: (contents) => fillHome(INSIDE.home, contents),
 
-  adoptWork() {
-    const aside = fs.mkdtempSync(`${INSIDE.root}/checkout-`);
+  setWorkAside() {
+    const aside = fs.mkdtempSync(`${INSIDE.work}/checkout-`);
     for (const name of fs.readdirSync(INSIDE.work, 'buffer')) {
+      if (name.toString() === basename(aside)) continue;
       const within = (folder: string) => Buffer.concat([Buffer.from(`${folder}/`), name]);
       fs.renameSync(within(INSIDE.work), within(aside));
     }
-    adoptEntries(Buffer.from(aside), Buffer.from(INSIDE.work));
-    fs.rmdirSync(aside);
+    fs.chmodSync(aside, 0o777);
+    return aside;
   },
+
+  adoptWork: ({ aside }) => adoptEntries(Buffer.from(aside), Buffer.from(INSIDE.work)),
+
+  removeAside: ({ aside }) => fs.rmdirSync(aside),
 
   shareWork() {
     // It complains of the folder itself, which is the git worker's, and does the rest.
     spawnSync('chmod', ['-R', 'u+r,go+rX', INSIDE.work], { stdio: 'ignore' });
   },
 
+  keepAlive: () => fs.writeFileSync(INSIDE.keepAlive, ''),
+
+  measureCaches: ({ mostBytes }) => measureFolders(Object.values(INSIDE.caches), mostBytes),
+
   inspect({ jobUid, limits, bytesElsewhere, ownDisks }) {
     const table = readProcessTable();
-    const owner = new RegExp(`^Uid:\\s+${jobUid}\\s`, 'm');
-    const rows = table.pids
-      .filter((pid) => owner.test(readProc(`${pid}/status`)))
-      .flatMap((pid) => table.row(pid) ?? [])
-      .filter((row) => !row.dead);
+    const rows = processesOfJob(table, jobUid);
     const { shared } = INSIDE.caches;
     const cacheDiskBytes = fs.existsSync(shared) ? usedOnVolume(shared) : 0;
     const seen = { jobProcesses: rows.length, cacheDiskBytes };

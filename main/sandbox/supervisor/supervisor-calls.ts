@@ -44,8 +44,14 @@ export interface SupervisorCalls {
   layOut(request: { sharedWork: boolean }): void;
   place(entry: Entry, content: Bytes): Promise<void>;
   fillHome(request: HomeContents): void;
-  adoptWork(request: object): void;
+  /** A Pod's work folder is sticky, so only the git worker's uid can move or remove its entries. */
+  setWorkAside(request: object): string;
+  adoptWork(request: { aside: string }): void;
+  removeAside(request: { aside: string }): void;
   shareWork(request: object): void;
+  /** Tells a Pod that the seat is still there. */
+  keepAlive(request: object): void;
+  measureCaches(request: { mostBytes: number }): Promise<{ bytes: number; hidden: boolean }>;
   inspect(request: {
     jobUid: number;
     limits: Limits;
@@ -68,7 +74,11 @@ export const INSIDE = {
   caches: { shared: '/box/cache', exclusive: '/box/build-cache' },
   gitWorkerHome: '/box/git-worker',
   copies: '/box/files',
+  keepAlive: '/box/seat-is-there',
 };
+
+/** In the command line of the process that does nothing but keep a Pod's job container open. */
+export const IDLE_MARK = 'boxseat-idle';
 
 /** Sets each service's variable, and fills in `${NAME}` or `${NAME:port}` where another value names a service. */
 export function withAddresses(env: Record<string, string>, addresses: Record<string, string>) {

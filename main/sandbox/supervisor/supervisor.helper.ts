@@ -1,10 +1,12 @@
 // The supervisor is the first program inside every sandbox. It starts commands, sees how they really
 // end, carries their streams and connections over its own stdin and stdout, and ends them all when
 // the app goes away. It runs on whatever Node an image has, so it uses nothing newer than Node 18.
+import { hostname } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { answer } from '../../platform/calls.ts';
 import { Child } from './child.ts';
 import { containerCalls } from './container-calls.ts';
+import { killAllButIdle } from './job-user.ts';
 import { signalIfAlive } from '../process-tree.ts';
 import { Link, splice } from '../../platform/link.ts';
 import { preparePipes } from './pipes.ts';
@@ -14,7 +16,11 @@ import type { Outcome, RunRequest, SupervisorCalls } from './supervisor-calls.ts
 const ownMark = process.argv[1] ?? '';
 /** True when process 1 was started for this job alone, so that every process in sight is the job's. */
 const ownsNamespace = ownMark !== '' && readProc('1/cmdline').includes(ownMark);
-const sweepsAll = ownsNamespace && process.argv[2] !== 'main' && process.getuid?.() !== 0;
+/** A Pod's process 1 is the cluster's own, so there the mark is the host name. */
+const isInPod = ownMark !== '' && hostname() === ownMark;
+const sweepsAll =
+  (ownsNamespace || isInPod) && process.argv[2] !== 'main' && process.getuid?.() !== 0;
+const sweep = isInPod ? killAllButIdle : () => signalIfAlive(-1, 'SIGKILL');
 
 const streams = new Map<string, Duplex>();
 const children = new Map<string, Child>();
@@ -35,7 +41,7 @@ async function run(request: RunRequest): Promise<Outcome> {
     stdout: stdio,
     stderr: takeStream(`${id}/stderr`),
     serve: (port, socket) => splice(socket, link.open(`${id}/${port}`)),
-    killAll: () => sweepsAll && children.size === 1 && signalIfAlive(-1, 'SIGKILL'),
+    killAll: () => sweepsAll && children.size === 1 && sweep(),
   });
   children.set(id, child);
   if (cancelled.delete(id)) void child.end();
@@ -61,7 +67,7 @@ const link = new Link('supervisor', process.stdin, process.stdout, (name, channe
 });
 
 async function leave(): Promise<void> {
-  if (sweepsAll) signalIfAlive(-1, 'SIGKILL');
+  if (sweepsAll) sweep();
   await Promise.all([...children.values()].map((child) => child.end()));
   process.exit(0);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { Duplex } from 'node:stream';
+import type { Duplex, Readable, Writable } from 'node:stream';
 import { helperScript } from '../../platform/app-files.ts';
 import { type Bytes, call } from '../../platform/calls.ts';
 import { messageOf } from '../../platform/problem.ts';
@@ -31,6 +31,40 @@ export interface SupervisorLaunch {
   explain: (complaint: string) => string;
 }
 
+/** A supervisor that has been started, as a child of the app or in a Pod. */
+export interface SupervisorProcess extends Pick<SupervisorLaunch, 'explain'> {
+  pid?: number;
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  kill: () => void;
+  /** It never rejects. `failure` says why it could not be started. */
+  exited: Promise<{ code?: number; signal?: string; failure?: string }>;
+}
+
+function startChild(launch: SupervisorLaunch): SupervisorProcess {
+  const { argv, env, cwd, aside, explain } = launch;
+  const [program = '', ...args] = argv;
+  const child = runProgram(program, args, {
+    env,
+    cwd,
+    stdio: ['pipe', 'pipe', 'pipe', aside ?? 'ignore'],
+    buffer: false,
+    reject: false,
+    detached: true,
+  });
+  // Something that it left behind may hold its pipes open.
+  const closePipes = () => child.stdio.map((pipe) => pipe?.destroy());
+  child.nodeChildProcess.once('exit', () => setTimeout(closePipes, 500).unref());
+  const { pid, stdin, stdout, stderr } = child;
+  const exited = child.then(({ exitCode: code, signal, cause }) => ({
+    code,
+    signal,
+    failure: pid === undefined ? messageOf(cause) : undefined,
+  }));
+  return { pid, stdin, stdout, stderr, explain, exited, kill: () => void child.kill('SIGKILL') };
+}
+
 type Answer<Name extends keyof SupervisorCalls> = Awaited<ReturnType<SupervisorCalls[Name]>>;
 
 /** The host's end of one supervisor. A job may take its own supervisor over, so answers are only claims. */
@@ -47,17 +81,10 @@ export class Supervisor {
   /** It exited as it does when told to, so its sandbox has cleaned up after it. */
   leftQuietly = false;
 
-  constructor({ argv: [program = '', ...args], env, cwd, aside, explain }: SupervisorLaunch) {
-    const child = runProgram(program, args, {
-      env,
-      cwd,
-      stdio: ['pipe', 'pipe', 'pipe', aside ?? 'ignore'],
-      buffer: false,
-      reject: false,
-      detached: true,
-    });
+  constructor(launch: SupervisorLaunch | SupervisorProcess) {
+    const child = 'argv' in launch ? startChild(launch) : launch;
     this.pid = child.pid;
-    this.kill = () => void child.kill('SIGKILL');
+    this.kill = child.kill;
     let complaint = '';
     child.stderr.on('data', (chunk) => (complaint = `${complaint}${chunk}`.slice(-KEPT_COMPLAINT)));
     child.stdin.write(supervisorSource());
@@ -67,22 +94,15 @@ export class Supervisor {
       else channel.destroy();
     });
     this.ready = this.call('hello', {}).catch(() => false);
-    // Something that it left behind may hold its pipes open.
-    const closePipes = () => child.stdio.map((pipe) => pipe?.destroy());
-    child.nodeChildProcess.once('exit', () => setTimeout(closePipes, 500).unref());
-    const exited = child.then((result) => {
+    this.gone = child.exited.then(async ({ code, signal, failure }) => {
       this.link.close();
-      if (child.pid === undefined) complaint = messageOf(result.cause);
-      return [result.exitCode, result.signal] as const;
-    });
-    this.gone = exited.then(async ([code, signal]) => {
       this.leftQuietly = code === 0;
       // A supervisor never chooses such a status: it is how a sandbox reports a signal.
       const reported = Object.entries(constants.signals).find(([, n]) => n + 128 === code)?.[0];
       const named = signal ?? reported;
       if (await this.ready) return { cause: 'signal', signal: named ?? 'SIGHUP' };
-      const said = oneLine(complaint, 500) || `it ended with ${named ?? `status ${code}`}`;
-      return { cause: 'launch_failed', sentence: explain(said) };
+      const said = oneLine(failure ?? complaint, 500) || `it ended with ${named ?? `status ${code}`}`;
+      return { cause: 'launch_failed', sentence: child.explain(said) };
     });
   }
 

@@ -11,10 +11,9 @@ import { Running } from '../../running.ts';
 import type { Box, BoxSpec, Command, SandboxContext } from '../../sandbox.ts';
 import { launchThrough } from '../../supervisor/launches.ts';
 import { INSIDE } from '../../supervisor/supervisor-calls.ts';
-import { Container } from './container.ts';
+import type { Container } from './container.ts';
 import { copyFolder, fileCopier } from './container-files.ts';
-import { type ContainerEngine, handOver } from './engine.ts';
-import type { Layout } from './layouts.ts';
+import { handOver } from './engine.ts';
 
 const LONGEST_KILL_MS = 2000;
 const LONGEST_CALL_MS = 120_000;
@@ -51,24 +50,29 @@ function explainCopy(error: unknown): never {
   });
 }
 
-/** Two engine calls start it, and commands then cost none. */
+interface Parts {
+  container: Container;
+  caches?: Pick<CacheLease, 'isOver'>;
+  /** Between two looks at what the job uses. */
+  watchEveryMs?: number;
+}
+
+/** Its two supervisors start every command, so that none costs a call to the engine or the cluster. */
 export async function openContainerBox(
   spec: BoxSpec,
-  { engine, layout, caches }: { engine: ContainerEngine; layout: Layout; caches?: CacheLease },
+  { container, caches, watchEveryMs }: Parts,
   context: SandboxContext,
 ): Promise<Box> {
   const { id: boxId, hostDir, image } = spec;
   const { home, clock, log } = context;
   const config = context.config().sandbox;
   const { limits } = config;
-  const { workDir } = layout;
+  const { workDir, jobUser } = container.places;
   const cacheFolders = caches ? INSIDE.caches : cachesInHome(INSIDE.home);
   const places = { ...PLACES.job, caches: image ? undefined : cacheFolders };
   const tools = toolSettings(places, config, authoritiesForJobs(context));
   const portsOf = jobPorts(spec, context, { proxied: true, forwardsLoopback: true });
   const meter = hostDir ? new DiskMeter([hostDir], limits) : undefined;
-  const container = new Container(engine, config, home, layout);
-  const { mainSupervisor } = container;
   const remove = () =>
     container.remove().catch((error: unknown) => {
       log.warn(`The container of ${boxId} could not be removed: ${messageOf(error)}`);
@@ -77,7 +81,7 @@ export async function openContainerBox(
   const sharedWork = !hostDir && !image;
   try {
     await container.whenStarted();
-    await inTime(LONGEST_CALL_MS, mainSupervisor.call('layOut', { sharedWork }));
+    await inTime(LONGEST_CALL_MS, container.mainSupervisor.call('layOut', { sharedWork }));
     if (image) {
       const copying = copyFolder(image.filesFrom, workDir, container.jobSupervisor());
       await inTime(LONGEST_COPY_MS, copying).catch(explainCopy);
@@ -98,22 +102,26 @@ export async function openContainerBox(
   const watchFolder = async () => ((await meter?.isOver()) ? 'disk_mb' : undefined);
   const watchCaches = async () =>
     cacheDiskBytes !== undefined && (await caches?.isOver(cacheDiskBytes)) ? 'disk_mb' : undefined;
-  const running = new Running([watchInside, watchFolder, watchCaches]);
-  const copyFiles = fileCopier(mainSupervisor, context);
+  const running = new Running([watchInside, watchFolder, watchCaches], watchEveryMs);
+  const copyFiles = fileCopier(container, context);
   let jobCommands = 0;
   /** The job has had the work folder since the git worker last could read all of it. */
   let unshared = false;
   let setUp: Promise<void> | undefined;
 
   async function setUpJob(): Promise<void> {
-    if (sharedWork) await container.jobSupervisor().call('adoptWork', {});
+    if (sharedWork) {
+      const aside = await container.mainSupervisor.call('setWorkAside', {});
+      await container.jobSupervisor().call('adoptWork', { aside });
+      await container.mainSupervisor.call('removeAside', { aside });
+    }
     await inTime(LONGEST_CALL_MS, container.jobSupervisor().call('fillHome', tools.home));
     // The caches' growth is counted from here.
     if (caches) await watchInside().then(watchCaches);
   }
 
   async function giveWorkToJob(): Promise<void> {
-    if (hostDir && jobCommands === 0) await handOver(hostDir, layout.jobUser);
+    if (hostDir && jobCommands === 0) await handOver(hostDir, jobUser);
     await (setUp ??= setUpJob());
   }
 
@@ -144,7 +152,7 @@ export async function openContainerBox(
       homeFiles: command.homeFiles ?? {},
     };
     return () => {
-      const supervisor = job ? container.jobSupervisor() : mainSupervisor;
+      const supervisor = job ? container.jobSupervisor() : container.mainSupervisor;
       if (job) jobCommands++;
       unshared ||= job && sharedWork;
       const launched = launchThrough(supervisor, request, portsOf(command), async () => {

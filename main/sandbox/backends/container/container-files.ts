@@ -49,7 +49,7 @@ function comesWithImage(program: string): boolean {
 }
 
 /** Gives a container copies of the host files that a command names, and the command their paths. */
-export function fileCopier(mainSupervisor: Supervisor, context: SandboxContext) {
+export function fileCopier(container: { mainSupervisor: Supervisor }, context: SandboxContext) {
   const copies = new Map<string, Promise<void>>();
 
   async function copy(file: string): Promise<string> {
@@ -68,7 +68,7 @@ export function fileCopier(mainSupervisor: Supervisor, context: SandboxContext) 
         path: asLatin1(path),
         mode: mode & 0o100 ? 0o555 : 0o444,
       };
-      copies.set(path, mainSupervisor.call('place', entry, createReadStream(file)));
+      copies.set(path, container.mainSupervisor.call('place', entry, createReadStream(file)));
     }
     await copies.get(path);
     return path;

@@ -1,5 +1,5 @@
 import { delimiter, join } from 'node:path';
-import { messageOf, Problem, type Reason, reasonOf } from '../../../platform/problem.ts';
+import { messageOf, Problem } from '../../../platform/problem.ts';
 import { runProgram } from '../../../platform/process.ts';
 import { oneLine } from '../../../platform/text.ts';
 import type { SandboxConfig } from '../../../api/views/config.ts';
@@ -15,7 +15,7 @@ import type { SandboxContext } from '../../sandbox.ts';
 const CALL_TIMEOUT_MS = 60_000;
 const LONGEST_SCRIPT_MS = 600_000;
 /** Room for the supervisors and the git worker, beside the job's own memory. */
-const OWN_MEMORY_MB = 256;
+export const OWN_MEMORY_MB = 256;
 /** Root Podman lowers its own limit to the kernel's `pid_max`. A remote one's may be this small. */
 const MOST_PIDS = Math.min(Number(readProc('sys/kernel/pid_max') || Infinity), 32_768);
 const ENGINE_VARIABLES =
@@ -263,22 +263,10 @@ export function imageFix(engine: ContainerEngine, image: string): string {
   return `Build it with: ${engine.program} build -t ${image} "${recipe}" (or pull it, if it is published).`;
 }
 
-/** For the doctor: an engine answers and, in `docker` mode, has the image. */
-export async function checkEngine(
-  config: SandboxConfig,
-  env: NodeJS.ProcessEnv,
-): Promise<{ ok: boolean; reason: Reason }> {
-  try {
-    const engine = await findEngine(config, env);
-    if (config.mode === 'docker') {
-      await callEngine(engine, ['image', 'inspect', '--format={{.Id}}', config.image]).catch(() => {
-        const fix = imageFix(engine, config.image);
-        throw new Problem('no_image', `The image ${config.image} is missing.`, { fix });
-      });
-    }
-    const sentence = `${engine.program} answers${engine.rootless ? ', rootless' : ''}.`;
-    return { ok: true, reason: { code: 'engine_ready', sentence } };
-  } catch (error) {
-    return { ok: false, reason: reasonOf(error) };
-  }
+export async function requireImage(engine: ContainerEngine, image: string): Promise<void> {
+  await callEngine(engine, ['image', 'inspect', '--format={{.Id}}', image]).catch(() => {
+    throw new Problem('no_image', `The image ${image} is missing.`, {
+      fix: imageFix(engine, image),
+    });
+  });
 }

@@ -21,10 +21,10 @@ import {
 /** A shell as process 1 collects orphans, which Node does not. */
 const AS_INIT = 'node "$@"; exit $?';
 /** Where other sellers put the tree, so declared commands may name it. */
-const DECLARED_WORK_DIR = '/work';
-const LENT_DIR = '/.boxseat';
+export const DECLARED_WORK_DIR = '/work';
+export const LENT_DIR = '/.boxseat';
 /** Node's own program, then its libraries and their loader. */
-const NODE_FILES = `[process.execPath, ...process.report.getReport().sharedObjects.filter((path) => path[0] === '/')]`;
+export const NODE_FILES = `[process.execPath, ...process.report.getReport().sharedObjects.filter((path) => path[0] === '/')]`;
 const COPY_NODE = `const fs = require('fs'), files = ${NODE_FILES};
 for (const file of files) fs.copyFileSync(file, '/volume/' + require('path').basename(file));
 fs.chmodSync('/volume', 0o755);
