@@ -16,7 +16,7 @@ const REST_MS = 400;
 const CONTAINER_REST_MS = 2000;
 const UNCONFINED = { sandbox: { mode: 'none' } };
 
-async function openStall(stage) {
+export async function openStall(stage) {
   const market = await startReferenceMarket(stage);
   const buyer = timedBuyer(market.server.relay);
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { installReference } from '../support/reference/install.ts';
 import { inLoopbackNamespace } from '../support/reference/namespace.ts';
 import { testImage } from '../support/test-image.ts';
+import { clusterFigures } from './cluster.ts';
 import { figure, median, table, verdict } from './figures.ts';
 import { realProject } from './real.ts';
 import { windowFigures } from './window.ts';
@@ -116,7 +117,20 @@ async function endurance() {
 const reference = () => besideReference('against-reference.ts', 'againstReference');
 const plain = () => besideReference('plain-relay.ts', 'onPlainRelay');
 
-const PARTS = { reference, plain, sandboxes, growth, endurance, window: () => windowFigures(only) };
+async function cluster() {
+  await installReference();
+  return clusterFigures();
+}
+
+const PARTS = {
+  reference,
+  plain,
+  sandboxes,
+  cluster,
+  growth,
+  endurance,
+  window: () => windowFigures(only),
+};
 
 const NAMED = { ...PARTS, real: () => realProject(only, ...more) };
 

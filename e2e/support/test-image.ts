@@ -53,6 +53,18 @@ async function fillRoot(root) {
   }
 }
 
+/** Writes the image's files as a tar file, for a daemon other than Podman. */
+export async function writeImageFiles(file: string) {
+  const root = fs.mkdtempSync(join(tmpdir(), 'bx-image-'));
+  try {
+    fs.chmodSync(root, 0o755);
+    await fillRoot(root);
+    await output('tar', '-C', root, '--owner=0', '--group=0', '--mode=a+rX', '-cf', file, '.');
+  } finally {
+    fs.rmSync(root, { recursive: true, force: true });
+  }
+}
+
 async function importImage() {
   const recipe = fs.readFileSync(import.meta.filename) + process.execPath + process.version;
   const tag = createHash('sha256').update(recipe).digest('hex').slice(0, 12);

@@ -15,7 +15,11 @@ export function effectiveDeliveryPath(
   const { mode, container_delivery: chosen } = sandbox;
   if (mode === 'kubernetes') {
     if (chosen !== false)
-      return on('container', 'on_cluster', 'Jobs run on a Kubernetes cluster, where a Pod cannot share a folder with this computer.');
+      return on(
+        'container',
+        'on_cluster',
+        'Jobs run on a Kubernetes cluster, where a Pod cannot share a folder with this computer.',
+      );
     throw new Problem(
       'cluster_needs_container_delivery',
       'container_delivery is false, but a Pod cannot share a folder with this computer.',

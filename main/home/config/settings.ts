@@ -49,7 +49,11 @@ function fixedAtStart({ relay_url, privacy, sandbox }: Config) {
     container_delivery_token,
     container_delivery_token_cap_secs,
   };
-  return { relay_url, privacy, sandbox: { mode, launcher, engine, image, runtime, kubernetes, ...delivery } };
+  return {
+    relay_url,
+    privacy,
+    sandbox: { mode, launcher, engine, image, runtime, kubernetes, ...delivery },
+  };
 }
 
 type Fixed = ReturnType<typeof fixedAtStart>;

@@ -64,7 +64,10 @@ async function produceAndDeliver(run: Run, plan: Plan, work: Work) {
       if (!cause) throw error;
       if (boxes === MOST_BOXES) throw problemFrom(cause);
       run.parts.log.warn(`Mission ${run.id} goes on in a new Pod. ${cause.sentence}`);
-      run.transcript.add({ kind: 'note', text: `${cause.sentence} The work goes on in a new Pod.` });
+      run.transcript.add({
+        kind: 'note',
+        text: `${cause.sentence} The work goes on in a new Pod.`,
+      });
       await work.leaveBox();
     }
   }
@@ -125,10 +128,7 @@ export async function runMission(run: Run, plan: Plan, ready?: Promise<void>): P
   try {
     await ready;
     const { gate, scope, outcome } = await produceAndDeliver(run, plan, work);
-    await run.advance(
-      { phase: 'merge_wait', gate, scope },
-      { outcome, hasCheckout: false },
-    );
+    await run.advance({ phase: 'merge_wait', gate, scope }, { outcome, hasCheckout: false });
   } catch (error) {
     isSaved = await fail(run, plan, work, error);
   }

@@ -142,7 +142,8 @@ async function checkContainers({ checkSandbox, config }: Assembly): Promise<Find
   const description = await checkSandbox();
   const { mode, cache_mb, kubernetes } = config().sandbox;
   if (mode !== 'kubernetes' || cache_mb === 0) return pass(description);
-  if (kubernetes.cache_storage_class && kubernetes.cache_volume_mb <= cache_mb) return pass(description);
+  if (kubernetes.cache_storage_class && kubernetes.cache_volume_mb <= cache_mb)
+    return pass(description);
   return warn({
     sentence: `${description} No cache outlasts its job, so every job downloads its packages again.`,
     fix: kubernetes.cache_storage_class

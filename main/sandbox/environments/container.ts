@@ -25,13 +25,11 @@ export async function findContainers({ config, env, home, sandbox }: Parts): Pro
   return engine;
 }
 
-export function imageEnvironment(
-  engine: Containers,
-  declared: string,
-  parts: Parts,
-): Environment {
+export function imageEnvironment(engine: Containers, declared: string, parts: Parts): Environment {
   const image =
-    engine === 'cluster' ? new ClusterImage(declared, parts) : new DeclaredImage(declared, engine, parts);
+    engine === 'cluster'
+      ? new ClusterImage(declared, parts)
+      : new DeclaredImage(declared, engine, parts);
 
   async function stage(tree: Tree, context: CheckContext): Promise<Stage> {
     const { onRefused, deadline } = context;
@@ -39,7 +37,13 @@ export function imageEnvironment(
     const filesFrom = await exportToScratch(tree, parts.home);
     const { name, mayPull } = image;
     const box = await parts.sandbox
-      .open({ id: 'checks', image: { name, filesFrom, mayPull }, onRefused, deadline, signal: context.signal })
+      .open({
+        id: 'checks',
+        image: { name, filesFrom, mayPull },
+        onRefused,
+        deadline,
+        signal: context.signal,
+      })
       .finally(() => removeFolder(filesFrom));
     return {
       // That is a cluster which ignores its network policy.

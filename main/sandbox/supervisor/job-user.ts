@@ -1,5 +1,10 @@
 // Runs in supervisors, so it uses nothing newer than Node 18.
-import { type ProcessRow, type ProcessTable, readProc, readProcessTable } from '../process-table.ts';
+import {
+  type ProcessRow,
+  type ProcessTable,
+  readProc,
+  readProcessTable,
+} from '../process-table.ts';
 import { signalIfAlive } from '../process-tree.ts';
 import { IDLE_MARK } from './supervisor-calls.ts';
 

@@ -101,7 +101,8 @@ export class Supervisor {
       const reported = Object.entries(constants.signals).find(([, n]) => n + 128 === code)?.[0];
       const named = signal ?? reported;
       if (await this.ready) return { cause: 'signal', signal: named ?? 'SIGHUP' };
-      const said = oneLine(failure ?? complaint, 500) || `it ended with ${named ?? `status ${code}`}`;
+      const said =
+        oneLine(failure ?? complaint, 500) || `it ended with ${named ?? `status ${code}`}`;
       return { cause: 'launch_failed', sentence: child.explain(said) };
     });
   }

@@ -107,7 +107,9 @@ export class CacheClaims {
     const { items } = await this.#cluster.call(({ core, namespace }) =>
       core.listNamespacedPersistentVolumeClaim({ namespace, labelSelector }),
     );
-    const living = items.flatMap(({ metadata }) => (metadata?.deletionTimestamp ? [] : (metadata ?? [])));
+    const living = items.flatMap(({ metadata }) =>
+      metadata?.deletionTimestamp ? [] : (metadata ?? []),
+    );
     return new Map(
       living.map(({ name = '', creationTimestamp }) => [
         name,
@@ -140,7 +142,9 @@ export class CacheClaims {
     for (const [name, { inUse, mustGo }] of inOrder) {
       if (inUse || (!mustGo && known.size <= this.#most)) continue;
       await this.#cluster
-        .call(({ core, namespace }) => core.deleteNamespacedPersistentVolumeClaim({ name, namespace }))
+        .call(({ core, namespace }) =>
+          core.deleteNamespacedPersistentVolumeClaim({ name, namespace }),
+        )
         .catch(unless(404));
       known.delete(name);
     }

@@ -12,7 +12,10 @@ import { requireUsable, whyPoliciesOpen } from './requirements.ts';
 import { PodReservations } from './reservations.ts';
 
 const NAMED_ONLY = 'Only buyers on your list are served.';
-const UNTRIED: Reason = { code: 'policy_untried', sentence: "The cluster's network policy has not been tried." };
+const UNTRIED: Reason = {
+  code: 'policy_untried',
+  sentence: "The cluster's network policy has not been tried.",
+};
 const IGNORED: Reason = {
   code: 'policy_ignored',
   sentence: 'The cluster ignores its NetworkPolicy: a test job reached a server in another Pod.',
@@ -60,7 +63,8 @@ export function clusterBackend(context: SandboxContext): Backend {
     whyNoStrangers,
 
     async open(spec) {
-      if (spec.hostDir) throw new Problem('cannot_mount', 'A Pod cannot mount a folder of this computer.');
+      if (spec.hostDir)
+        throw new Problem('cannot_mount', 'A Pod cannot mount a folder of this computer.');
       const reserved = spec.reservation && (await reservations.take(spec.reservation));
       return boxOn(reserved || (await pods.order(spec)), spec);
     },
@@ -97,7 +101,9 @@ export function clusterBackend(context: SandboxContext): Backend {
       );
       const leftover = new RegExp(`^${leftoverMark(context.home)}`);
       const names = items.map(({ metadata }) => metadata?.name ?? '');
-      await Promise.all(names.filter((name) => leftover.test(name)).map((name) => cluster.deleteJob(name)));
+      await Promise.all(
+        names.filter((name) => leftover.test(name)).map((name) => cluster.deleteJob(name)),
+      );
     },
   };
 }

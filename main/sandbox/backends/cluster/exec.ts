@@ -77,7 +77,8 @@ export function execInPod(
     },
     destroy(_error, done) {
       whenConnected((socket) => {
-        if (socket.protocol === END_OF_STDIN.protocol) return socket.send(END_OF_STDIN.frame, () => {});
+        if (socket.protocol === END_OF_STDIN.protocol)
+          return socket.send(END_OF_STDIN.frame, () => {});
         isExpectedToEnd = true;
         socket.close();
       });

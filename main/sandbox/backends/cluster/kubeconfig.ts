@@ -48,7 +48,9 @@ export function readKubeconfig(
   if (merged.getCurrentCluster()) return merged;
   const known = oneLine(merged.contexts.map(({ name }) => name).join(', '));
   throw refuse(
-    context ? `The kubeconfig has no cluster for the context "${context}".` : 'The kubeconfig has no current context.',
+    context
+      ? `The kubeconfig has no cluster for the context "${context}".`
+      : 'The kubeconfig has no current context.',
     known ? `Set context under [sandbox.kubernetes] to one of: ${known}.` : 'Add a context to it.',
   );
 }

@@ -17,7 +17,8 @@ export const PERMISSIONS = [
 const SPARE_PODS = 3;
 
 function quotaFor({ seller, sandbox }: Config) {
-  const { cpu_millicores, memory_request_mb, cache_storage_class, cache_volume_mb } = sandbox.kubernetes;
+  const { cpu_millicores, memory_request_mb, cache_storage_class, cache_volume_mb } =
+    sandbox.kubernetes;
   // A job's checks or gate run in a second Pod.
   const pods = seller.slots * 2 + SPARE_PODS;
   // A new cache is made before an old one is removed.

@@ -41,7 +41,8 @@ export async function tryNetwork(job: Box, server: Box, address: string): Promis
   if (!isServing) throw failed('its server did not start');
   const calling = await run(job, CALLER);
   const [report] = await Promise.all([text(calling.stdout), calling.ended]);
-  const found = parseJson(report) as { reached: boolean; limits: Record<LimitName, boolean> } | undefined;
+  const found = parseJson(report) as
+    { reached: boolean; limits: Record<LimitName, boolean> } | undefined;
   if (!found || !isServing) throw failed('one of its Pods ended early');
   const names = Object.keys(found.limits) as LimitName[];
   return { reached: found.reached, unlimited: names.filter((name) => !found.limits[name]) };

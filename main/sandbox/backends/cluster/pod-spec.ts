@@ -89,7 +89,10 @@ function cacheMounts({ cacheClaim }: PodPlan, readOnly: boolean): V1VolumeMount[
 function jobContainer(plan: PodPlan, config: SandboxConfig): V1Container {
   const { limits, kubernetes } = config;
   const { image } = plan;
-  const asked = { cpu_millicores: kubernetes.cpu_millicores, memory_mb: kubernetes.memory_request_mb };
+  const asked = {
+    cpu_millicores: kubernetes.cpu_millicores,
+    memory_mb: kubernetes.memory_request_mb,
+  };
   // Checks run while their job's Pod is idle. If they waited for room, a full cluster would stand still.
   const request = image || plan.role !== 'job' ? OWN_REQUEST : asked;
   return {
@@ -141,7 +144,10 @@ function nodeLender(config: SandboxConfig): V1Container {
 }
 
 function volumesOf({ image, cacheClaim }: PodPlan, { limits }: SandboxConfig): V1Volume[] {
-  const claim = cacheClaim && { name: CACHE_VOLUME, persistentVolumeClaim: { claimName: cacheClaim } };
+  const claim = cacheClaim && {
+    name: CACHE_VOLUME,
+    persistentVolumeClaim: { claimName: cacheClaim },
+  };
   return [
     { name: 'files', emptyDir: { medium: 'Memory', sizeLimit: String(diskCeilingBytes(limits)) } },
     ...(image ? [{ name: 'node', emptyDir: {} }] : []),
@@ -168,7 +174,9 @@ export function jobFor(plan: PodPlan, config: SandboxConfig): V1Job {
       ...(plan.cacheClaim && { fsGroup: JOB_UID, fsGroupChangePolicy: 'OnRootMismatch' }),
     },
     runtimeClassName: runtime_class || undefined,
-    nodeSelector: Object.fromEntries(node_selector.map((pair) => pair.split('=') as [string, string])),
+    nodeSelector: Object.fromEntries(
+      node_selector.map((pair) => pair.split('=') as [string, string]),
+    ),
     imagePullSecrets: image_pull_secret ? [{ name: image_pull_secret }] : [],
     initContainers: [...(plan.image ? [nodeLender(config)] : []), jobContainer(plan, config)],
     containers: [gitContainer(plan, config)],

@@ -76,5 +76,9 @@ export function reasonIn({ reason, message = '' }: CoreV1Event): Reason {
   if (reason !== 'FailedCreate' || /service ?account|status unknown for quota/i.test(message)) {
     return { code: 'pod_starting', sentence: `Its Pod has not started: ${said}` };
   }
-  return { code: 'pod_refused', sentence: `The cluster refuses the Pod: ${said}`, fix: APPLY_MANIFESTS };
+  return {
+    code: 'pod_refused',
+    sentence: `The cluster refuses the Pod: ${said}`,
+    fix: APPLY_MANIFESTS,
+  };
 }

@@ -120,7 +120,8 @@ export class Pod extends Container {
     if (await within(LONGEST_START_MS, supervisor.ready)) return;
     supervisor.kill();
     const ending = await supervisor.gone;
-    const sentence = ending.cause === 'launch_failed' ? ending.sentence : 'The Pod does not answer.';
+    const sentence =
+      ending.cause === 'launch_failed' ? ending.sentence : 'The Pod does not answer.';
     throw problemFrom((await this.interruption()) ?? { code: 'launch_failed', sentence });
   }
 

@@ -52,10 +52,15 @@ export class Pods {
       : LIFETIME_WITHOUT_DEADLINE_SECS;
     const names = { name: newMark(home), homeId: homeId(home), cacheClaim: lease?.name };
     let placedAt: number | undefined;
-    const pod = new Pod(this.#cluster, { ...names, role, image, lifetimeSecs }, config().sandbox, (reason) => {
-      if (!reason) placedAt ??= performance.now();
-      onWaiting?.(reason);
-    });
+    const pod = new Pod(
+      this.#cluster,
+      { ...names, role, image, lifetimeSecs },
+      config().sandbox,
+      (reason) => {
+        if (!reason) placedAt ??= performance.now();
+        onWaiting?.(reason);
+      },
+    );
     pod.whenStarted().then(
       () => {
         if (image) return;

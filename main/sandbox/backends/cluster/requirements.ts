@@ -50,14 +50,23 @@ function covers({ spec }: V1NetworkPolicy, role: PodPlan['role']) {
   const isOurs = ([name, value]: [string, string]) => name === LABELS.role && value === role;
   const mightBeOurs = (label: [string, string]) =>
     label[0] === LABELS.role ? isOurs(label) : /^(boxseat\/|batch\.|job-name$)/.test(label[0]);
-  return { all: matchExpressions.length === 0 && labels.every(isOurs), some: labels.every(mightBeOurs) };
+  return {
+    all: matchExpressions.length === 0 && labels.every(isOurs),
+    some: labels.every(mightBeOurs),
+  };
 }
 
 /** Policies add up, so one that lets a job out anywhere would not show in a trial against one server. */
 export function faultInPolicies(policies: V1NetworkPolicy[]): Reason | undefined {
-  const fault = (sentence: string, fix = APPLY_MANIFESTS) => ({ code: 'policy_open', sentence, fix });
+  const fault = (sentence: string, fix = APPLY_MANIFESTS) => ({
+    code: 'policy_open',
+    sentence,
+    fix,
+  });
   const ofEgress = policies.filter(({ spec }) => spec?.policyTypes?.includes('Egress'));
-  const opening = ofEgress.find((policy) => policy.spec?.egress?.length && covers(policy, 'job').some);
+  const opening = ofEgress.find(
+    (policy) => policy.spec?.egress?.length && covers(policy, 'job').some,
+  );
   if (opening) {
     return fault(
       `The NetworkPolicy ${opening.metadata?.name} lets a job's Pod out.`,
@@ -67,8 +76,12 @@ export function faultInPolicies(policies: V1NetworkPolicy[]): Reason | undefined
   if (!ofEgress.some((policy) => covers(policy, 'job').all)) {
     return fault("No NetworkPolicy keeps a job's Pod from the cluster's network.");
   }
-  if (!policies.some((policy) => policy.spec?.ingress?.length && covers(policy, 'test-server').all)) {
-    return fault("No NetworkPolicy opens the self-test's server, so its trial would prove nothing.");
+  if (
+    !policies.some((policy) => policy.spec?.ingress?.length && covers(policy, 'test-server').all)
+  ) {
+    return fault(
+      "No NetworkPolicy opens the self-test's server, so its trial would prove nothing.",
+    );
   }
   return undefined;
 }

@@ -6,7 +6,10 @@ import type { Reservations, SandboxContext } from '../../sandbox.ts';
 import type { OrderedPod, Pods } from './pods.ts';
 
 const ASK_AGAIN_MS = 5000;
-const ASKING: Reason = { code: 'pod_starting', sentence: 'The cluster is finding a node for its Pod.' };
+const ASKING: Reason = {
+  code: 'pod_starting',
+  sentence: 'The cluster is finding a node for its Pod.',
+};
 
 interface Reservation {
   ordered: Promise<OrderedPod>;

@@ -4,7 +4,13 @@ import type { SandboxContext } from '../../sandbox.ts';
 import type { Backend } from '../backend.ts';
 import { openContainerBox } from './container-box.ts';
 import { EngineContainer } from './engine-container.ts';
-import { type ContainerEngine, findEngine, hostFolderUser, reapContainers, requireImage } from './engine.ts';
+import {
+  type ContainerEngine,
+  findEngine,
+  hostFolderUser,
+  reapContainers,
+  requireImage,
+} from './engine.ts';
 import { declaredLayout, jobLayout, type Layout, OWN_USER } from './layouts.ts';
 
 /** Jobs, and the checks that a buyer declares, as containers of Docker or Podman. */
