@@ -29,6 +29,21 @@ test.each([
     'python3 -m venv .venv && .venv/bin/pip install -r requirements-dev.txt pytest',
     '.venv/bin/python -m pytest',
   ],
+  [
+    { 'setup.py': '', 'requirements/dev.txt': '', 'requirements/tests.txt': '' },
+    'python3 -m venv .venv && .venv/bin/pip install -e . -r requirements/tests.txt pytest',
+    '.venv/bin/python -m pytest',
+  ],
+  [
+    { 'pyproject.toml': '\uFEFF[project.optional-dependencies]\r\ndev = []\r\ntest = []' },
+    "python3 -m venv .venv && .venv/bin/pip install -e '.[test]' pytest",
+    '.venv/bin/python -m pytest',
+  ],
+  [
+    { 'pyproject.toml': '[project]\n[dependency-groups]\ntests = []' },
+    "python3 -m venv .venv && .venv/bin/pip install 'pip>=25.1' && .venv/bin/pip install -e . --group tests pytest",
+    '.venv/bin/python -m pytest',
+  ],
   [{ 'pom.xml': '', mvnw: '' }, undefined, './mvnw -B test'],
   [{ 'build.gradle.kts': '' }, undefined, 'gradle --no-daemon test'],
   [{ Makefile: 'test := 1\r\ncheck: all\r\n' }, undefined, 'make check'],
@@ -45,7 +60,7 @@ test.each([
 
 describe.skipIf(lacks({ git: 'git' }))('a repository in the composer', () => {
   test('it is found as people type it, and suggests from what is committed', async () => {
-    const { parts, repo } = testMissions({ files: { ...PACKAGE, 'src/a.js': '' } });
+    const { parts, repo } = testMissions({ files: { ...PACKAGE, 'src/a.js': '', 'requirements/tests.txt': '' } });
     git(repo, 'branch', 'release');
     writeFileSync(join(repo, 'package-lock.json'), '{}');
     const found = await inspectRepository(parts, repo);
@@ -55,7 +70,7 @@ describe.skipIf(lacks({ git: 'git' }))('a repository in the composer', () => {
       branches: ['main', 'release'],
       uncommitted: { total: 1, first: ['package-lock.json'] },
       runnerIds: ['shell'],
-      suggestion: { setup: 'npm install --no-package-lock' },
+      suggestion: { from: ['package.json', 'requirements/tests.txt'] },
     });
     for (const typed of ['~/My Code/café/', ` "${repo}" `, join(repo, 'src')])
       expect(await inspectRepository(parts, typed)).toEqual(found);

@@ -1,10 +1,15 @@
 // A setup and a gate for a repository, guessed from the files at its top.
+import { parse } from 'smol-toml';
 import type { GateSuggestion } from '../api/views/missions.ts';
 
-/** Every committed name at the top, with its text if `READ_FILES` names it. */
+/** Every committed name at the top, and the text of those in `READ_FILES`. */
 export type TopFiles = Map<string, string>;
 
-export const READ_FILES = ['package.json', 'pyproject.toml', 'Makefile'];
+/** What Python projects call the packages that their tests need, the narrowest first. */
+const TEST_SETS = ['tests', 'test', 'testing', 'dev'];
+const TEST_LISTS = TEST_SETS.map((name) => `requirements/${name}.txt`);
+
+export const READ_FILES = ['package.json', 'pyproject.toml', 'Makefile', ...TEST_LISTS];
 
 type Guess = (files: TopFiles) => GateSuggestion | undefined;
 
@@ -41,6 +46,24 @@ const node: Guess = (files) => {
   return { setup: isNewYarn ? 'yarn install --immutable' : setup, gate, from };
 };
 
+type Sets = Record<string, unknown>;
+
+interface Pyproject {
+  project?: { 'optional-dependencies'?: Sets };
+  'build-system'?: unknown;
+  'dependency-groups'?: Sets;
+}
+
+function pyprojectIn(text: string): Pyproject {
+  try {
+    return parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return {};
+  }
+}
+
+const forTests = (sets?: Sets) => TEST_SETS.find((name) => sets?.[name]);
+
 const python: Guess = (files) => {
   if (files.has('uv.lock'))
     return { setup: 'uv sync --locked', gate: 'uv run --with pytest pytest', from: ['uv.lock'] };
@@ -49,13 +72,27 @@ const python: Guess = (files) => {
   const lists = [...files.keys()].filter((name) =>
     /^(?:(?:dev|test)[-_])?requirements(?:[-_](?:dev|tests?))?\.txt$/.test(name),
   );
-  const isPackage = /^\[(?:project|build-system)\]/m.test(files.get('pyproject.toml') ?? '');
+  const testList = firstOf(files, ...TEST_LISTS);
+  if (testList) lists.push(testList);
+  const manifest = pyprojectIn(files.get('pyproject.toml') ?? '');
+  const isPackage = manifest.project ?? manifest['build-system'];
   const project = isPackage ? 'pyproject.toml' : firstOf(files, 'setup.py');
   const from = [...(project ? [project] : []), ...lists];
   if (from.length === 0) return undefined;
-  const wanted = [...(project ? ['-e .'] : []), ...lists.map((list) => `-r ${list}`), 'pytest'];
-  const setup = `python3 -m venv .venv && .venv/bin/pip install ${wanted.join(' ')}`;
-  return { setup, gate: '.venv/bin/python -m pytest', from };
+  const extra = forTests(manifest.project?.['optional-dependencies']);
+  const group = forTests(manifest['dependency-groups']);
+  const wanted = [
+    project && (extra ? `-e '.[${extra}]'` : '-e .'),
+    group && `--group ${group}`,
+    ...lists.map((list) => `-r ${list}`),
+    'pytest',
+  ];
+  const steps = [
+    'python3 -m venv .venv',
+    group && ".venv/bin/pip install 'pip>=25.1'",
+    `.venv/bin/pip install ${wanted.filter(Boolean).join(' ')}`,
+  ];
+  return { setup: steps.filter(Boolean).join(' && '), gate: '.venv/bin/python -m pytest', from };
 };
 
 const rust: Guess = (files) =>
