@@ -61,7 +61,7 @@ function Start({ repository, choices, choose }: Choosing & { repository: Reposit
         <Callout tone={includeUncommitted ? 'neutral' : 'warn'}>
           <SwitchField
             label={`Include ${count(uncommitted.total, 'uncommitted change')}`}
-            hint={`${names}. ${includeUncommitted ? 'The result will hold them too.' : 'The agent will not see them.'}`}
+            hint={`${names}. ${includeUncommitted ? 'The result will hold these edits too.' : 'The agent will not see these edits.'}`}
             value={includeUncommitted}
             onChange={(value) => choose({ includeUncommitted: value })}
           />
@@ -105,7 +105,7 @@ function Who(props: Choosing & { repository: RepositoryView; runners: Runner[] }
           </DialogButton>{' '}
           ·{' '}
           <DialogButton className="link" dialog={add}>
-            Add one for this repository
+            Add another
           </DialogButton>
         </>
       }

@@ -47,22 +47,31 @@ const NEAR_END_PX = 40;
 /** Follows new output only while the reader is at the end. */
 export function Following({ label, children }: { label: string; children: ReactNode }) {
   const box = useRef<HTMLElement>(null);
-  const atEnd = useRef(true);
+  const reader = useRef({ isAtEnd: true, top: 0 });
+  // Not after each render: what is out of view gets its real height only later.
   useLayoutEffect(() => {
-    if (atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight });
-  });
+    const scroller = box.current;
+    if (!scroller?.firstElementChild) return undefined;
+    const observer = new ResizeObserver(() => {
+      if (reader.current.isAtEnd) scroller.scrollTo({ top: scroller.scrollHeight });
+    });
+    observer.observe(scroller.firstElementChild);
+    return () => observer.disconnect();
+  }, []);
   return (
     <section
       ref={box}
-      className="following padded"
+      className="following"
       aria-label={label}
       // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- so that the keyboard can scroll it
       tabIndex={0}
-      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        atEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      onScroll={({ currentTarget: { scrollHeight, scrollTop: top, clientHeight } }) => {
+        const isNearEnd = scrollHeight - top - clientHeight < NEAR_END_PX;
+        const keepsFollowing = reader.current.isAtEnd && top >= reader.current.top;
+        reader.current = { isAtEnd: isNearEnd || keepsFollowing, top };
       }}
     >
-      {children}
+      <div className="padded">{children}</div>
     </section>
   );
 }
@@ -106,7 +115,9 @@ export function Transcript({ mission }: { mission: MissionDetail }) {
       {(entries) =>
         entries.length === 0 ? (
           <Empty icon={MessageSquare} title="No transcript">
-            {whyEmpty(mission)}
+            {mission.activity === 'preparing'
+              ? 'The agent starts once its checkout is set up. The Gate log tab shows the setup.'
+              : whyEmpty(mission)}
           </Empty>
         ) : (
           <Following label="The agent’s transcript">

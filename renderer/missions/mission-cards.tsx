@@ -39,7 +39,7 @@ function origin({ kind, head: { brain_ref, runner_id, capability, gate } }: Miss
     kind === 'market'
       ? ['Market job', runner_id, exit && `gate ${exit}`]
       : [brain_ref, runner_id ?? capability, gate?.command, exit];
-  return parts.filter(Boolean).join(' · ');
+  return [...new Set(parts)].filter(Boolean).join(' · ');
 }
 
 function Card({ card }: { card: MissionCard }) {
