@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   addMission,
   beginCall,
@@ -10,6 +10,7 @@ import {
   spend,
 } from '../../../e2e/fixtures/pricing.fixture.ts';
 import { Store } from '../../home/store/store.ts';
+import { Problem } from '../../platform/problem.ts';
 import { openProfitBooks } from './books.ts';
 
 const UNLISTED = { start: { model: 'home-made' } };
@@ -133,6 +134,23 @@ test.each([
   await bench.meter.reported({ jobId, agentId: 'cursor', ...turn });
   bench.pricing.applySettings();
   expect(bench.views.missionCost(jobId).modelCostUsd).toBe(usd);
+});
+
+test('a disk that is full for ten seconds fails neither a call nor a turn, and loses no cost', async () => {
+  const { meter, store, clock, views, award } = pricingBench();
+  const jobId = award();
+  const full = vi.spyOn(store, 'transaction').mockImplementation(() => {
+    throw new Problem('disk_unwritable', 'The disk is full.');
+  });
+  await meter.reported({ jobId, agentId: 'cursor', costUsd: 0.25 });
+  const call = spend(meter, jobId, 1);
+  await expect.poll(() => full.mock.calls.length).toBe(2);
+  await clock.advance(10_000);
+  full.mockRestore();
+  await expect
+    .poll(() => clock.advance(10_000).then(() => views.missionCost(jobId).modelCostUsd))
+    .toBe(1.25);
+  await call;
 });
 
 describe('a subscription', () => {

@@ -9,7 +9,8 @@ import type { Config } from '../../home/config/config.ts';
 import type { Store } from '../../home/store/store.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Log } from '../../platform/log.ts';
-import { messageOf, type Reason } from '../../platform/problem.ts';
+import { messageOf, type Reason, reasonOf } from '../../platform/problem.ts';
+import { retry } from '../../platform/retry.ts';
 import { dollars } from '../../platform/text.ts';
 import type { AgentBills } from './billing.ts';
 import { guardedUsd, type ModelCalls, PROBE_PREFIX } from './model-calls.ts';
@@ -22,6 +23,9 @@ const BYTES_PER_TOKEN = 4;
 const LONGEST_REPLY_TOKENS = 128_000;
 const NEAR_CAP_SHARE = 0.75;
 const NEAR_CAP_CALLS = 3;
+// On a full disk: for about one minute, and about eight.
+const TRIES_OF_A_CALL = 8;
+const TRIES_OF_A_REPORT = 15;
 const FINISH_NOW =
   'This job has nearly used up its budget, and will be stopped within a few more steps. Start nothing new: finish now if you can.';
 
@@ -92,24 +96,32 @@ export function createMeter({ store, clock, log, config, calls, bills, capOf }: 
     };
   }
 
-  return {
-    async begin(call) {
-      const priceOf = await loadPriceTable();
-      for (;;) {
-        const capUsd = capOf(call.jobId);
-        if (capUsd === undefined) return admit(call, priceOf, undefined);
-        const { totalUsd, lastUsd } = calls.spentBy(call.jobId);
-        if (totalUsd >= capUsd) return { refusal: capReached(totalUsd, capUsd) };
-        // A call starts only if those under way cannot reach the cap, so one call at most passes it.
-        const others = [...underWay].filter(({ jobId }) => jobId === call.jobId);
-        if (totalUsd + sum(others, ({ mostUsd }) => mostUsd) < capUsd) {
-          const near =
-            totalUsd >= capUsd * NEAR_CAP_SHARE || totalUsd + lastUsd * NEAR_CAP_CALLS >= capUsd;
-          return admit(call, priceOf, near ? FINISH_NOW : undefined);
-        }
-        await Promise.race(others.map(({ ended }) => ended));
+  async function begin(call: CallStart): Promise<Admission> {
+    const priceOf = await loadPriceTable();
+    for (;;) {
+      const capUsd = capOf(call.jobId);
+      if (capUsd === undefined) return admit(call, priceOf, undefined);
+      const { totalUsd, lastUsd } = calls.spentBy(call.jobId);
+      if (totalUsd >= capUsd) return { refusal: capReached(totalUsd, capUsd) };
+      // A call starts only if those under way cannot reach the cap, so one call at most passes it.
+      const others = [...underWay].filter(({ jobId }) => jobId === call.jobId);
+      if (totalUsd + sum(others, ({ mostUsd }) => mostUsd) < capUsd) {
+        const near =
+          totalUsd >= capUsd * NEAR_CAP_SHARE || totalUsd + lastUsd * NEAR_CAP_CALLS >= capUsd;
+        return admit(call, priceOf, near ? FINISH_NOW : undefined);
       }
-    },
+      await Promise.race(others.map(({ ended }) => ended));
+    }
+  }
+
+  function despiteFullDisk<T>(mostTries: number, action: () => Promise<T>): Promise<T> {
+    const shouldRetry = (error: unknown, failures: number) =>
+      reasonOf(error).code === 'disk_unwritable' && failures < mostTries;
+    return retry(action, { clock, shouldRetry });
+  }
+
+  return {
+    begin: (call) => despiteFullDisk(TRIES_OF_A_CALL, () => begin(call)),
 
     async reported({ jobId, agentId, model, tokens, costUsd }) {
       const at = clock.now();
@@ -119,7 +131,12 @@ export function createMeter({ store, clock, log, config, calls, bills, capOf }: 
           : undefined;
       const paid = bills.billingOf(agentId) === 'metered' ? (costUsd ?? (await listed())) : 0;
       const used = tokens ?? NO_TOKENS;
-      calls.save({ jobId, agentId, at, model, basis: 'reported', tokens: used, costUsd: paid });
+      const save = async () =>
+        calls.save({ jobId, agentId, at, model, basis: 'reported', tokens: used, costUsd: paid });
+      // Only the first try holds up the turn: a full disk must not fail work that is finished.
+      despiteFullDisk(TRIES_OF_A_REPORT, save).catch((error: unknown) =>
+        log.warn(`The cost of a turn was not recorded: ${messageOf(error)}`),
+      );
     },
   };
 }
