@@ -131,6 +131,9 @@ test('a repository with a dependency goes from a suggested gate to a branch that
     await ui.submit({ 'Commit message': 'Add twice(), with a test' }, 'Land');
     await expect(ui.main.getByRole('radio', { name: 'Landed 1' })).toBeVisible();
     await expect(ui.main.getByRole('radio', { name: 'To land', exact: true })).toBeVisible();
+    await ui.press(/^Add twice.*Archived/);
+    await ui.press('Open it');
+    await expect(ui.mission.getByRole('heading', { level: 2 })).toHaveText('Almost right');
   });
 
   const branch = await repo.sh("git branch --list 'boxseat/*'");

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../e2e/support/needs.ts';
-import { tempDir } from '../../e2e/support/temp.ts';
+import { COMPILE_CACHE, tempDir } from '../../e2e/support/temp.ts';
 import { commitTo, git, markedSleep } from '../../e2e/fixtures/missions.fixture.ts';
 
 const CLI = join(import.meta.dirname, '../cli.ts');
@@ -22,7 +22,7 @@ function missionHome() {
   );
   function mission(...args) {
     const { promise, resolve } = Promise.withResolvers();
-    const options = { cwd: dir, env: { PATH: process.env.PATH, HOME: dir } };
+    const options = { cwd: dir, env: { PATH: process.env.PATH, HOME: dir, ...COMPILE_CACHE } };
     const argv = [CLI, 'mission', ...args, '--home', 'seat', '--json'];
     const child = execFile(process.execPath, argv, options, (error, stdout) =>
       resolve({ exit: error?.code ?? 0, ...JSON.parse(stdout || '{}') }),
@@ -36,7 +36,7 @@ function missionHome() {
   const printed = (...args) =>
     execFileSync(process.execPath, [CLI, 'mission', ...args, '--home', 'seat'], {
       cwd: dir,
-      env: { HOME: dir },
+      env: { HOME: dir, ...COMPILE_CACHE },
       encoding: 'utf8',
     });
   return { dir, mission, run, printed };

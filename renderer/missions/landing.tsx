@@ -75,7 +75,7 @@ export function Landing(props: Closable & { mission: MissionCard; act: 'land' | 
     if (remedy) {
       const next = await (remedy === 'run_gate'
         ? ask('runGateAgain', id)
-        : ask('followUp', { id, packet: 'Resolve the conflicts with the branch as it is now.' }));
+        : ask('followUp', { id, packet: `Resolve the branch's conflicts with: ${title}` }));
       go('missions', next);
     } else if (landing) {
       const { branch } = await ask('land', { ...head, message });

@@ -57,7 +57,7 @@ function firstTab({ activity, gateOnly, isProving }: MissionDetail): string {
 }
 
 function Detail({ mission }: { mission: MissionDetail }) {
-  const { activity, deadline, startedAt, endedAt, refusedHosts } = mission;
+  const { activity, deadline, startedAt, endedAt, refusedHosts, continuedAs } = mission;
   const [tab, setTab] = useState(firstTab(mission));
   return (
     <>
@@ -84,6 +84,14 @@ function Detail({ mission }: { mission: MissionDetail }) {
         {refusedHosts.length > 0 && tab !== 'summary' && (
           <Callout tone="warn" action={<Button onClick={() => setTab('summary')}>Show</Button>}>
             The sandbox refused requests to {count(refusedHosts.length, 'host')}.
+          </Callout>
+        )}
+        {continuedAs && mission.phase !== 'landed' && (
+          <Callout
+            tone="accent"
+            action={<Button onClick={() => go('missions', continuedAs)}>Open it</Button>}
+          >
+            A later mission goes on from this result.
           </Callout>
         )}
         <ReasonCallout reason={mission.reason} />
