@@ -96,7 +96,10 @@ test('a repository with a dependency goes from a suggested gate to a branch that
     await expect(ui.panel).toHaveText(/44 == 84.*after repair 1.*fail 0/s);
     const log = ui.panel.getByLabel('The gate’s output');
     const place = () =>
-      log.evaluate((box) => [box.scrollTop > 0, box.scrollHeight - box.scrollTop - box.clientHeight < 2]);
+      log.evaluate((box) => [
+        box.scrollTop > 0,
+        box.scrollHeight - box.scrollTop - box.clientHeight < 2,
+      ]);
     await expect.poll(place, 'it opens at its end').toEqual([true, true]);
     await ui.tab('Summary');
     await expect(ui.panel).toHaveText(

@@ -206,7 +206,9 @@ describe('JSON Lines', () => {
     expect(await importLetters(store, file)).toEqual({ missions: 0, letters: 0, duplicates: 4 });
     expect(await exportLetters(store, file)).toBe(4);
     expect(readFileSync(file, 'utf8')).toBe(textOf(letters));
-    expect(listMissions({ store }).cards).toMatchObject([{ kind: 'imported', actions: ['remove'] }]);
+    expect(listMissions({ store }).cards).toMatchObject([
+      { kind: 'imported', actions: ['remove'] },
+    ]);
   });
 
   test('nulls are read as absent, and the id is that of the bytes as given', async () => {

@@ -60,7 +60,9 @@ test.each([
 
 describe.skipIf(lacks({ git: 'git' }))('a repository in the composer', () => {
   test('it is found as people type it, and suggests from what is committed', async () => {
-    const { parts, repo } = testMissions({ files: { ...PACKAGE, 'src/a.js': '', 'requirements/tests.txt': '' } });
+    const { parts, repo } = testMissions({
+      files: { ...PACKAGE, 'src/a.js': '', 'requirements/tests.txt': '' },
+    });
     git(repo, 'branch', 'release');
     writeFileSync(join(repo, 'package-lock.json'), '{}');
     const found = await inspectRepository(parts, repo);

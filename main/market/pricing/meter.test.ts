@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   addMission,
   beginCall,
@@ -137,8 +137,12 @@ test.each([
 });
 
 test('a disk that is full for ten seconds fails neither a call nor a turn, and loses no cost', async () => {
-  const { meter, store, clock, views, award } = pricingBench();
-  const jobId = award();
+  const bench = pricingBench();
+  const { meter, store, clock, views } = bench;
+  const jobId = bench.award();
+  // A pause with jitter would leave this clock between two milliseconds.
+  const jitter = vi.spyOn(Math, 'random').mockReturnValue(0);
+  onTestFinished(() => jitter.mockRestore());
   const full = vi.spyOn(store, 'transaction').mockImplementation(() => {
     throw new Problem('disk_unwritable', 'The disk is full.');
   });
