@@ -21,8 +21,8 @@ test('the wallet shows what was earned, and gets it out', async ({ sell, service
       '2,048',
       '1',
       '0',
-      '$0.25',
       '2,047',
+      '$0.25',
     ]);
     await hire('=HYPERLINK("https://example.com")', { sats: 512 });
     await expect.poll(balance).toBe(2558);
