@@ -111,7 +111,8 @@ async function checkAccount({ config, hosted, account }: Assembly): Promise<Find
 
 async function checkOneMint(url: string): Promise<Finding> {
   const { inputFeePpk, canWithdraw } = await checkMint(url);
-  const sentence = `It answers, and charges ${inputFeePpk / 1000} sat for each coin that it redeems.`;
+  const fee = inputFeePpk > 0 ? `${count(inputFeePpk, 'sat')} for 1,000 coins that it redeems` : 'no fee';
+  const sentence = `It answers, and charges ${fee}.`;
   if (canWithdraw) return pass(sentence);
   return warn({
     sentence: `${sentence} It offers no Lightning withdrawal.`,

@@ -297,7 +297,8 @@ export class Operator {
       if (!this.#seat) await upgradeStore(this.home).catch(() => {});
       const live = this.marketChoice.values.market === 'live';
       const closed = { home: this.home, unlock: live ? () => this.keyHolder.keys() : undefined };
-      return runDoctor(this.openNode ?? closed, { ...options, canary });
+      const readOnly = live && !this.marketChoice.values.joined;
+      return runDoctor(this.openNode ?? closed, { ...options, canary, readOnly });
     });
   }
 
