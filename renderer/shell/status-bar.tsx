@@ -1,6 +1,7 @@
 import { Box, Layers, Monitor, Server, Wallet } from 'lucide-react';
 import type { Overview } from '../../preload/contract.ts';
 import { go, useApp, useRetired } from '../state/app.ts';
+import { wordsFor } from '../state/plain-words.ts';
 import { useDisconnected, useRemote, useRunsApart } from '../state/seats.ts';
 import { count } from '../ui/format.ts';
 import { Chip, type Tone } from '../ui/status.tsx';
@@ -65,12 +66,12 @@ export function StatusBar() {
           <button
             type="button"
             className="row delivery"
-            title={seat.deliveryPath.reason.sentence}
+            title={wordsFor(seat.deliveryPath.reason)}
             onClick={() => go('settings', 'sandbox')}
           >
             {seat.deliveryPath.path === 'host' ? <Monitor /> : <Box />}
             <strong>Delivery: {seat.deliveryPath.path}</strong>
-            <span className="clipped">{seat.deliveryPath.reason.sentence}</span>
+            <span className="clipped">{wordsFor(seat.deliveryPath.reason)}</span>
           </button>
         </>
       )}

@@ -76,13 +76,16 @@ export const SETTING_NAMES: Record<string, string> = {
   'seller_heartbeat.interval_secs': 'Time between heartbeats',
 };
 
-/** How advice ends "Set …" for the fields that offer a choice. */
+/** For the fields that offer a choice. The first ones follow "Set". */
 const CHOICES: Record<string, string> = {
   'mode = "builtin"': '“Kind” to Built-in',
   'mode = "docker"': '“Kind” to Container',
   'launcher = ["program", "argument"]': '“Launcher”',
   'container_delivery = true': '“Deliver from” to the container',
   'container_delivery_token = "fresh-after-agent"': '“Push token” to Fresh',
+  'container_delivery is true': '“Deliver from” is the container',
+  'container_delivery is set to true': '“Deliver from” is set to the container',
+  'container_delivery is set to false': '“Deliver from” is set to this computer',
 };
 
 const KEY = /(?<![\w./"[-])[a-z_]+(?:\.[a-z_]+)*(?![\w/"-])/g;

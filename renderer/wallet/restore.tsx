@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { RestoreResult } from '../../preload/contract.ts';
 import { ask } from '../state/bridge.ts';
+import { wordsFor } from '../state/plain-words.ts';
 import { useQuery } from '../state/use-query.ts';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { hostOf, sats } from '../ui/format.ts';
@@ -26,7 +27,7 @@ export function Restore({ onClose }: Closable) {
         <Callout key={mint} tone={error ? 'bad' : 'good'}>
           <strong>{hostOf(mint)}:</strong> {foundSats > 0 && `Found ${sats(foundSats)}. `}
           {error
-            ? `The restore did not finish. ${error.sentence}`
+            ? `The restore did not finish. ${wordsFor(error)}`
             : foundSats === 0 && 'Nothing was missing.'}
         </Callout>
       ))}
