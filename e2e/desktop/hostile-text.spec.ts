@@ -46,7 +46,7 @@ test('a stranger’s name and task, and an agent’s output, stay text', async (
   await look('hostile-transcript');
   await ui.tab('Diff');
   await expectText(ui.panel, '‹U+202E›WWW');
-  await expect(ui.panel.locator('summary code')).toHaveText([FILE, 'not text.bin']);
+  await expect(ui.panel.locator('button code')).toHaveText([FILE, 'not text.bin']);
   await look('hostile-diff');
   await ui.tab('Grade');
   await expectText(ui.panel, FILE);

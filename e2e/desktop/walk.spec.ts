@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import * as fc from 'fast-check';
+import { SIGNAL_CHANNEL } from '../../preload/channels.ts';
 import { watchRequests } from './requests.ts';
 import { test } from './selling.fixture.ts';
 
@@ -45,7 +46,7 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
   await app.evaluate(({ dialog }) => {
     dialog.showSaveDialog = dialog.showOpenDialog = async () => ({ canceled: true, filePaths: [] });
   });
-  await hire('Speed up the thumbnail cache', { sats: 2048 });
+  const session = await hire('Speed up the thumbnail cache', { sats: 2048, lane: 'v2-public' });
   await expect(ui.statusBar).toContainText('2,047 sats');
   await hire('Too cheap', { sats: 1 });
   peer('docs-bot').offer('Fix the links', 250, { target: seller });
@@ -56,12 +57,30 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
   await ui.open('Settings');
   for (const section of await ui.main.locator('.subnav button').allInnerTexts())
     places.push(['Settings', section]);
+  // What lies too deep for a few random clicks to find.
+  const deeper = {
+    conversation: async () => {
+      await app.evaluate(
+        ({ BrowserWindow }, sent) => BrowserWindow.getAllWindows()[0].webContents.send(...sent),
+        [SIGNAL_CHANNEL, { type: 'go', route: { screen: 'offers', item: session } }],
+      );
+      await ui.tab('Conversation');
+    },
+    transfers: () => ui.tab('Transfers'),
+    cluster: async () => {
+      await ui.press('Sandbox and limits');
+      await ui.main.getByLabel('Kind').selectOption('kubernetes');
+    },
+  };
+  places.push(['Offers', 'conversation'], ['Wallet', 'transfers'], ['Settings', 'cluster']);
   const visit = async ([screen, section]: string[]) => {
     await ui.open(screen);
-    if (section) await ui.press(section, ui.main.getByRole('navigation'));
+    if (section in deeper) await deeper[section]();
+    else if (section) await ui.press(section, ui.main.getByRole('navigation'));
     await expect(page.locator('.late')).toHaveCount(0);
   };
   for (const place of places) await visit(place);
+  await ui.press('Discard');
   const reads = (await requests.take()).map(({ name }) => name);
   await requests.allowOnly([...reads, ...ACTS, ...ALSO_ALLOWED], SAVED_TABLES);
 

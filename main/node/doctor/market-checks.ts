@@ -111,7 +111,8 @@ async function checkAccount({ config, hosted, account }: Assembly): Promise<Find
 
 async function checkOneMint(url: string): Promise<Finding> {
   const { inputFeePpk, canWithdraw } = await checkMint(url);
-  const fee = inputFeePpk > 0 ? `${count(inputFeePpk, 'sat')} for 1,000 coins that it redeems` : 'no fee';
+  const fee =
+    inputFeePpk > 0 ? `${count(inputFeePpk, 'sat')} for 1,000 coins that it redeems` : 'no fee';
   const sentence = `It answers, and charges ${fee}.`;
   if (canWithdraw) return pass(sentence);
   return warn({
