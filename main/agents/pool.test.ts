@@ -100,6 +100,17 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('the pool', () => {
     await expect.poll(() => pool.statuses()[0].state).toBe('healthy');
   });
 
+  test('a probe that fails is tried every quarter of an hour, unless it costs tokens', async () => {
+    const clock = fakeClock();
+    const after = vi.spyOn(clock, 'after');
+    const { pool, config } = testPool({ seller: { agents: ['gone'] } }, { clock });
+    for (let tries = 0; tries < 13; tries++) await pool.probe('gone');
+    expect(after).toHaveBeenLastCalledWith(15 * 60_000, expect.any(Function));
+    config.agents.gone = { argv: probing({ say: 'I wrote nothing.' }) };
+    await pool.probe('gone');
+    expect(after).toHaveBeenLastCalledWith(6 * 3_600_000, expect.any(Function));
+  });
+
   test('a probe that hangs ends, and is tried again', async () => {
     const clock = fakeClock();
     const model = await startModelServer((response) => sendJson(response, {}));

@@ -29,6 +29,8 @@ import { TokenBudget } from './token-budget.ts';
 
 const FIRST_REPROBE_MS = 10_000;
 const LONGEST_REPROBE_MS = 15 * 60_000;
+// No guard stops a probe, and a hundred a day would cost more than most seats earn.
+const LONGEST_PAID_REPROBE_MS = 6 * 60 * 60_000;
 // These would fail the next job too. The rest may be this job's own fault.
 const WITHDRAWING: TurnFailure[] = ['quota', 'signed_out'];
 const SUSPICIOUS: TurnFailure[] = [
@@ -192,14 +194,14 @@ class Pool implements AgentPool {
     const { id } = health.status;
     const parts = this.#probeParts();
     if (parts.signal.aborted) return health.status;
-    const { failure, model, options, output } = await probeAgent(
+    const { failure, model, options, ...details } = await probeAgent(
       (request) => this.#converse(id, { ...request, isProbe: true }).turn(request),
       parts,
     ).catch((error: unknown): ProbeResult => ({ failure: reasonOf(error) }));
     if (parts.signal.aborted) return health.status;
     if (options?.model) this.#modelsByAgent.set(id, options.model.values);
     if (failure) {
-      this.#withdraw(health, failure, output);
+      this.#withdraw(health, failure, details);
     } else {
       if (health.status.state !== 'healthy') this.#parts.log.info(`Agent ${id} passed its probe.`);
       health.cancelReprobe?.();
@@ -208,7 +210,7 @@ class Pool implements AgentPool {
     return health.status;
   }
 
-  #withdraw(health: Health, reason: Reason, output?: string): void {
+  #withdraw(health: Health, reason: Reason, { output, usedTokens }: ProbeResult = {}): void {
     const { id, reason: earlier } = health.status;
     const { clock, log } = this.#parts;
     if (reason.code !== earlier?.code) log.warn(`Agent ${id} is withdrawn. ${explain(reason)}`);
@@ -220,7 +222,8 @@ class Pool implements AgentPool {
     };
     health.cancelReprobe?.();
     if (this.#listed.get(id) === health && !this.#stopped.signal.aborted) {
-      const wait = Math.min(FIRST_REPROBE_MS * 2 ** health.withdrawals++, LONGEST_REPROBE_MS);
+      const longest = usedTokens ? LONGEST_PAID_REPROBE_MS : LONGEST_REPROBE_MS;
+      const wait = Math.min(FIRST_REPROBE_MS * 2 ** health.withdrawals++, longest);
       health.cancelReprobe = clock.after(wait, () => void this.probe(id));
     }
     this.#changed();

@@ -30,6 +30,8 @@ export interface ProbeParts {
 export interface ProbeResult extends Pick<TurnResult, 'options' | 'output'> {
   failure?: Reason;
   model?: string;
+  /** A probe that failed did so after its model had answered. */
+  usedTokens?: boolean;
 }
 
 /** Takes the path of a real job, and judges by the file and never by what the agent says. */
@@ -48,7 +50,8 @@ export function probeAgent(
       signal,
       onTranscript() {},
     });
-    if (failure) return { failure, options, output };
+    const usedTokens = Boolean(usage.outputTokens);
+    if (failure) return { failure, options, output, usedTokens };
     const written = hostDir
       ? await readPlainFile(join(hostDir, PROBE_FILE))
       : await shell(box, PRINT_PLAIN_FILE, signal);
@@ -60,6 +63,7 @@ export function probeAgent(
         sentence: sentence + quoting(lastMessage),
         fix: 'Check that it is signed in, can reach its model and may write files.',
       },
+      usedTokens,
     };
   });
 }
