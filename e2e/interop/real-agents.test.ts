@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { testPool } from '../fixtures/agent-pool.fixture.ts';
@@ -21,6 +21,8 @@ const TOO_LONG = {
   code: 'context_length_exceeded',
   message: 'The prompt is too long for this model.',
 };
+/** An agent that compacts its conversation and tries again could go on for ever. */
+const summaryOrTooLong = (request) => (toolsIn(request).length > 0 ? TOO_LONG : { say: 'A summary.' });
 
 const AGENTS = [
   { preset: 'claude', api: 'anthropic', effortIn: (json) => json.output_config.effort },
@@ -35,7 +37,7 @@ const AGENTS = [
 
 /** What the model does after half of the work, and how the turn must then end. */
 const FAILURES = [
-  ['a context that is too long', TOO_LONG, 'model_error', 'too long for this model'],
+  ['a context that stays too long', summaryOrTooLong, 'model_error', 'too long for this model'],
   [
     'a limit that outlasts the job',
     { status: 429, message: 'Come back tomorrow.', headers: { 'retry-after': '86400' } },
@@ -67,6 +69,19 @@ function remoteMcpServer() {
     if (reply) response.writeHead(200, { 'content-type': 'application/json' }).end(reply);
     else response.writeHead(body ? 202 : 405).end();
   });
+}
+
+/** Writes the file that the job's command waits for, once the seat has noticed that command. */
+async function letCommandEnd({ node, home }, selling) {
+  let isOver = false;
+  void selling.catch(() => {}).then(() => (isOver = true));
+  const missionId = () => existsSync(home.missionsDir) && readdirSync(home.missionsDir)[0];
+  const transcript = async () => missionId() && (await node.missions.transcript(missionId()));
+  const noticed = async () => JSON.stringify(await transcript())?.includes('Waiting for commands');
+  await expect
+    .poll(async () => isOver || (await noticed()), { timeout: 200_000, interval: 200 })
+    .toBe(true);
+  if (!isOver) writeFileSync(join(home.workDir, missionId(), 'go'), '');
 }
 
 const forEachAgent = describe.skipIf(lacks({ bwrap: 'bubblewrap' })).each(AGENTS);
@@ -152,51 +167,41 @@ forEachAgent('the real $preset', { timeout: 300_000 }, (agent) => {
     expect(JSON.stringify(second.entries)).not.toMatch(/The first answer|The recap/);
   });
 
-  test('goes on past a 429, a cut stream, an output limit and a command left running', async () => {
-    const { model, openPool } = await setUp([
+  test('sells a whole job past a 429, a cut stream, an output limit and a command left running', async () => {
+    const { model, keys, env } = await setUp([
       HALF,
       { status: 429, message: 'Slow down.', headers: { 'retry-after': '1' } },
       { cut: 'I was about to' },
       { say: 'A long reply that', stop: 'limit' },
-      { shell: 'until [ -e go ]; do sleep 0.2; done; echo 1 > table.csv', inBackground: true },
+      { shell: 'until rm go; do sleep 0.2; done 2>/dev/null; echo 1 > table.csv', inBackground: true },
       { say: 'I will wait for it.' },
       DONE,
     ]);
-    const { turn, hostDir } = openPool();
-    const entries = [];
-    const onTranscript = (entry) => {
-      entries.push(entry);
-      if (entry.text?.startsWith('Waiting for commands')) writeFileSync(join(hostDir, 'go'), '');
-    };
-    const turned = await turn('Make the table.', { onTranscript });
-    const story = JSON.stringify(entries.filter(({ kind }) => kind !== 'stderr'));
-    expect(turned, `The transcript: ${story}`).toMatchObject({
-      failure: undefined,
-      lastMessage: 'All done.',
-    });
-    expect(existsSync(join(hostDir, 'table.csv'))).toBe(true);
-    expect(model.calls.at(-1).body).toContain('has ended');
+    const seat = await sellingSeat(keys, { nodeOptions: { env: operatorEnv(env) } });
+    expect(seat.node.agents.statuses()).toMatchObject([{ state: 'healthy', model: 'small-model' }]);
+
+    const selling = seat.sell({ task: 'Make the table.' });
+    const [sold] = await Promise.all([selling, letCommandEnd(seat, selling)]);
+    expect(sold.files()).toEqual(['MAXPLAYER_EXECUTION_SENTINEL', 'half.txt', 'table.csv']);
+    expect(model.calls).toHaveLength(7);
+    expect(model.calls[6].body).toContain('has ended');
+    expect(seat.node.profit.missionCost(sold.trade.missionId).calls).toBe(6);
+
+    // Codex is the one that calls a failed turn finished.
+    if (preset !== 'codex') return;
+    model.play(HALF, TOO_LONG);
+    const half = await seat.sell({ task: 'Do both halves.' }, 'failed');
+    expect(half.purchase.commit).toBeUndefined();
+    expect(JSON.stringify(half.mission)).toContain('too long for this model');
+    expect(seat.node.wallet.balance().totalSats).toBe(100);
   });
 
   test.each(FAILURES)('%s ends truthfully', async (_name, reply, code, words, caps = {}) => {
-    const { openPool } = await setUp([HALF, reply]);
+    const { model, openPool } = await setUp([HALF, reply]);
     const { turn, hostDir } = openPool({ model: caps });
     const { failure } = await turn('Do both halves.');
     expect(failure).toMatchObject({ code, sentence: expect.stringContaining(words) });
     expect(existsSync(join(hostDir, 'half.txt'))).toBe(true);
-  });
-
-  // Codex is the one that calls a failed turn finished.
-  if (preset !== 'codex') return;
-  test('a seat advertises the model that runs, and delivers no half', async () => {
-    const { keys, env } = await setUp([HALF, TOO_LONG]);
-    const seat = await sellingSeat(keys, { nodeOptions: { env: operatorEnv(env) } });
-    expect(seat.node.agents.statuses()).toMatchObject([
-      { name: 'mine', family: 'codex', state: 'healthy', model: 'small-model' },
-    ]);
-    const half = await seat.sell({ task: 'Do both halves.' }, 'failed');
-    expect(half.purchase.commit).toBeUndefined();
-    expect(JSON.stringify(half.mission)).toContain('too long for this model');
-    expect(seat.node.wallet.balance().totalSats).toBe(0);
+    expect(model.calls.length).toBeLessThan(25);
   });
 });

@@ -10,7 +10,8 @@ export type Reply =
   | { tool: RegExp; input?: object }
   /** The connection drops in the middle of these words. */
   | { cut: string }
-  | { status: number; message: string; code?: string; headers?: Record<string, string> };
+  | { status: number; message: string; code?: string; headers?: Record<string, string> }
+  | ((request) => Reply);
 
 export const MODELS = ['big-model', 'small-model'];
 const PROBE_MARKER = /maxplayer-probe-[\d-]*\d/;
@@ -93,7 +94,8 @@ export async function startScriptedModel(...script: Reply[]) {
     const marker = PROBE_MARKER.exec(body)?.[0];
     if (!marker) {
       calls.push(call);
-      return send(response, call, script.length > 1 ? script.shift() : script[0]);
+      const next = script.length > 1 ? script.shift() : script[0];
+      return send(response, call, typeof next === 'function' ? next(json) : next);
     }
     const isDone = probes.some((earlier) => earlier.body.includes(marker));
     probes.push(call);

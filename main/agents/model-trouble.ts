@@ -4,6 +4,7 @@ import type { CallEnding } from './reply-ending.ts';
 
 const PATIENCE_MS = 5 * 60_000;
 const FAILURES_OF_A_PROBE = 3;
+const MOST_REJECTIONS = 5;
 const SPENT_QUOTA = /insufficient_quota|usage_limit|billing/;
 
 /** The same request may do better later. */
@@ -21,6 +22,7 @@ export class ModelTrouble {
   readonly #deadline: number;
   readonly #patient: boolean;
   #failures = 0;
+  #rejections = 0;
   #since = 0;
 
   constructor(clock: Clock, deadline: number, patient: boolean) {
@@ -34,8 +36,13 @@ export class ModelTrouble {
     if (!mayPass(ending)) {
       this.#failures = 0;
       this.latest = undefined;
-      // An agent can mend a 400, by compacting the conversation or leaving a feature out.
-      return ending.kind === 'error' && [401, 402, 429].includes(ending.status);
+      if (ending.kind !== 'error') {
+        this.#rejections = 0;
+        return false;
+      }
+      // An agent can mend a 400, by compacting the conversation or leaving a feature out. Where
+      // that does not help, one may pay for summary after summary.
+      return [401, 402, 429].includes(ending.status) || ++this.#rejections >= MOST_REJECTIONS;
     }
     if (this.#failures++ === 0) this.#since = this.#clock.now();
     this.latest = ending;
