@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { npubEncode } from 'nostr-tools/nip19';
@@ -72,8 +72,15 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
   await step('Your price, and who may hire you', 'terms');
   await ui.main.getByLabel('Lowest price for a job').fill('1,000');
   await ui.main.getByLabel('Buyers I allow').fill(npubEncode(market.buyer.pubkey));
+  await expect(ui.main).toContainText(/costs with claude \(test-model\).*With no exchange rate/);
+  await ui.main.getByLabel('One bitcoin is worth').fill('100,000');
+  await expect(ui.main.getByLabel('Stop a job that has cost')).toHaveValue('2');
+  await ui.expectAccessible('setup-guards');
   await ui.press('Continue');
   await expect(ui.main).toContainText('None yet');
+  expect(readFileSync(homeAt(join(dir, 'seat')).configFile, 'utf8')).toMatch(
+    /usd_per_btc = 100000\nstop_loss = 2\ndaily_loss_limit_usd = 10\nmin_margin_percent = 0/,
+  );
 
   await app.close();
   ({ app, ui, system } = await launch());
