@@ -22,7 +22,8 @@ const TOO_LONG = {
   message: 'The prompt is too long for this model.',
 };
 /** An agent that compacts its conversation and tries again could go on for ever. */
-const summaryOrTooLong = (request) => (toolsIn(request).length > 0 ? TOO_LONG : { say: 'A summary.' });
+const summaryOrTooLong = (request) =>
+  toolsIn(request).length > 0 ? TOO_LONG : { say: 'A summary.' };
 
 const AGENTS = [
   { preset: 'claude', api: 'anthropic', effortIn: (json) => json.output_config.effort },
@@ -173,7 +174,10 @@ forEachAgent('the real $preset', { timeout: 300_000 }, (agent) => {
       { status: 429, message: 'Slow down.', headers: { 'retry-after': '1' } },
       { cut: 'I was about to' },
       { say: 'A long reply that', stop: 'limit' },
-      { shell: 'until rm go; do sleep 0.2; done 2>/dev/null; echo 1 > table.csv', inBackground: true },
+      {
+        shell: 'until rm go; do sleep 0.2; done 2>/dev/null; echo 1 > table.csv',
+        inBackground: true,
+      },
       { say: 'I will wait for it.' },
       DONE,
     ]);

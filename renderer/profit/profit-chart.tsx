@@ -38,7 +38,7 @@ export default function ProfitChart({ days }: { days: ProfitGroup[] }) {
     >
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis {...axis} dataKey="key" tickFormatter={dayName} minTickGap={48} height={20} />
-      <YAxis {...axis} width="auto" niceTicks="snap125" tickFormatter={usd} />
+      <YAxis {...axis} width="auto" tickFormatter={usd} />
       <ReferenceLine y={0} stroke="var(--line-strong)" />
       <Tooltip
         cursor={{ stroke: 'var(--line-strong)' }}
