@@ -16,6 +16,9 @@ export interface JobSources {
   inputs?: { url: string; files: InputFile[] };
 }
 
+// What follows a public job's first branch, and the folder that holds them all.
+const LATER_BRANCHES = /^maxplayer(?:$|\/[0-9a-f]{8}-(?:t\d+|r)\b)/i;
+
 function privateRepo(offer: Offer, gitBase: string | undefined): string {
   demand(gitBase, 'V2.11', 'no_git_base', 'A private job needs the setting privacy.git_base.');
   return jobRepoUrl(gitBase, offer);
@@ -32,6 +35,8 @@ export function destinationOf(
       const { repo, branch } = binding ?? { repo: remote, branch: `maxplayer/${id.slice(0, 8)}` };
       const sentence = 'The delivery would go to a URL that is not plain https.';
       demand(isAllowedRepoUrl(repo), '6.1', 'bad_remote', sentence);
+      const isTaken = binding && LATER_BRANCHES.test(branch);
+      demand(!isTaken, '6.1', 'bad_binding', "It binds a branch that another job's turn may need.");
       return { url: repo, ref: `refs/heads/${branch}`, branch };
     }
     const own = privateRepo(offer, gitBase);

@@ -15,6 +15,8 @@ export interface TurnSituation {
   runningUntil?: number;
   /** An older follow-up for the same turn is still waiting. */
   isSecond: boolean;
+  /** Its deadline is the buyer's to choose, and a session stays open while it waits. */
+  longestWaitSecs: number;
   whyEnded: () => Reason | undefined;
   whyUnprofitable: () => Reason | undefined;
   /** A hold, the agent, a cap or the slots. */
@@ -84,6 +86,8 @@ function ignore(followUp: FollowUp, situation: TurnSituation): TurnDecision | un
   const { turn, text, deadline, event } = followUp;
   const { now, previous, runningUntil = 0, isSecond } = situation;
   if (deadline <= now) return drop('deadline_passed', 'Its deadline passed before it could start.');
+  if (now - event.created_at > situation.longestWaitSecs)
+    return drop('session_idle', 'It waited for longer than a session is kept.');
   if (turn !== (previous?.number ?? 0) + 1) return drop('wrong_turn', 'It is not the next turn.');
   // A turn that is unanswered at its deadline frees its number, so a later try waits for its end.
   if (isSecond || event.created_at < runningUntil)

@@ -282,3 +282,45 @@ test('[V2.27 session-end refuses] an ended session says so to eight follow-ups, 
   expect(blocked.view()).toMatchObject({ state: 'ended', reason: { code: 'buyer_blocked' } });
   await blocked.answered(blocked.ask(), 'refusal session_expired');
 });
+
+test('turns that cost their buyer nothing do not go on for ever', async () => {
+  const bench = await seatBench({ seller: { accept_free_jobs: true } });
+  const { buyer } = bench;
+  const fail = async (session, code) => {
+    const [followUp, reason] = [session.ask(), { code, sentence: 'It broke.' }];
+    bench.missions.finish(followUp, { kind: 'failed', code: 'delivery_failed', reason });
+    await session.reaches(followUp, 'failed');
+  };
+  const [failing, stuck] = [await parked(bench), await parked(bench)];
+  for (let tries = 0; tries < 3; tries++) await fail(failing, 'agent_error');
+  await failing.reaches(failing.ask(), 'refused turns_failed');
+  await fail(stuck, 'ref_taken');
+  await stuck.reaches(stuck.ask(), 'refused ref_taken');
+
+  const free = { free: true, amount: 0 };
+  const [long, unwanted] = [await parked(bench, free), await parked(bench, free)];
+  for (let turn = 2, { result } = long; turn <= 10; turn++) {
+    buyer.send(buyer.sign(buildAccept(long.offer, long.claim, result)));
+    result = await long.resultOf(long.ask({ turn }));
+  }
+  await long.reaches(long.ask({ turn: 11 }), 'refused free_turns');
+  bench.config.seller.accept_free_jobs = false;
+  await unwanted.reaches(unwanted.ask(), 'refused kind_off');
+
+  const unpaid = await parked(bench, { paid: false });
+  const patient = unpaid.ask({ secs: 10 ** 9 });
+  await unpaid.reaches(patient, 'waiting awaiting_payment');
+  bench.clock.skip(6.1 * HOUR_MS);
+  await unpaid.reaches(patient, 'dropped session_idle');
+  bench.clock.skip(60_000);
+  await expect.poll(() => unpaid.view().state).toBe('ended');
+});
+
+test("no offer may bind the branch of another job's later turn", async () => {
+  const bench = await seatBench();
+  const bound = (branch) =>
+    bench.buyer.post({ lane: 'v2-public', binding: { repo: 'https://git.example/a.git', branch } });
+  for (const branch of ['maxplayer/0123abcd-t2', 'maxplayer/0123abcd-t2/x', 'maxplayer'])
+    await bench.reaches(bound(branch), 'bad_binding');
+  await bench.reaches(bound('maxplayer/0123abcd-tests'), 'claimed');
+});

@@ -95,6 +95,12 @@ export class SessionRecords {
     return this.#followUps(`state = 'waiting' AND awaited_content = ?`, key);
   }
 
+  firstWaitingFor(offerId: string, turn: number): string | undefined {
+    const sql = `SELECT id FROM follow_ups
+      WHERE offer_id = ? AND state = 'waiting' AND body ->> 'turn' = ? ORDER BY created_at, rowid`;
+    return this.#store.get<{ id: string }>(sql, offerId, turn)?.id;
+  }
+
   countWaiting(offerId: string): number {
     const sql = `SELECT count(*) AS n FROM follow_ups WHERE offer_id = ? AND state = 'waiting'`;
     return this.#store.get<{ n: number }>(sql, offerId)?.n ?? 0;

@@ -29,6 +29,10 @@ export type SessionParts = Pick<
   | 'buyerPolicy'
 >;
 
+// Neither a failed turn nor a free one costs its buyer anything.
+const MOST_FAILURES_IN_A_ROW = 3;
+const MOST_FREE_TURNS = 10;
+
 export const isDelivered = ({ deliveredAt }: Turn) => deliveredAt !== undefined;
 
 export function expiryOf({ config }: Pick<SeatContext, 'config'>, { activeAt }: Session): number {
@@ -61,6 +65,12 @@ export function whyOver(context: SessionParts, session: Session, at: number): Re
     return { code: 'buyer_blocked', sentence: 'You blocked this buyer.' };
   if (turns.some(({ state }) => state === 'rejected'))
     return { code: 'rejected', sentence: 'The buyer rejected a delivery.' };
+  if (turns.length - turns.findLastIndex(isDelivered) > MOST_FAILURES_IN_A_ROW)
+    return { code: 'turns_failed', sentence: `${MOST_FAILURES_IN_A_ROW} turns in a row failed.` };
+  if (turns.at(-1)?.reason?.code === 'ref_taken')
+    return { code: 'ref_taken', sentence: "The next turn's branch holds another commit." };
+  if (turns.filter((turn) => !turn.creq && isDelivered(turn)).length >= MOST_FREE_TURNS)
+    return { code: 'free_turns', sentence: `A free job gets ${MOST_FREE_TURNS} turns.` };
   if (at > expiryOf(context, session))
     return { code: 'session_idle', sentence: 'The buyer did not reply in time.' };
   const { missionId, result } = turns.findLast((turn) => turn.result?.commit) ?? {};
@@ -78,8 +88,12 @@ function agentOf({ agents, trades }: SessionParts, job: Job) {
 
 /** The settings may have changed since the claim. */
 function whyNoLongerServed(context: SessionParts, job: Job): Reason | undefined {
-  const refusal = refuseBuyer(job, context.buyerPolicy(), isApproved(context, job));
+  const approved = isApproved(context, job);
+  const refusal = refuseBuyer(job, context.buyerPolicy(), approved);
   if (refusal) return refusal.reason;
+  const { accept_free_jobs, contribution_enabled } = context.config().seller;
+  const isOff = (job.free && !accept_free_jobs) || (job.isContribution && !contribution_enabled);
+  if (isOff && !approved) return { code: 'kind_off', sentence: 'You switched such jobs off.' };
   if (job.free || mintsForTurn(context, job).length > 0) return undefined;
   return { code: 'mint_incompatible', sentence: 'You accept none of its mints any more.' };
 }
@@ -115,14 +129,12 @@ export function turnSituationOf(
   const { clock, trades, sessions } = context;
   const turns = trades.turnsOf(job.id);
   const running = turns.find(({ state }) => state === 'awarded');
-  const first = sessions
-    .waiting()
-    .find(({ offerId, turn }) => offerId === job.id && turn === followUp.turn);
   return {
     now: unixNow(clock),
     previous: turns.findLast(isDelivered),
     runningUntil: running && (sessions.followUp(running.id) ?? job).deadline,
-    isSecond: first?.id !== followUp.id,
+    isSecond: sessions.firstWaitingFor(job.id, followUp.turn) !== followUp.id,
+    longestWaitSecs: context.config().seller.session_idle_secs,
     whyEnded() {
       const session = sessions.find(job.id);
       // One that was sent in time may wait past the limit, as while the seat is paused.
