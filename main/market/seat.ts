@@ -61,10 +61,13 @@ export function createSeat(parts: SeatParts): Seat {
     onDeliveryFailed: () => remoteWatch.checkNow(),
     onDeliveredEarlier,
   });
-  const followUps = new FollowUps(context, work, onDeliveredEarlier);
+  const followUps = new FollowUps(context, work, { onDeliveredEarlier, isCaughtUp: hearsOwnTrades });
   const intake = new Intake(context, claims, new BuyerEvents(context, claims, work), followUps);
   const recheck = createRecheck(context, claims);
-  const feeds = createFeeds(context, intake, () => recheck.waitingOffers());
+  const feeds = createFeeds(context, intake, () => {
+    reviewFollowUps();
+    recheck.waitingOffers();
+  });
   const heartbeat = new Heartbeat(context);
   const peers = new Peers(context);
   const cancels: Cancel[] = [];
@@ -119,8 +122,12 @@ export function createSeat(parts: SeatParts): Seat {
     });
   }
 
+  function hearsOwnTrades(): boolean {
+    return feeds.caughtUp({ target: context.signer.pubkey });
+  }
+
   function releaseOverdueClaims(): void {
-    const hearing = feeds.caughtUp({ target: context.signer.pubkey });
+    const hearing = hearsOwnTrades();
     for (const trade of trades.inState('claimed')) claims.releaseIfOverdue(trade, hearing);
     releaseUnwantedClaims(context, claims);
     claims.places.releaseUnneeded();

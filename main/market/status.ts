@@ -66,7 +66,7 @@ function whyNotEarning(
   const hold = holds.current;
   // A service is checked only while the relay is online, so its hold may be out of date.
   const isOfService = hold?.code === 'remote_down' || hold?.code === 'mint_down';
-  if (hold && (!isOfService || relay.state === 'online')) return hold;
+  if (hold && (!isOfService || relay.state === 'online')) return withWaitingReplies(context, hold);
   if (relay.state === 'connecting')
     return { code: 'starting', sentence: 'The seat is connecting to the relay.' };
   const trouble = relay.reason ?? heartbeat.refusal;
@@ -82,6 +82,12 @@ function whyNotEarning(
   }
   const closed = whyNobodyCanHire(listing);
   return closed && { ...(context.whyNoStrangers?.() ?? closed), code: closed.code };
+}
+
+function withWaitingReplies<Held extends Reason>({ sessions }: StatusParts, hold: Held): Held {
+  const waiting = new Set(sessions.waiting().map(({ offerId }) => offerId)).size;
+  if (waiting === 0) return hold;
+  return { ...hold, sentence: `${hold.sentence} A reply waits in ${count(waiting, 'session')}.` };
 }
 
 function earning({ rateSats }: Listing, runningJobs: number): Reason<'earning'> {

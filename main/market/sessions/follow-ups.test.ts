@@ -207,6 +207,7 @@ test('a pause, working hours and a stop keep a follow-up waiting, until too litt
   bench.seat.setHold('paused', true);
   const late = session.ask({ secs: 780 });
   await session.reaches(late, 'waiting paused');
+  expect(bench.seat.status().earning.sentence).toBe('The seat is paused. A reply waits in 1 session.');
   bench.clock.skip(70_000);
   await session.answered(late, 'error at_capacity');
   expect(bench.buyer.fromSeat(KIND.feedback, late)[0].content).not.toMatch(/pause/);
@@ -221,6 +222,20 @@ test('a pause, working hours and a stop keep a follow-up waiting, until too litt
   bench.config.seller.working_hours = undefined;
   await bench.start();
   await session.reaches(followUp, 'awarded');
+});
+
+test('a follow-up does not start if its session was closed while the seat was stopped', async () => {
+  const bench = await seatBench();
+  const session = await parked(bench, { paid: false });
+  const followUp = session.ask();
+  await session.reaches(followUp, 'waiting awaiting_payment');
+  await bench.stop();
+  session.pay(session.offer);
+  session.close();
+  const starting = bench.start();
+  bench.setAgentState('healthy');
+  await starting;
+  await session.reaches(followUp, 'refused closed');
 });
 
 test('the margin and the cap on unpaid work apply to each turn', async () => {

@@ -30,22 +30,23 @@ const ANSWERED_EARLIER = {
   sentence: 'An earlier copy of this seat answered it with no result.',
 };
 
+interface FeedLinks {
+  isCaughtUp(): boolean;
+  onDeliveredEarlier(asked: { event: NostrEvent }): void;
+}
+
 /** Takes in what buyers send to a session, and turns each follow-up into a turn or a refusal. */
 export class FollowUps {
   readonly #context: SeatContext;
   readonly #work: Work;
-  readonly #onDeliveredEarlier: (asked: { event: NostrEvent }) => void;
+  readonly #feeds: FeedLinks;
   /** After an import: whether the relay has said that an earlier copy left it unanswered. */
   readonly #isUnanswered = new Map<string, boolean>();
 
-  constructor(
-    context: SeatContext,
-    work: Work,
-    onDeliveredEarlier: (asked: { event: NostrEvent }) => void,
-  ) {
+  constructor(context: SeatContext, work: Work, feeds: FeedLinks) {
     this.#context = context;
     this.#work = work;
-    this.#onDeliveredEarlier = onDeliveredEarlier;
+    this.#feeds = feeds;
   }
 
   /** Takes a verified event, inside a transaction. */
@@ -89,6 +90,8 @@ export class FollowUps {
     const { sessions, holds } = this.#context;
     // The other copy answers them.
     if (holds.has('retired') || holds.has('twin_seat')) return;
+    // A close may be waiting at the relay.
+    if (!this.#feeds.isCaughtUp()) return;
     for (const { id } of sessions.waiting()) this.#consider(id);
   }
 
@@ -216,7 +219,7 @@ export class FollowUps {
             return context.sessions.decide(followUp, 'refused', ANSWERED_EARLIER);
           this.#addTurn(job, followUp, ending);
           adoptEnding(context, job, id, ending);
-          this.#onDeliveredEarlier(followUp);
+          this.#feeds.onDeliveredEarlier(followUp);
         });
       })
       .then(() => this.review())
