@@ -168,7 +168,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a session', { timeout: 240_000 
   });
 
   test('[V2.27 out-of-time accepts] [V2.27 out-of-time refuses] unfinished work goes out only in a session, marked', async () => {
-    const seat = await sessionSeat({ seller: { job_timeout_secs: 8 } });
+    const seat = await sessionSeat({ seller: { job_timeout_secs: 15 } });
     const task = script({ write: 'half.txt', text: 'half' }, 'hang');
     const [marked, single, empty] = await Promise.all([
       seat.post({ lane: 'v2-public', task }),

@@ -61,7 +61,10 @@ export function createSeat(parts: SeatParts): Seat {
     onDeliveryFailed: () => remoteWatch.checkNow(),
     onDeliveredEarlier,
   });
-  const followUps = new FollowUps(context, work, { onDeliveredEarlier, isCaughtUp: hearsOwnTrades });
+  const followUps = new FollowUps(context, work, {
+    onDeliveredEarlier,
+    isCaughtUp: hearsOwnTrades,
+  });
   const intake = new Intake(context, claims, new BuyerEvents(context, claims, work), followUps);
   const recheck = createRecheck(context, claims);
   const feeds = createFeeds(context, intake, () => {

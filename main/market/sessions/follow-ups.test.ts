@@ -207,7 +207,9 @@ test('a pause, working hours and a stop keep a follow-up waiting, until too litt
   bench.seat.setHold('paused', true);
   const late = session.ask({ secs: 780 });
   await session.reaches(late, 'waiting paused');
-  expect(bench.seat.status().earning.sentence).toBe('The seat is paused. A reply waits in 1 session.');
+  expect(bench.seat.status().earning.sentence).toBe(
+    'The seat is paused. A reply waits in 1 session.',
+  );
   bench.clock.skip(70_000);
   await session.answered(late, 'error at_capacity');
   expect(bench.buyer.fromSeat(KIND.feedback, late)[0].content).not.toMatch(/pause/);
