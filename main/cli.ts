@@ -15,6 +15,7 @@ import { addProfitCommand } from './cli/profit.ts';
 import { createProgram, runProgram } from './cli/program.ts';
 import { addSellerCommand } from './cli/seller.ts';
 import { addServiceCommands } from './cli/service.ts';
+import { addSwarmCommands } from './cli/swarms.ts';
 import { addWalletCommands } from './cli/wallet.ts';
 import { addWhoamiCommand } from './cli/whoami.ts';
 
@@ -26,6 +27,7 @@ addSellerCommand(program);
 addControlCommands(program);
 addOfferCommands(program);
 addBuyerCommands(program);
+addSwarmCommands(program);
 addDemoCommand(program, () => import('./practice/demo.ts'));
 addDoctorCommand(program);
 addDriftCommand(program);

@@ -11,7 +11,7 @@ const STEPS_A_PLACE = Number(process.env.WALK_STEPS ?? 8);
 const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePreferences sendToken
   takeBack receiveToken quoteWithdrawal withdraw restoreWallet land landPaid archive dismissMission
   saveRunners copyText saveText writeOff redeemHeld dismissHeld allowHost clearCaches exportBranch
-  endSession`.split(/\s+/);
+  endSession reviewOfferAgain`.split(/\s+/);
 // With the above and what the screens read as they open, all that is passed on. The rest could
 // install a program or reach beyond the test's own market.
 const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers

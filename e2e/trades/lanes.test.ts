@@ -101,6 +101,42 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole seat on the practice ma
     await expect.poll(() => seat.tradeOf(sale.offerId).state).toBe('paid');
   });
 
+  test('[V2.31 one-repair accepts] an unreadable delivery is repaired and paid, and its session goes on from the repair', async () => {
+    const seat = await sellingSeat();
+    const { buyer } = seat.market;
+    const mend = [
+      { shell: 'mv data.bin data.txt; tr -d "\\000" < data.txt > clean.txt; rm data.txt' },
+    ];
+    const spoil = [{ shell: "printf 'kept\\000' > data.bin" }];
+    const steps = script({ ifPrompt: 'could not read it', run: mend, otherwise: spoil });
+    let sale;
+    for (const lane of ['v2-public', 'v2-private-targeted']) {
+      sale = await seat.sell({ task: `Save it\n${steps}`, lane });
+      const { commit } = buyer.purchase(sale.offerId);
+      expect([sale.purchase.state, sale.files()]).toEqual(['held', [SENTINEL_PATH, 'data.bin']]);
+      expect(sale.git('show', `${commit}:clean.txt`)).toBe('kept');
+      expectConformingEvents(seat, sale.offerId);
+    }
+    const repaired = buyer.purchase(sale.offerId).commit;
+    buyer.reply(sale.offerId, { text: task });
+    await expect.poll(() => seat.node.wallet.balance().totalSats).toBe(300);
+    expect(sale.git('log', '-1', '--format=%P', buyer.purchase(sale.offerId).commit).trim()).toBe(
+      repaired,
+    );
+    // Each repair is billed to the job that it mends.
+    const billed = seat.node.store.all('SELECT job_id FROM job_costs JOIN missions ON id = job_id');
+    expect(billed).toHaveLength(3);
+
+    const stubborn = await seat.sell(
+      { task: `Save it\n${script(...spoil)}`, lane: 'v2-public' },
+      'held_in_review',
+    );
+    await expect
+      .poll(() => seat.node.seat.offer(stubborn.offerId).timeline.at(-1).sentence)
+      .toContain('The repair changed nothing');
+    expect(stubborn.git('branch', '--list', `*${stubborn.offerId.slice(0, 8)}-r`)).toBe('');
+  }, 240_000);
+
   test('session and swarm events do no harm', async () => {
     const seat = await sellingSeat();
     const { relay } = seat.market.server;

@@ -2,7 +2,8 @@ import type { Notice } from './views/market.ts';
 import type { Overview } from './views/overview.ts';
 
 /** What the store's change feed names. */
-export type StoreTopic = 'seat' | 'offers' | 'missions' | 'wallet' | 'peers' | 'account' | 'profit';
+export type StoreTopic =
+  'seat' | 'offers' | 'missions' | 'wallet' | 'peers' | 'account' | 'profit' | 'swarms';
 
 /** `app` says that another seat is open, or none, so that everything must be read again. */
 export type ChangeTopic =

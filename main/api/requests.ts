@@ -11,12 +11,14 @@ import { profitRequests } from './requests/profit.ts';
 import { reportRequests } from './requests/reports.ts';
 import { sandboxRequests } from './requests/sandbox.ts';
 import { settingRequests } from './requests/settings.ts';
+import { swarmRequests } from './requests/swarms.ts';
 import { toolchainRequests } from './requests/toolchains.ts';
 import { walletRequests } from './requests/wallet.ts';
 
 export const REQUESTS = {
   ...appRequests,
   ...offerRequests,
+  ...swarmRequests,
   ...missionRequests,
   ...walletRequests,
   ...profitRequests,

@@ -19,5 +19,6 @@ export type * from './views/overview.ts';
 export type * from './views/pricing-config.ts';
 export type * from './views/profit.ts';
 export type * from './views/sandbox.ts';
+export type * from './views/swarms.ts';
 export type * from './views/toolchains.ts';
 export type * from './views/wallet.ts';

@@ -61,6 +61,7 @@ function offerText(offer: OfferDetail): string {
     `Buyer     ${buyerText(offer.buyer)}`,
     `Price     ${count(offer.amount, 'sat')}`,
     `Deadline  ${when(offer.deadline)}`,
+    ...(offer.review ? [`Review    ${offer.review.state}: ${offer.review.reason.sentence}`] : []),
     `Now       ${offer.trade?.state ?? offer.verdict}: ${oneLine(explain(standingOf(offer)), 600)}`,
     ...sessionText(offer),
     '',
@@ -96,7 +97,7 @@ async function show(id: string, _flags: unknown, command: Command) {
   context.print(inSnakeCase(offer), offerText(offer));
 }
 
-function decide(request: 'claimOffer' | 'skipOffer' | 'endSession') {
+function decide(request: 'claimOffer' | 'skipOffer' | 'reviewOfferAgain' | 'endSession') {
   return async (typed: string, _flags: unknown, command: Command) => {
     const context = contextOf(command);
     const offer = await context.withSeat(async (client) => {
@@ -124,6 +125,10 @@ export function addOfferCommands(program: Command): void {
     .command('approve <id>')
     .description('claim an offer that waits for you, or that your own terms refused')
     .action(decide('claimOffer'));
+  offers
+    .command('review <id>')
+    .description('ask the reviewer again, after it failed or was silent')
+    .action(decide('reviewOfferAgain'));
   offers.command('skip <id>').description('never claim this offer').action(decide('skipOffer'));
   offers
     .command('end <id>')

@@ -18,6 +18,8 @@ export interface Expected {
   attestation?: string;
   /** The base is our own earlier delivery, so it does not say which checks are declared. */
   isLaterTurn?: boolean;
+  /** The operator lets declared checks be left out, and they were (V2.19). */
+  isUnchecked?: boolean;
 }
 
 /** §12. */
@@ -85,7 +87,8 @@ export async function verifyCommit(
   if (sentinel?.type !== 'blob' || !sentinelMatches(sentinel.bytes, expected.jobHash)) {
     throw new Problem('verify_no_sentinel', 'The commit holds no sentinel for this job.');
   }
-  const needsAttestation = isChecked || expected.attestation !== undefined;
+  const needsAttestation =
+    (isChecked && !expected.isUnchecked) || expected.attestation !== undefined;
   if (needsAttestation) await checkAttestation(gitDir, commit, attestation, expected);
   else if (attestation)
     throw new Problem(
@@ -98,6 +101,6 @@ export async function verifyCommit(
     `sentinel: It names the job hash ${expected.jobHash}.`,
     needsAttestation
       ? 'attestation: It is for this job and this tree.'
-      : 'attestation: No checks are declared, and none is present.',
+      : `attestation: No checks ${expected.isUnchecked ? 'ran' : 'are declared'}, and none is present.`,
   ];
 }

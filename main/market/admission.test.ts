@@ -9,8 +9,20 @@ const CLAUDE = { id: 'claude', name: 'claude', family: 'claude-code', state: 'he
 const CODEX = { id: 'codex', name: 'codex', family: 'codex', state: 'healthy' };
 
 function decideOn({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
-  const brief = { task: 'Task', inputs: [], wants: { capabilities: [], ...wants } };
-  const defaults = { buyer: NAMED, target: SELF, amount: 100, deadline: NOW + 60, brief };
+  const brief = {
+    task: 'Task',
+    requestedOutput: 'text',
+    inputs: [],
+    wants: { capabilities: [], ...wants },
+  };
+  const defaults = {
+    buyer: NAMED,
+    target: SELF,
+    amount: 100,
+    output: 'text',
+    deadline: NOW + 60,
+    brief,
+  };
   return decide(
     { ...defaults, event: { created_at: NOW }, ...offer },
     {
@@ -23,6 +35,8 @@ function decideOn({ offer = {}, wants = {}, terms = {}, ...situation } = {}) {
       slotFree: true,
       mintUsable: () => true,
       obstacle: () => undefined,
+      swarmObjection: () => undefined,
+      reviewObjection: () => undefined,
       exposure: () => 0,
       strangersExposure: () => 0,
       lapsedClaims: () => 0,

@@ -4,6 +4,7 @@ import type { Reason } from '../platform/problem.ts';
 import { count } from '../platform/text.ts';
 import type { SellerConfig } from '../home/config/config.ts';
 import { type FeedbackCode, isPrivate, type Job, type Offer } from '../protocol/job.ts';
+import { binaryOutputOf } from '../protocol/media.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { unmetWant } from '../protocol/wants.ts';
 import { CAPABILITIES, installAdvice } from '../sandbox/toolchains/tools.ts';
@@ -17,6 +18,8 @@ export interface BuyerPolicy {
   terms: SellerConfig;
   /** False when jobs would run unconfined and the operator has not accepted that. */
   safeForStrangers: boolean;
+  /** Joining a swarm named them, which is no reason to run their tasks unconfined. */
+  isAllowedBySwarm?: (buyer: string) => boolean;
   whyNoStrangers?: Reason;
 }
 
@@ -38,6 +41,10 @@ export interface Situation extends BuyerPolicy, BuyerHistory {
   mintUsable: () => boolean;
   /** Why this computer could not deliver it: its destination, or its checks environment. */
   obstacle: () => Reason | undefined;
+  /** It is a task of a swarm that has had its minutes for today. */
+  swarmObjection: () => NoClaim | undefined;
+  /** It is a stranger's, and the market's reviewer has not found it safe. */
+  reviewObjection: () => NoClaim | undefined;
 }
 
 export interface NoClaim {
@@ -67,7 +74,7 @@ export function decide(offer: Offer, situation: Situation): Decision {
   const objection =
     refuseBuyer(offer, situation, approved) ??
     refuseAsClosed(offer, situation) ??
-    (approved ? undefined : refuseOnTerms(offer, situation)) ??
+    (approved ? undefined : (refuseOnTerms(offer, situation) ?? situation.swarmObjection())) ??
     refuseAsImpossible(offer, situation);
   if (objection) return objection;
   if (!hasBrief(offer)) return wait('awaiting_task', 'Its private task has not arrived yet.');
@@ -83,14 +90,22 @@ export function decide(offer: Offer, situation: Situation): Decision {
 /** Needs only the author and the target, so it can run before an event is verified or parsed. */
 export function refuseBuyer(
   { buyer, target }: Pick<Offer, 'buyer' | 'target'>,
-  { self, terms, safeForStrangers, whyNoStrangers }: BuyerPolicy,
+  { self, terms, safeForStrangers, whyNoStrangers, isAllowedBySwarm }: BuyerPolicy,
   approved = false,
 ): NoClaim | undefined {
   if (target !== undefined && target !== self) {
     return skip('other_seller', 'It is addressed to another seller.');
   }
   if (terms.blocked_buyers.includes(buyer)) return skip('buyer_blocked', 'You blocked this buyer.');
-  if (terms.accept_offers_only_from.includes(buyer)) return undefined;
+  const isNamed = terms.accept_offers_only_from.includes(buyer);
+  if (isNamed && ((safeForStrangers && !whyNoStrangers) || !isAllowedBySwarm?.(buyer)))
+    return undefined;
+  if (isNamed) {
+    return skip(
+      'unsandboxed',
+      'Jobs are not confined enough for strangers here, and this buyer is on your list only through a swarm.',
+    );
+  }
   if (!approved && target !== undefined && !terms.accept_open_targeted) {
     return skip(
       'buyer_not_named',
@@ -138,6 +153,12 @@ function refuseOnTerms(offer: Offer, { now, terms, wasWaiting }: Situation): NoC
       'contributions_off',
       'It changes an existing repository, and you have switched such jobs off.',
     );
+  }
+  const binary = !terms.accept_media_jobs && binaryOutputOf(offer);
+  if (binary) {
+    const sentence = `It asks for ${binary} files, which the market's reviewer cannot read, so the buyer would have to pay by hand.`;
+    const fix = 'To take such jobs, switch on seller.accept_media_jobs.';
+    return { verdict: 'skipped', reason: { code: 'binary_output', sentence, fix } };
   }
   if (offer.free) {
     return terms.accept_free_jobs
@@ -218,6 +239,8 @@ function deferral(offer: Offer, situation: Situation, approved: boolean): NoClai
     !approved &&
     (whyOverCap(offer, terms, situation) ?? whyNoFurtherClaim(offer.buyer, terms, situation));
   if (limit) return { verdict: 'waiting', reason: limit };
+  const review = !approved && situation.reviewObjection();
+  if (review) return review;
   if (!approved && terms.approve_first)
     return wait('needs_approval', 'It waits for your approval.');
   if (!situation.slotFree) {

@@ -10,7 +10,7 @@ import { PRIORITY } from './relay/pacer.ts';
 import type { SeatContext } from './context.ts';
 import { listingOf, NAME_ON_RELAY, type ListingParts } from './listing.ts';
 
-type AnnouncementParts = Pick<
+export type AnnouncementParts = Pick<
   SeatContext,
   'store' | 'clock' | 'log' | 'signer' | 'config' | 'relay' | 'delivery' | 'publisher'
 > &
@@ -55,7 +55,7 @@ function publish(
   return context.publisher.publish(sign, PRIORITY.presence, signal);
 }
 
-async function untilDone(
+export async function untilDone(
   context: AnnouncementParts,
   signal: AbortSignal,
   trouble: string,

@@ -1,3 +1,4 @@
+import type { Content } from '../protocol/content.ts';
 import type { NostrEvent } from '../protocol/events.ts';
 import type { Offer } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
@@ -7,14 +8,18 @@ import type { TradeEvent } from '../protocol/trade.ts';
 import { readVerdict } from '../protocol/verdict.ts';
 import type { Claims } from './claims.ts';
 import type { SeatContext } from './context.ts';
+import { holdEarlyEnvelope, type PrivateTaskParts } from './private-tasks.ts';
+import { causeOf, rejectionReason, takeExplanation } from './rejections.ts';
+import type { Repairs } from './repairs.ts';
 import { aboutTurn, type Trade, type Turn } from './trades.ts';
 import { recordViolation, type ViolationParts } from './violations.ts';
 import type { Work } from './work.ts';
 
 type BuyerEventParts = Pick<
   SeatContext,
-  'store' | 'signer' | 'trades' | 'events' | 'offers' | 'party' | 'tell' | 'notify'
+  'store' | 'signer' | 'trades' | 'events' | 'offers' | 'party' | 'tell' | 'notify' | 'outbox'
 > &
+  PrivateTaskParts &
   ViolationParts;
 
 /** What awards, accepts, rejects, receipts and review verdicts do to a trade. */
@@ -22,11 +27,13 @@ export class BuyerEvents {
   readonly #context: BuyerEventParts;
   readonly #claims: Claims;
   readonly #work: Work;
+  readonly #repairs: Repairs;
 
-  constructor(context: BuyerEventParts, claims: Claims, work: Work) {
+  constructor(context: BuyerEventParts, claims: Claims, work: Work, repairs: Repairs) {
     this.#context = context;
     this.#claims = claims;
     this.#work = work;
+    this.#repairs = repairs;
   }
 
   /** Takes a verified event, inside a transaction. */
@@ -53,6 +60,22 @@ export class BuyerEvents {
     else this.#claims.reconsider(offerId);
   }
 
+  /** A private rejection's explanation, which may come before or after it. */
+  receiveExplanation(author: string, content: Content): void {
+    const context = this.#context;
+    const offer = context.offers.find(content.body.offer_id ?? '');
+    if (offer?.buyer !== author || !context.trades.find(offer.id)) return;
+    holdEarlyEnvelope(context, author, content);
+    for (const event of context.events.following(offer.id, author)) {
+      const read = readTradeEvent(event, offer);
+      if (!read.ok || read.value.type !== 'reject') continue;
+      const turn = this.#turnOf(read.value.resultId, offer);
+      const explanation = takeExplanation(context, offer, read.value);
+      if (explanation && turn?.state === 'rejected')
+        context.trades.reword(turn, rejectionReason(read.value, explanation));
+    }
+  }
+
   #apply(news: TradeEvent, offer: Offer, trade: Trade): void {
     const context = this.#context;
     if (news.type === 'award' || news.type === 'accept') {
@@ -65,17 +88,19 @@ export class BuyerEvents {
           ? 'The buyer accepted it.'
           : 'The buyer accepted it and has yet to pay.';
         const turn = news.resultId ? this.#turnOf(news.resultId, offer) : trade;
+        if (turn && news.resultId) this.#repairs.noteSettled(turn, news.resultId);
         if (turn) this.#move(offer, turn, 'accepted', sentence);
       } else if (hasBrief(offer)) this.#work.begin(offer, trade, { claim, award: news.event });
     } else if (news.type === 'reject') {
       const turn = this.#turnOf(news.resultId, offer);
-      const why = `The buyer rejected it (${news.code}). ${news.text}`;
+      const why = rejectionReason(news, takeExplanation(context, offer, news)).sentence;
       if (!turn || !this.#move(offer, turn, 'rejected', why)) return;
-      const sentence = `A buyer rejected a delivery (${news.code}).`;
+      const sentence = `A buyer rejected a delivery: ${causeOf(news)}.`;
       context.notify({ kind: 'failure', offerId: offer.id, missionId: turn.missionId, sentence });
     } else if (news.type === 'receipt') {
       // Only the swap at the mint proves a payment.
       const turn = this.#turnOf(news.resultId, offer);
+      if (turn) this.#repairs.noteSettled(turn, news.resultId);
       const receipt = { code: 'receipt', sentence: 'The buyer published a receipt.' };
       if (turn) context.trades.note(offer.id, aboutTurn(turn.number, receipt).sentence);
     }
@@ -88,7 +113,12 @@ export class BuyerEvents {
     const judged = (one: NostrEvent) => {
       const read = readVerdict(one, offer, service);
       const turn = read.ok && this.#turnOf(read.value.resultId, offer);
-      return turn ? [{ ...read.value, turn }] : [];
+      // Of the verdicts on a replaced result only an unsafe one matters, as it is the same work.
+      const stands =
+        turn &&
+        (read.value.reason.code === 'review_unsafe' ||
+          !this.#repairs.isReplaced(offer.id, read.value.resultId));
+      return stands ? [{ ...read.value, turn }] : [];
     };
     const turn = judged(event)[0]?.turn;
     const newest = events
@@ -99,13 +129,32 @@ export class BuyerEvents {
     const moved = trades.move(turn.id, newest.held ? 'held_in_review' : 'delivered', newest.reason);
     const reason = aboutTurn(turn.number, newest.reason);
     if (moved) this.#context.tell(offer, reason);
+    else if (turn.state === 'held_in_review') trades.reword(turn, newest.reason);
     else trades.note(offer.id, reason.sentence);
+    if (moved && this.#repairs.isReplaced(offer.id, newest.resultId))
+      this.#context.outbox.withdraw(offer.id, 'result');
+    const isNewHold =
+      newest.held &&
+      (moved || (turn.state === 'held_in_review' && turn.reason?.code !== newest.reason.code));
+    const isRepairing = newest.held && this.#repairs.begin(turn, newest.resultId);
+    if (isNewHold && !isRepairing) {
+      const sentence = `A payment is held. ${reason.sentence}`;
+      this.#context.notify({
+        kind: 'failure',
+        offerId: offer.id,
+        missionId: turn.missionId,
+        sentence,
+      });
+    }
+    this.#context.store.afterCommit(() => this.#repairs.resume());
   }
 
   #move(offer: Offer, turn: Turn, state: 'accepted' | 'rejected', sentence: string): boolean {
     const reason = { code: state, sentence: sentence.trim() };
     const moved = this.#context.trades.move(turn.id, state, reason);
     if (moved) this.#context.tell(offer, aboutTurn(turn.number, reason));
+    if (turn.state === 'held_in_review')
+      this.#context.store.afterCommit(() => this.#repairs.resume());
     return moved;
   }
 

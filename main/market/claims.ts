@@ -9,9 +9,11 @@ import { decide, type NoClaim, refuseBuyer } from './admission.ts';
 import type { SeatContext } from './context.ts';
 import { mayRefuse, sendFeedback, type FeedbackParts } from './feedback.ts';
 import { Fetches } from './fetches.ts';
+import { askForReview, REVIEW_WANTED } from './offer-reviews.ts';
 import { deadlineMs, type Decided } from './offers.ts';
 import { type PlaceParts, ReservedPlaces } from './reserved-places.ts';
 import { destinationFor, required, situationOf, type SituationParts } from './situation.ts';
+import { noteSwarmTask } from './swarms/tasks.ts';
 import type { Trade } from './trades.ts';
 
 type ClaimParts = Pick<
@@ -106,6 +108,9 @@ export class Claims {
       slotFree: this.#context.slots.free > 0 || this.#fetches.holdsSlot(offer.id),
     };
     const decision = decide(offer, situationOf(this.#context, offer, known));
+    const wantsReview = decision.verdict === 'waiting' && decision.reason.code === REVIEW_WANTED;
+    // Once the request is recorded, the decision says that the reviewer has been asked.
+    if (wantsReview && askForReview(this.#context, offer)) return this.#decide(offer, save);
     const unready =
       decision.verdict === 'claim' &&
       (this.#fetches.obtain(decision.job) ?? this.places.obtain(decision.job));
@@ -163,6 +168,7 @@ export class Claims {
       mints,
       destination,
     });
+    noteSwarmTask(context, job);
     context.trades.note(offerId, reason.sentence);
     context.outbox.withdraw(offerId, 'refusal');
     context.outbox.queue(offerId, 'claim', claim, this.#claimExpiry(job, context.clock.now()));

@@ -24,6 +24,7 @@ import { Offers } from './offers.ts';
 import { Outbox } from './outbox.ts';
 import type { Pricing } from './pricing/pricing.ts';
 import { SessionRecords } from './sessions/records.ts';
+import { SwarmRecords } from './swarms/records.ts';
 import { Trades } from './trades.ts';
 import type { Notice } from './views.ts';
 
@@ -78,6 +79,7 @@ export function createSeatContext(given: SeatParts) {
   const trades = new Trades(store, clock);
   const events = new OfferEvents(store);
   const publisher = new Publisher(relay, clock);
+  const swarms = new SwarmRecords(store, signer.pubkey);
   const holds = new Holds();
   const notices = new Listeners<Notice>();
   const stopping = new AbortController();
@@ -101,6 +103,7 @@ export function createSeatContext(given: SeatParts) {
     stopping,
     survive,
     offers: new Offers(store),
+    swarms,
     sessions: new SessionRecords(store, clock),
     outbox: new Outbox({ ...parts, publisher, events, trades }),
 
@@ -111,6 +114,7 @@ export function createSeatContext(given: SeatParts) {
       terms: config().seller,
       safeForStrangers: parts.safeForStrangers(),
       whyNoStrangers: parts.whyNoStrangers?.(),
+      isAllowedBySwarm: (buyer) => swarms.hasAllowed(buyer),
     }),
 
     /** One step in one transaction. Says whether it was recorded. */

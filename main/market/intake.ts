@@ -115,6 +115,7 @@ export class Intake {
       else if (event.kind === KIND.wrap) this.#onWrap(event);
       else if (event.kind === KIND.followUp) this.#followUps.receive(event);
       else this.#buyerEvents.receive(event);
+      if (event.kind === KIND.verdict) this.#onVerdict(event);
     });
   }
 
@@ -129,6 +130,12 @@ export class Intake {
     const read = readOffer(event);
     if (read.ok) this.#claims.admit(withEarlyTask(this.#context, read.value));
     else this.#onUnreadable(event, read.violation);
+  }
+
+  /** V2.33: an offer may have been waiting for it. */
+  #onVerdict(event: NostrEvent): void {
+    const offerId = rootOfferId(event);
+    if (offerId && this.#context.offers.isWaiting(offerId)) this.#claims.reconsider(offerId);
   }
 
   #onUnreadable(event: NostrEvent, violation: Violation): void {
@@ -161,6 +168,8 @@ export class Intake {
       for (const job of jobs) this.#claims.reconsider(job.id);
     } else if (opened.type === 'content' && opened.content.body.type === 'follow_up') {
       this.#followUps.receiveMessage(opened.author, opened.content);
+    } else if (opened.type === 'content' && opened.content.body.type === 'rejection') {
+      this.#buyerEvents.receiveExplanation(opened.author, opened.content);
     } else if (opened.type === 'other' && opened.violation) {
       recordViolation(context, wrap, opened.violation);
     }

@@ -3,6 +3,7 @@ import { unixNow } from '../platform/clock.ts';
 import type { Reason } from '../platform/problem.ts';
 import type { Lane, Offer } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
+import { type OfferReviewParts, reviewOf } from './offer-reviews.ts';
 import { searchConditions } from './offer-search.ts';
 import type { Peers } from './peers.ts';
 import { outlooksFor, type SeatPricingParts } from './pricing/seat-pricing.ts';
@@ -23,6 +24,7 @@ type OfferViewParts = Pick<
   SeatContext,
   'store' | 'clock' | 'config' | 'trades' | 'sessions' | 'events' | 'offers'
 > &
+  OfferReviewParts &
   SeatPricingParts;
 
 const LONGEST_PAGE = 500;
@@ -131,6 +133,7 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
 
   return {
     offers,
+    buyerRecord,
 
     async searchOffers(query: OfferQuery): Promise<OfferRow[]> {
       const sql = 'SELECT seq FROM offers WHERE seq < ? ORDER BY seq DESC LIMIT 1';
@@ -155,10 +158,12 @@ export function createOfferViews(context: OfferViewParts, peers: Peers) {
       if (!stored) return undefined;
       const { event, brief } = JSON.parse(stored.body) as Pick<Offer, 'event' | 'brief'>;
       const sql = 'SELECT at, sentence FROM timeline WHERE offer_id = ? ORDER BY rowid';
+      const offer = context.offers.find(id);
       const posted = { at: stored.created_at * 1000, sentence: 'The buyer posted it.' };
       return {
         ...toRow(stored, buyerRecord(stored.buyer)),
         brief,
+        review: offer && reviewOf(context, offer),
         turns: turnViewsOf(context, id, { text: brief?.task, at: posted.at }),
         timeline: [posted, ...store.all<typeof posted>(sql, id).map((line) => ({ ...line }))],
         events: [event, ...context.events.following(id)],

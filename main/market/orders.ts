@@ -9,12 +9,13 @@ import { isPrivate, type Job } from '../protocol/job.ts';
 import type { SeatContext } from './context.ts';
 import { deadlineMs } from './offers.ts';
 import { isDelivered } from './sessions/situation.ts';
-import { required } from './situation.ts';
-import type { Turn } from './trades.ts';
+import { mayGoUnchecked, required } from './situation.ts';
+import { isSwarmTask } from './swarms/tasks.ts';
+import { missionOfResult, type Turn } from './trades.ts';
 
 export type OrderParts = Pick<
   SeatContext,
-  'signer' | 'clock' | 'config' | 'party' | 'trades' | 'sessions'
+  'store' | 'signer' | 'clock' | 'config' | 'party' | 'trades' | 'sessions'
 >;
 
 type TurnEvidence = Evidence & { followUp?: FollowUp };
@@ -45,6 +46,8 @@ export function orderFor(
     confidential: isPrivate(job.lane),
     allowInline: mayAnswerInline(job, evidence),
     reviewed: job.lane !== 'v1',
+    wantsAnswer: isSwarmTask(context, job.id),
+    checksOptional: mayGoUnchecked(context, job),
   };
   const session = sessions.find(job.id);
   if (!session || session.ended) return order;
@@ -59,7 +62,10 @@ export function orderFor(
 }
 
 function earlierTurns({ trades }: OrderParts, job: Job): MarketOrder['follows'] {
-  const delivered = trades.turnsOf(job.id).filter(isDelivered);
+  const delivered = trades
+    .turnsOf(job.id)
+    .filter(isDelivered)
+    .map((turn) => ({ missionId: missionOfResult(turn), result: turn.result }));
   const { missionId, result } = delivered.findLast((turn) => turn.result?.commit) ?? {};
   return {
     missionId: delivered.findLast((turn) => turn.missionId)?.missionId,

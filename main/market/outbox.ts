@@ -5,8 +5,9 @@ import { explain, type Reason, reasonOf } from '../platform/problem.ts';
 import { backoffMs } from '../platform/retry.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
 import type { Outgoing } from '../protocol/job.ts';
+import { firstValue } from '../protocol/tags.ts';
 import { turnIdOf } from '../protocol/trade-event.ts';
-import { makeWrap } from '../protocol/wrap.ts';
+import { makeWrap, reviewMessage } from '../protocol/wrap.ts';
 import type { RelayConnection } from './relay/connection.ts';
 import { PRIORITY, type Priority } from './relay/pacer.ts';
 import type { Publisher } from './relay/publisher.ts';
@@ -19,6 +20,7 @@ const PRIORITY_OF = {
   // It frees the buyer's funds.
   'failure report': PRIORITY.claim,
   claim: PRIORITY.claim,
+  'review request': PRIORITY.presence,
   'progress note': PRIORITY.note,
   release: PRIORITY.note,
   refusal: PRIORITY.note,
@@ -150,13 +152,15 @@ export class Outbox {
   async #send(entry: Entry, unwrapped: Set<string>, signal: AbortSignal): Promise<void> {
     const { publisher, signer, clock } = this.#parts;
     const priority = PRIORITY_OF[entry.purpose];
+    const { text = '', holdsEvent } = entry.envelope ?? {};
+    const message = holdsEvent ? reviewMessage(entry.event) : text;
     // V2.1: wraps go first, and each try makes a fresh one.
     for (const recipient of unwrapped) {
-      const wrap = () => makeWrap(signer, recipient, entry.envelope?.text ?? '', unixNow(clock));
+      const wrap = () => makeWrap(signer, recipient, message, unixNow(clock));
       await publisher.publish(wrap, priority, signal);
       unwrapped.delete(recipient);
     }
-    await publisher.publish(() => entry.event, priority, signal);
+    if (!holdsEvent) await publisher.publish(() => entry.event, priority, signal);
   }
 
   /**
@@ -176,7 +180,9 @@ export class Outbox {
         (isResult &&
           one.kind === kind &&
           one.pubkey === pubkey &&
-          turnIdOf(one) === turnIdOf(entry.event)),
+          turnIdOf(one) === turnIdOf(entry.event) &&
+          // A repair follows an earlier result of its turn.
+          firstValue(one, 'commit') === firstValue(entry.event, 'commit')),
     );
     signal.throwIfAborted();
     if (sent && sent.id !== id) store.transaction(() => events.add(entry.offerId, sent));

@@ -2,9 +2,8 @@ import { expect, test } from 'vitest';
 import { dropFrames, eventOfKind, silence } from '../../e2e/support/faults.ts';
 import { unixNow } from '../platform/clock.ts';
 import { buildAward, paymentText } from '../protocol/buyer/decisions.ts';
-import { reviewMessage } from '../protocol/buyer/verdict.ts';
 import { KIND } from '../protocol/kinds.ts';
-import { makeWrap } from '../protocol/wrap.ts';
+import { makeWrap, reviewMessage } from '../protocol/wrap.ts';
 import { MINT, seatBench } from '../../e2e/fixtures/seat.fixture.ts';
 
 /** In steps too small to pass for sleep, which would make the seat read everything anew. */

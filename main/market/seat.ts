@@ -10,15 +10,18 @@ import { createFeeds } from './feeds.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { Intake } from './intake.ts';
 import { announceRepository, publishProfile } from './announcements.ts';
+import { askAgain } from './offer-reviews.ts';
 import { createOfferViews } from './offer-views.ts';
 import type { OperatorChoice } from './offers.ts';
 import { releaseUnwantedClaims } from './open-claims.ts';
 import { Peers } from './peers.ts';
 import { createRecheck } from './recheck.ts';
+import { Repairs } from './repairs.ts';
 import { ServiceWatch } from './service-watch.ts';
 import { FollowUps } from './sessions/follow-ups.ts';
 import { markPaid } from './settlement.ts';
 import { statusOf } from './status.ts';
+import { Memberships } from './swarms/memberships.ts';
 import { refreshHolds, startTimers } from './timers.ts';
 import type { SeatControls } from './views.ts';
 import { newestViolations, violationCounts } from './violations.ts';
@@ -61,11 +64,17 @@ export function createSeat(parts: SeatParts): Seat {
     onDeliveryFailed: () => remoteWatch.checkNow(),
     onDeliveredEarlier,
   });
+  const repairs = new Repairs(context, work);
   const followUps = new FollowUps(context, work, {
     onDeliveredEarlier,
     isCaughtUp: hearsOwnTrades,
   });
-  const intake = new Intake(context, claims, new BuyerEvents(context, claims, work), followUps);
+  const intake = new Intake(
+    context,
+    claims,
+    new BuyerEvents(context, claims, work, repairs),
+    followUps,
+  );
   const recheck = createRecheck(context, claims);
   const feeds = createFeeds(context, intake, () => {
     reviewFollowUps();
@@ -144,6 +153,7 @@ export function createSeat(parts: SeatParts): Seat {
     feeds.follow();
     outbox.resume();
     work.resume();
+    repairs.resume();
   }
 
   function wake(): void {
@@ -167,7 +177,8 @@ export function createSeat(parts: SeatParts): Seat {
     });
   }
 
-  const views = createOfferViews(context, peers);
+  const { buyerRecord, ...views } = createOfferViews(context, peers);
+  const swarms = new Memberships(context, buyerRecord);
   cancels.push(slots.onChange(availabilityChanged), context.agents.onChange(availabilityChanged));
   if (context.reservations) cancels.push(context.reservations.onChange(availabilityChanged));
   holds.onChange(() => {
@@ -182,6 +193,16 @@ export function createSeat(parts: SeatParts): Seat {
     violations: (clause) => newestViolations(store, clause),
     approve: (offerId) => choose(offerId, 'approved'),
     skip: (offerId) => choose(offerId, 'skipped'),
+    reviewAgain(offerId) {
+      const offer = context.offers.find(offerId);
+      if (!offer || !context.offers.isWaiting(offerId))
+        throw new Problem('not_waiting', 'No such offer waits for a review.');
+      store.transaction(() => {
+        askAgain(context, offer);
+        claims.reconsider(offerId);
+      });
+    },
+    swarms,
     writeOff(offerId) {
       store.transaction(() => trades.writeOff(offerId));
       availabilityChanged();
@@ -191,7 +212,9 @@ export function createSeat(parts: SeatParts): Seat {
       availabilityChanged();
     },
     onNotice: context.notices.add,
-    idle: () => work.idle(),
+    async idle() {
+      await Promise.all([work.idle(), repairs.idle()]);
+    },
     wake,
 
     checkSandbox: () => sandboxWatch.check(),
@@ -228,10 +251,12 @@ export function createSeat(parts: SeatParts): Seat {
             recheck.waitingOffers();
             outbox.resume();
             work.resume();
+            repairs.resume();
           },
         }),
       );
       announce();
+      swarms.follow();
       relay.start();
       heartbeat.update({ now: true });
       store.changed('seat');
@@ -259,7 +284,7 @@ export function createSeat(parts: SeatParts): Seat {
       context.stopping.abort(new Problem('shutting_down', 'The seat is stopping.'));
       announcing.abort();
       for (const cancel of cancels.splice(0)) cancel();
-      for (const part of [feeds, intake, recheck, pricing, peers]) part.stop();
+      for (const part of [feeds, intake, recheck, pricing, swarms, peers]) part.stop();
       if (started && relay.state === 'online') {
         const patience = new AbortController();
         const timeUp = sleep(context.clock, LAST_EVENTS_MS, patience.signal).catch(() => {});

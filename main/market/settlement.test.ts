@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { buildAccept, buildReject, paymentText } from '../protocol/buyer/decisions.ts';
-import { buildVerdict, reviewMessage } from '../protocol/buyer/verdict.ts';
+import { buildVerdict } from '../protocol/buyer/verdict.ts';
 import { KIND } from '../protocol/kinds.ts';
-import { makeWrap } from '../protocol/wrap.ts';
+import { makeWrap, reviewMessage } from '../protocol/wrap.ts';
 import { MINT, seatBench } from '../../e2e/fixtures/seat.fixture.ts';
 
 const proof = (amount) => ({

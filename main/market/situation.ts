@@ -8,7 +8,9 @@ import { readTradeEvent } from '../protocol/trade-event.ts';
 import type { Situation } from './admission.ts';
 import { buyerHistoryOf } from './buyer-history.ts';
 import type { SeatContext } from './context.ts';
+import { reviewObjection } from './offer-reviews.ts';
 import { profitTermsOf } from './pricing/seat-pricing.ts';
+import { swarmObjection } from './swarms/tasks.ts';
 
 export type SituationParts = Pick<
   SeatContext,
@@ -26,6 +28,7 @@ export type SituationParts = Pick<
   | 'party'
   | 'buyerPolicy'
   | 'pricing'
+  | 'swarms'
 >;
 
 const SETTLING = new Set(['award', 'accept', 'receipt']);
@@ -55,6 +58,8 @@ export function situationOf(
       claimableMints(offer, config().accepted_mints).length > 0 &&
       !wallet.cannotCoverMintFee(offer.amount),
     obstacle: () => obstacleTo(context, offer),
+    swarmObjection: () => swarmObjection(context, offer),
+    reviewObjection: () => reviewObjection(context, offer),
     ...buyerHistoryOf(context, offer.buyer),
   };
 }
@@ -83,5 +88,14 @@ function obstacleTo(context: SituationParts, offer: Offer): Reason | undefined {
   if (context.trades.holdsRef(destination.value)) {
     return { code: 'ref_taken', sentence: 'Its delivery branch already belongs to another job.' };
   }
-  return offer.checksEnv === undefined ? undefined : context.checks.whyUnavailable(offer.checksEnv);
+  if (offer.checksEnv === undefined || mayGoUnchecked(context, offer)) return undefined;
+  const lack = context.checks.whyUnavailable(offer.checksEnv);
+  if (!lack || offer.lane === 'v1') return lack;
+  const choice = 'To take such jobs without their checks, switch on seller.accept_unchecked_jobs.';
+  return { ...lack, fix: lack.fix ? `${lack.fix} ${choice}` : choice };
+}
+
+/** V2.19: no v2 buyer verifies declared checks. */
+export function mayGoUnchecked({ config }: Pick<SeatContext, 'config'>, offer: Offer): boolean {
+  return offer.lane !== 'v1' && config().seller.accept_unchecked_jobs;
 }

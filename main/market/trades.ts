@@ -156,6 +156,12 @@ export class Trades {
     return true;
   }
 
+  /** For news that adds to why a turn is where it is. */
+  reword(turn: Turn, reason: Reason): void {
+    this.#store.run('UPDATE turns SET reason = ? WHERE id = ?', JSON.stringify(reason), turn.id);
+    this.note(turn.offerId, aboutTurn(turn.number, reason).sentence);
+  }
+
   recordAward(turnId: string, awardId: string, missionId: string): void {
     const sql = 'UPDATE turns SET award_id = ?, mission_id = ? WHERE id = ?';
     this.#store.run(sql, awardId, missionId, turnId);
@@ -231,6 +237,11 @@ export class Trades {
   #number(sql: string, ...values: string[]): number {
     return this.#store.get<{ n: number }>(sql, ...values)?.n ?? 0;
   }
+}
+
+/** A repair's work takes the place of the turn's own. */
+export function missionOfResult({ missionId, result }: Turn): string | undefined {
+  return result?.repairMissionId ?? missionId;
 }
 
 /** For a line among those of the whole trade. */

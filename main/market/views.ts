@@ -9,6 +9,7 @@ import type {
   PeerViolation,
   SeatStatus,
 } from '../api/views/market.ts';
+import type { Memberships } from './swarms/memberships.ts';
 
 export type * from '../api/views/market.ts';
 
@@ -31,6 +32,9 @@ export interface SeatControls {
   /** Claims an offer that waits for approval, or that only the operator's own terms refused. */
   approve(offerId: string): void;
   skip(offerId: string): void;
+  /** After the reviewer failed or was silent. */
+  reviewAgain(offerId: string): void;
+  swarms: Pick<Memberships, 'list' | 'findOpen' | 'join' | 'leave' | 'keepAllowed'>;
   /** `paused` survives a restart. */
   setHold(code: 'paused' | 'draining' | 'low_battery', held: boolean): void;
   /** After sleep, or on request: reconnect, catch up and announce. */

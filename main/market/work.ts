@@ -46,7 +46,7 @@ type WorkParts = Pick<
   FeedbackParts;
 
 // A delivery stays payable for this long.
-const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
+export const RESULT_LIFETIME_MS = 7 * 24 * 60 * 60_000;
 
 interface WorkListeners {
   onDeliveryFailed(): void;
@@ -107,7 +107,7 @@ export class Work {
     const context = this.#context;
     const turn = context.trades.find(followUp.id);
     if (!turn) throw new Problem('bug', 'A follow-up has no turn.');
-    const hiring = this.#hiringOf(job, turn);
+    const hiring = this.hiringOf(job, turn);
     const order = orderFor(context, job, turn, { ...hiring, followUp });
     const missionId = context.missions.openMarketMission(order);
     context.trades.recordAward(turn.id, hiring.award.id, missionId);
@@ -204,7 +204,7 @@ export class Work {
     try {
       const limits = { deadline: deadlineMs(job), signal: stopping.signal };
       const repository = { gitBase: party().gitBase ?? '', offer: job };
-      await delivery.provision({ ...repository, ...this.#hiringOf(job, trade) }, limits);
+      await delivery.provision({ ...repository, ...this.hiringOf(job, trade) }, limits);
     } catch (error) {
       stopping.signal.throwIfAborted();
       const reason = reasonOf(error);
@@ -215,7 +215,7 @@ export class Work {
     return undefined;
   }
 
-  #hiringOf(job: Job, { awardId = '' }: Trade): Hiring {
+  hiringOf(job: Job, { awardId = '' }: Trade): Hiring {
     const { events, signer } = this.#context;
     const offerId = job.id;
     const award = events.find(awardId, { offerId, kind: KIND.award, author: job.buyer });

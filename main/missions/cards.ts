@@ -146,6 +146,7 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     baseCommit: facts.base,
     resultCommit: facts.commit,
     answer: facts.outcome?.kind === 'answered' ? facts.outcome.text : undefined,
+    unchecked: facts.unchecked,
     reviewRisks: facts.reviewRisks ?? [],
     leftovers: facts.leftovers ?? [],
     refusedHosts: facts.refusedHosts ?? [],

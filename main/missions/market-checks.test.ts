@@ -87,9 +87,17 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git', nix: 'nix-bin' }))(
       );
     });
 
+    test('checks with no environment fail the job, unless they are optional: then it goes out unattested, with a note', async () => {
+      const { run, remote } = await checked({ 'flake.lock': 'not a lock' });
+      expect((await run([WRITE])).outcome).toMatchObject({ detail: 'env_unprovisionable' });
+      const { outcome, mission } = await run([WRITE], { checksOptional: true });
+      expect(remote('ls-tree', '--name-only', outcome.commit)).not.toContain('ATTESTATION');
+      expect(mission.unchecked.sentence).toMatch(/^The declared checks were not run.*flake/);
+    }, 240_000);
+
     test('[9.1 checks-before-work refuses] a broken declaration fails the job before any turn', async () => {
       const { run, prompts } = await checked({ [DECLARATION_PATH]: 'schema = "one"' });
-      const { id, outcome } = await run([WRITE]);
+      const { id, outcome } = await run([WRITE], { checksOptional: true });
       expect(outcome).toMatchObject({ code: 'execution_failed', detail: 'env_unprovisionable' });
       expect(await prompts(id)).toEqual([]);
     });

@@ -29,6 +29,12 @@ export interface MarketOrder {
   allowInline: boolean;
   /** The buyer's service reviews the diff before it pays (V2.22). */
   reviewed: boolean;
+  /** Only an inline answer is of use to the buyer (V2.32). */
+  wantsAnswer?: boolean;
+  /** Declared checks are left out if their environment cannot be provided. */
+  checksOptional?: boolean;
+  /** The mission whose delivery the reviewer could not read. This one starts from its files (V2.31). */
+  repairs?: string;
   /** Present when the buyer can reply (V2.27). */
   session?: {
     /** When the agent is stopped. What it has by then is delivered, marked as out of time. */

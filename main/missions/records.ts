@@ -73,6 +73,8 @@ export interface Facts {
   /** The last lines of a gate or setup that failed, without secrets. */
   failedOutput?: string;
   reviewRisks?: Reason[];
+  /** Why the declared checks were left out. */
+  unchecked?: Reason;
   outcome?: MarketOutcome;
   /** In a session: what the agent asked, that its time ran out, and that it had forgotten. */
   question?: string;

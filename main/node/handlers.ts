@@ -11,12 +11,14 @@ import { profitHandlers } from './handlers/profit.ts';
 import { reportHandlers } from './handlers/reports.ts';
 import { sandboxHandlers } from './handlers/sandbox.ts';
 import { settingHandlers } from './handlers/settings.ts';
+import { swarmHandlers } from './handlers/swarms.ts';
 import { toolchainHandlers } from './handlers/toolchains.ts';
 import { walletHandlers } from './handlers/wallet.ts';
 
 export const HANDLERS: Handlers<Requests> = {
   ...appHandlers,
   ...offerHandlers,
+  ...swarmHandlers,
   ...missionHandlers,
   ...walletHandlers,
   ...profitHandlers,

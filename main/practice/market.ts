@@ -125,6 +125,7 @@ export async function startPracticeMarket(
   try {
     services = await openAtItsAddress(home, dir);
     nameBuyer(services);
+    services.openSwarm();
     return marketFor(home, services, prepareSeat(home, services, agentArgv), agentArgv);
   } catch (error) {
     await services?.close();

@@ -1,13 +1,17 @@
-import { type Clock, unixNow } from '../platform/clock.ts';
+import { type Cancel, type Clock, unixNow } from '../platform/clock.ts';
 import { objectSizes, readObjects } from '../git/objects.ts';
 import { isBinary } from '../git/review-risks.ts';
-import { buildVerdict, reviewMessage } from '../protocol/buyer/verdict.ts';
+import { buildOfferVerdict, buildVerdict } from '../protocol/buyer/verdict.ts';
 import type { NostrEvent, Signer } from '../protocol/events.ts';
-import { isPrivate, type Job } from '../protocol/job.ts';
+import { isPrivate, type Job, type Outgoing } from '../protocol/job.ts';
+import { KIND } from '../protocol/kinds.ts';
+import { REQUEST_LIFETIME_SECS, REQUESTS_A_MINUTE } from '../protocol/offer-review.ts';
 import { isReviewableRepo, isSafePath } from '../protocol/repos.ts';
+import { firstValue } from '../protocol/tags.ts';
 import type { Result } from '../protocol/trade.ts';
-import { makeWrap } from '../protocol/wrap.ts';
+import { makeWrap, openWrap, reviewMessage } from '../protocol/wrap.ts';
 import { changedFiles } from './changed-files.ts';
+import { jobAskedAbout } from './review-requests.ts';
 import type { PracticeServer } from './server.ts';
 
 const LARGEST_TASK_BYTES = 24 * 1024;
@@ -33,6 +37,7 @@ export interface ReviewerOptions {
 /** The market's review service (V2.22). It shares a computer with the git host, and reads its folders. */
 export class Reviewer {
   readonly #options: ReviewerOptions;
+  #requests: { by: string; at: number }[] = [];
   readonly pubkey: string;
 
   constructor(options: ReviewerOptions) {
@@ -42,15 +47,46 @@ export class Reviewer {
 
   /** Publishes the verdict, in wraps if the job is private, and returns it. */
   async review(job: Job, result: Result, answer = ''): Promise<NostrEvent> {
-    const { signer, server, clock, judge = judgeByPhrase } = this.#options;
+    const { judge = judgeByPhrase } = this.#options;
     const reading = await this.#read(job, result, answer);
     const outcome = 'text' in reading ? { unsafe: judge(reading.text) } : reading;
+    return this.#publish(job, result.seller, buildVerdict(job, result, outcome));
+  }
+
+  /** Answers sellers who ask about an offer (V2.33). */
+  listen(): Cancel {
+    const { server, signer } = this.#options;
+    return server.relay.onEvent((event) => {
+      const wrapped = event.kind === KIND.wrap;
+      const mayBeRequest = wrapped || event.kind === KIND.reviewRequest;
+      if (!mayBeRequest || firstValue(event, 'p') !== this.pubkey) return;
+      const opened = wrapped ? openWrap(signer, event) : { type: 'review' as const, event };
+      if (opened.type === 'review' && opened.event.kind === KIND.reviewRequest)
+        this.#answer(opened.event, wrapped);
+    });
+  }
+
+  #answer(request: NostrEvent, wrapped: boolean): void {
+    const { server, clock, judge = judgeByPhrase } = this.#options;
     const now = unixNow(clock);
-    const verdict = signer.sign({ ...buildVerdict(job, result, outcome).draft, created_at: now });
+    const job = jobAskedAbout(request, { wrapped, server, reviewer: this.pubkey });
+    if (!job || now - request.created_at > REQUEST_LIFETIME_SECS) return;
+    this.#requests = [
+      ...this.#requests.filter(({ at }) => now - at < 60),
+      { by: request.pubkey, at: now },
+    ];
+    const isTooMany =
+      this.#requests.filter(({ by }) => by === request.pubkey).length > REQUESTS_A_MINUTE;
+    const outcome = isTooMany ? { errorCode: 'rate_limited' } : { unsafe: judge(job.brief.task) };
+    this.#publish(job, request.pubkey, buildOfferVerdict(job, outcome));
+  }
+
+  #publish(job: Job, seller: string, { draft }: Outgoing): NostrEvent {
+    const { signer, server, clock } = this.#options;
+    const now = unixNow(clock);
+    const verdict = signer.sign({ ...draft, created_at: now });
     const wrapFor = (party: string) => makeWrap(signer, party, reviewMessage(verdict), now);
-    server.relay.injectAll(
-      isPrivate(job.lane) ? [job.buyer, result.seller].map(wrapFor) : [verdict],
-    );
+    server.relay.injectAll(isPrivate(job.lane) ? [job.buyer, seller].map(wrapFor) : [verdict]);
     return verdict;
   }
 

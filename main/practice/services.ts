@@ -11,6 +11,7 @@ import { Mint } from './mint/mint.ts';
 import { mintRoutes } from './mint/routes.ts';
 import { type Judge, Reviewer } from './reviewer.ts';
 import { type ServerOptions, startPracticeServer } from './server.ts';
+import { SwarmBuyer } from './swarm-buyer.ts';
 
 export interface ServicesOptions extends Omit<ServerOptions, 'servicePubkey' | 'serveMint'> {
   inputFeePpk?: number;
@@ -42,6 +43,7 @@ export async function startServices(options: ServicesOptions) {
   });
   const mint = { url: server.origin, mint: issuer, lightning };
   const reviewer = new Reviewer({ signer: service, server, clock, judge });
+  const stopReviewing = reviewer.listen();
   const buyer = new PracticeBuyer({
     dir: buyerDir,
     signer,
@@ -52,8 +54,11 @@ export async function startServices(options: ServicesOptions) {
     rerunChecks,
   });
 
+  let swarmBuyer: SwarmBuyer | undefined;
   let closed: Promise<void> | undefined;
   async function close(): Promise<void> {
+    stopReviewing();
+    await swarmBuyer?.close();
     await buyer.close();
     await server.close();
     issuer.records.close();
@@ -65,6 +70,12 @@ export async function startServices(options: ServicesOptions) {
     buyer,
     buyerSigner: signer,
     reviewer,
+    /** Lists a swarm that a seat can join, and gives its id. */
+    openSwarm(): string {
+      const swarmDir = join(dir, 'swarm-buyer');
+      const context = { dir: swarmDir, signer: signerIn(swarmDir), clock, server, mint, reviewer };
+      return (swarmBuyer ??= new SwarmBuyer(context)).swarm;
+    },
     /** The settings that put a seat on this market. */
     addresses: {
       relay_url: server.relayUrl,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readProvisionBody } from './buyer/checks.ts';
-import { buildVerdict, reviewMessage } from './buyer/verdict.ts';
+import { buildVerdict } from './buyer/verdict.ts';
 import { checkCarried, readEnvelope } from './content.ts';
 import { readOffer } from './offer.ts';
 import { provisionRequest, readProvisionReply } from './provisioning.ts';
@@ -23,7 +23,7 @@ import {
   valueOf,
 } from '../../e2e/fixtures/trade.fixture.ts';
 import { readVerdict } from './verdict.ts';
-import { makeWrap, openWrap } from './wrap.ts';
+import { makeWrap, openWrap, reviewMessage } from './wrap.ts';
 
 const TARGETED = 'v2-private-targeted';
 const ME = seller.signer.pubkey;

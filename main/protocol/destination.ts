@@ -1,4 +1,5 @@
 // Where a job's files come from and where they go, on each lane.
+import { sha256Hex } from './hashes.ts';
 import { type InputFile, isPrivate, type Job, type Offer, type Parsed } from './job.ts';
 import { isAllowedRepoUrl, jobRepoUrl, withoutGitSuffix } from './repos.ts';
 import { demand, parse } from './violation.ts';
@@ -59,6 +60,15 @@ export function turnDestination(
   }
   const branch = `maxplayer/${offer.id.slice(0, 8)}-t${followUp.turn}`;
   return { url, ref: `refs/heads/${branch}`, branch };
+}
+
+/** A ref is never moved, so a corrected delivery needs another, which a binding rules out (V2.15). */
+export function repairDestination(offer: Offer, first: DeliveryTarget): DeliveryTarget | undefined {
+  if (offer.binding) return undefined;
+  const { url } = first;
+  if (!isPrivate(offer.lane)) return { url, ref: `${first.ref}-r`, branch: `${first.branch}-r` };
+  const ref = `refs/heads/delivery/${sha256Hex(`${offer.id} repair`)}`;
+  return { url, ref, branch: ref };
 }
 
 /** A targeted private job's base is in its own repository, whatever its clone URL says (V2.16). */

@@ -31,6 +31,8 @@ export interface Offer {
   content?: ContentRef;
   /** The size of that task's envelope, once it has arrived. */
   envelopeBytes?: number;
+  /** The envelope itself, which a review needs. Format 1 did not keep it. */
+  envelope?: string;
   /** Absent until a private targeted offer has met its wrap. */
   brief?: Brief;
 }
@@ -115,7 +117,12 @@ export type TurnStatus = 'needs_input' | 'out_of_time';
 /** An event to publish, with the envelope that must be wrapped to each recipient first. */
 export interface Outgoing {
   draft: Draft;
-  envelope?: { text: string; recipients: string[] };
+  envelope?: {
+    text: string;
+    recipients: string[];
+    /** The signed event itself is what is wrapped, and it is never published (V2.33). */
+    holdsEvent?: true;
+  };
 }
 
 /** A rule that someone's event breaks. The sentence never quotes private content. */

@@ -12,9 +12,14 @@ export const KIND = {
   accept: 3406,
   reject: 3407,
   verdict: 3408,
+  reviewRequest: 3409,
   followUp: 3412,
   httpAuth: 27235,
   heartbeat: 30340,
+  swarmJob: 30341,
+  membership: 30342,
+  swarmDecision: 30343,
+  swarm: 30344,
   repository: 30617,
 } as const;
 

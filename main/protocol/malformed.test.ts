@@ -5,7 +5,7 @@ import { spoiledJson, spoiledText, word } from '../../e2e/support/spoiled.ts';
 import { readAttestation, writeAttestation } from './attestation.ts';
 import { readProvisionBody } from './buyer/checks.ts';
 import { paymentText } from './buyer/decisions.ts';
-import { buildVerdict, reviewMessage } from './buyer/verdict.ts';
+import { buildVerdict } from './buyer/verdict.ts';
 import { commitMessage } from './commit.ts';
 import { readEnvelope } from './content.ts';
 import { destinationOf, sourcesOf } from './destination.ts';
@@ -34,7 +34,7 @@ import {
   tradeOn,
 } from '../../e2e/fixtures/trade.fixture.ts';
 import { readVerdict } from './verdict.ts';
-import { makeWrap, openWrap } from './wrap.ts';
+import { makeWrap, openWrap, reviewMessage } from './wrap.ts';
 
 const TARGETED = 'v2-private-targeted';
 const holds = (property, numRuns = 300) => fc.assert(property, { seed: 1059, numRuns });

@@ -86,6 +86,11 @@ export function bindTask(
     };
     requireCarried(content, offer, carrier, servicePubkey);
     const envelopeBytes = Buffer.byteLength(content.envelope);
-    return { ...offer, envelopeBytes, brief: briefOf(content.body, offer) };
+    return {
+      ...offer,
+      envelopeBytes,
+      envelope: content.envelope,
+      brief: briefOf(content.body, offer),
+    };
   });
 }

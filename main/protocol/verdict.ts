@@ -11,6 +11,13 @@ import { demand, parse } from './violation.ts';
 
 export const HOLD_THRESHOLD = 0.5;
 
+/** What the service says of an offer or a result: a rating, or why it has none. */
+export interface Review {
+  subjectId: string;
+  unsafe?: number;
+  errorCode?: string;
+}
+
 export interface ReviewVerdict {
   resultId: string;
   /** The buyer will not pay unless it retries the review or overrides it. */
@@ -43,27 +50,23 @@ function errorReason(code: string): Reason {
   return { code: 'review_error', sentence, fix: 'The buyer can retry the review or pay by hand.' };
 }
 
-function judge(verdict: z.infer<typeof verdictSchema>): Omit<ReviewVerdict, 'resultId'> {
-  const results = verdict.results ?? [];
-  if (verdict.status === 'error' || results.length === 0) {
-    return { held: true, reason: errorReason(verdict.error_code ?? 'no result') };
-  }
-  const unsafe = results.reduce((worst, each) => Math.max(worst, each.probabilities.unsafe), 0);
+function judge({ unsafe, errorCode = '' }: Review): Omit<ReviewVerdict, 'resultId'> {
+  if (unsafe === undefined) return { held: true, reason: errorReason(errorCode) };
   if (unsafe < HOLD_THRESHOLD) {
     const sentence = 'The reviewer found the delivery safe.';
     return { held: false, reason: { code: 'review_passed', sentence } };
   }
   const sentence = `The reviewer rates the delivery ${Math.round(unsafe * 100)}% likely to be unsafe.`;
-  const fix = 'Only the buyer can override this.';
+  const fix = 'Only the buyer can override this, and the seat never sends such work again.';
   return { held: true, reason: { code: 'review_unsafe', sentence, fix } };
 }
 
 /** For a verdict from the relay or out of a wrap. */
-export function readVerdict(
+export function readReview(
   event: NostrEvent,
   offer: Offer,
   servicePubkey: string | undefined,
-): Parsed<ReviewVerdict> {
+): Parsed<Review> {
   return parse(() => {
     demand(event.kind === KIND.verdict, 'V2.22', 'wrong_kind', 'The event is not a verdict.');
     const byService = event.pubkey === servicePubkey;
@@ -71,11 +74,28 @@ export function readVerdict(
     // Which version a verdict names is unconfirmed, so any will do.
     majorVersion(event);
     const tags = new Tags(event, 'v2-public', ['V2.22', 'V2.22']);
-    const resultId = tags.marked('reply');
+    const subjectId = tags.marked('reply');
     const verdict = shaped(verdictSchema, parseJson(event.content), 'V2.22', 'verdict');
     const { subject } = verdict;
     const ours = tags.marked('root') === offer.id && subject.offer === offer.id;
-    tags.check(ours && subject.event === resultId, 'wrong_subject', 'It judges another delivery.');
-    return { resultId, ...judge(verdict) };
+    tags.check(ours && subject.event === subjectId, 'wrong_subject', 'It judges another delivery.');
+    const results = verdict.results ?? [];
+    if (verdict.status === 'error' || results.length === 0) {
+      return { subjectId, errorCode: verdict.error_code ?? 'no result' };
+    }
+    const unsafe = results.reduce((worst, each) => Math.max(worst, each.probabilities.unsafe), 0);
+    return { subjectId, unsafe };
   });
+}
+
+/** A review of a delivery, with what it means for the payment. */
+export function readVerdict(
+  event: NostrEvent,
+  offer: Offer,
+  servicePubkey: string | undefined,
+): Parsed<ReviewVerdict> {
+  const read = readReview(event, offer, servicePubkey);
+  return read.ok
+    ? { ok: true, value: { resultId: read.value.subjectId, ...judge(read.value) } }
+    : read;
 }

@@ -72,6 +72,11 @@ export function makeWrap(signer: Signer, recipient: string, text: string, now: n
   return enclose(createSigner(generateSecretKey()), KIND.wrap, seal);
 }
 
+/** The text of a wrap that carries a private review request or verdict. */
+export function reviewMessage(event: NostrEvent): string {
+  return JSON.stringify({ domain: REVIEW_DOMAIN, event });
+}
+
 function peel(signer: Signer, layer: unknown, kind: number): [NostrEvent, inner: unknown] {
   demand(
     isGenuine(layer) && layer.kind === kind && layer.content.length <= LARGEST_WRAP_BYTES,

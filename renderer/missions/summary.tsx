@@ -40,6 +40,7 @@ export function Summary({ mission }: { mission: MissionDetail }) {
         </Callout>
       )}
       <RefusedHosts hosts={mission.refusedHosts} />
+      <ReasonCallout tone="warn" reason={mission.unchecked} />
       {mission.reviewRisks.map((risk) => (
         <ReasonCallout key={risk.sentence} tone="warn" reason={risk} />
       ))}

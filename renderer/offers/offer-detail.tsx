@@ -15,6 +15,7 @@ import { Empty, Loaded } from '../ui/status.tsx';
 import { Countdown, useIsBefore } from '../ui/time.tsx';
 import { Conversation } from './conversation.tsx';
 import { JobPayments } from './job-payments.tsx';
+import { OfferReview } from './offer-review.tsx';
 import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const EVENT_NAMES: Record<number, string | undefined> = {
@@ -27,6 +28,7 @@ const EVENT_NAMES: Record<number, string | undefined> = {
   3406: 'Accept',
   3407: 'Reject',
   3408: 'Review verdict',
+  3409: 'Review request',
   3412: 'Follow-up',
 };
 
@@ -156,6 +158,7 @@ function Detail({ offer }: { offer: OfferDetail }) {
         </div>
         <p className="soft">{wordsFor(reasonFor(offer))}</p>
         {offer.trade && offer.trade.state !== 'paid' && <JobPayments offerId={latest} />}
+        <OfferReview offer={offer} />
         <Actions offer={offer} />
       </header>
       <Tabs

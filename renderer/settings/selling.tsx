@@ -2,6 +2,7 @@ import { UsualJobCost } from '../profit/usual-job.tsx';
 import { useSeat } from '../state/app.ts';
 import { ReasonCallout } from '../ui/status.tsx';
 import { Group } from './group.tsx';
+import { OfferReviews } from './reviews.tsx';
 import { ListSetting, NumberSetting, SwitchSetting, TextSetting } from './setting-fields.tsx';
 
 export function Price() {
@@ -57,6 +58,16 @@ export function SellingSection() {
         <SwitchSetting
           path="seller.contribution_enabled"
           label="Take changes to existing repositories"
+        />
+        <SwitchSetting
+          path="seller.accept_unchecked_jobs"
+          label="Take jobs whose checks cannot run here"
+          hint="On wire v2 no buyer verifies declared checks. Such work goes out unchecked, and its mission says so."
+        />
+        <SwitchSetting
+          path="seller.accept_media_jobs"
+          label="Take image, audio, video and archive jobs"
+          hint="The market’s reviewer cannot read such files, so the buyer has to pay by hand."
         />
         <TextSetting
           path="seller.working_hours"
@@ -132,6 +143,7 @@ export function BuyersSection() {
   return (
     <>
       <Admission />
+      <OfferReviews />
       <Group title="Protection">
         <NumberSetting
           path="seller.max_unpaid_sats"

@@ -5,6 +5,7 @@ import {
   ListChecks,
   LockKeyhole,
   type LucideIcon,
+  Network,
   Rocket,
   Settings,
   Stethoscope,
@@ -47,6 +48,12 @@ export const SCREENS: Record<Screen, ScreenEntry> = {
     name: 'Profit',
     icon: TrendingUp,
     View: lazy(() => import('../profit/profit-screen.tsx')),
+    needsSeat: true,
+  },
+  swarms: {
+    name: 'Swarms',
+    icon: Network,
+    View: lazy(() => import('../swarms/swarms-screen.tsx')),
     needsSeat: true,
   },
   drift: {

@@ -29,6 +29,7 @@ const configs = [1, 3].flatMap((slots) =>
   [true, true, false].map((isNamed) =>
     testConfig({
       accepted_mints: MINTS,
+      review: { seller_offer: false },
       privacy: { service_pubkey: service.pubkey, git_base: GIT_BASE },
       seller: {
         slots,

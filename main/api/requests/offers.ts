@@ -21,6 +21,8 @@ export const offerRequests = {
   market: takes(nothing).gives<MarketOverview>(),
   claimOffer: takes(id).gives(),
   skipOffer: takes(id).gives(),
+  /** After the reviewer failed or was silent. */
+  reviewOfferAgain: takes(id).gives(),
   /** It takes no further turn. One that is under way is still delivered. */
   endSession: takes(id).gives(),
   /** Those who are named or blocked, as hex keys. */

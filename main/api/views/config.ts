@@ -56,6 +56,10 @@ export interface SellerConfig {
   claim_open_pool: boolean;
   contribution_enabled: boolean;
   accept_free_jobs: boolean;
+  /** On v2: images, audio, video and archives, which no review can pass. */
+  accept_media_jobs: boolean;
+  /** On v2: a job whose declared checks have no environment here is done without them. */
+  accept_unchecked_jobs: boolean;
   /** Claims on wire v2 let the buyer follow up, and pay again for each turn. */
   sessions: boolean;
   /** How long a session stays parked after its last turn. */
@@ -92,6 +96,14 @@ export interface Config {
   /** Caps that the credential proxy enforces. 0 means no cap. */
   model: { max_tokens_per_job: number; max_tokens_per_day: number };
   pricing: PricingConfig;
+  /** Of strangers' offers, before a claim. All keys but the last are the reference's. */
+  review: {
+    seller_offer: boolean;
+    skip_buyer_pubkeys: string[];
+    reject_at_or_above_ppm: number;
+    timeout_seconds: number;
+    claim_if_silent: boolean;
+  };
   seller_heartbeat: { enabled: boolean; interval_secs: number };
   /** Both have defaults on the hosted market only. */
   privacy: { service_pubkey?: string; git_base?: string };

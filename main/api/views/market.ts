@@ -127,6 +127,8 @@ export interface SessionView {
 }
 
 export interface TurnResult {
+  /** The mission that made this commit, after the reviewer could not read the first. */
+  repairMissionId?: string;
   commit?: string;
   /** The inline answer, or the question. */
   text?: string;
@@ -164,7 +166,16 @@ export interface OfferQuery {
   limit: number;
 }
 
+/** What the market's reviewer made of an offer's task (V2.33). */
+export interface OfferReview {
+  state: 'asked' | 'safe' | 'unsafe' | 'failed' | 'silent';
+  /** From 0 to 1. */
+  unsafe?: number;
+  reason: Reason;
+}
+
 export interface OfferDetail extends OfferRow {
+  review?: OfferReview;
   brief?: Brief;
   /** Oldest first. Empty unless the seat claimed it. */
   turns: TurnView[];

@@ -100,6 +100,8 @@ export interface MissionDetail extends MissionCard {
   answer?: string;
   /** What may still hold the payment (V2.22). */
   reviewRisks: Reason[];
+  /** The base declares checks, which were left out. */
+  unchecked?: Reason;
   /** Build leftovers that were left out of the result. */
   leftovers: { path: string; what: string }[];
   refusedHosts: RefusedHost[];

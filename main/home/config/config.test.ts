@@ -122,3 +122,10 @@ test('a damaged file gives a config or an explanation, never a crash', async () 
   });
   await fc.assert(damaged, { seed: 7, numRuns: 300 });
 });
+
+test('[V2.34 https-mints-only accepts] [V2.34 https-mints-only refuses] a credit mint is named as unsupported', () => {
+  expect(load(CLEAN).config.accepted_mints).toEqual(['https://mint.example/Bitcoin']);
+  expect(() => load(`accepted_mints = ["nostr://${npubEncode(BUYER)}"]`)).toThrow(
+    'accepted_mints (entry 1) is a credit mint (nostr://), which Boxseat does not support',
+  );
+});

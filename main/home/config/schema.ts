@@ -63,6 +63,12 @@ export function pubkeyFromText(typed: string): string | undefined {
 }
 
 const pubkey = pasted(pubkeyFromText, 'must be a public key: an npub or 64 hex digits');
+const mint = z.pipe(
+  text.check(
+    z.regex(/^(?!nostr:)/i, 'is a credit mint (nostr://), which Boxseat does not support'),
+  ),
+  url('https'),
+);
 const lowercase = text.check(z.toLowerCase(), z.minLength(1, 'must not be empty'));
 const NAMESPACE = /^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/;
 const NODE_LABEL = /^([\w./-]+)\s*[=:]\s*([\w.-]*)$/;
@@ -84,6 +90,8 @@ const seller = table({
   claim_open_pool: flag(false),
   contribution_enabled: flag(true),
   accept_free_jobs: flag(false),
+  accept_media_jobs: flag(false),
+  accept_unchecked_jobs: flag(false),
   sessions: flag(true),
   session_idle_secs: number(21_600, 60, YEAR_SECS),
   approve_first: flag(false),
@@ -153,13 +161,13 @@ const sandbox = table({
 export const configSchema = z.object({
   relay_url: z._default(url('wss'), HOSTED_MARKET.relayUrl),
   accepted_mints: z._default(
-    list(url('https')).check(
+    list(mint).check(
       z.minLength(1, 'must name at least one mint'),
       z.maxLength(32, 'may name at most 32 mints'),
     ),
     [DEFAULT_MINT],
   ),
-  extra_mints: z._default(list(url('https')), []),
+  extra_mints: z._default(list(mint), []),
   allow_real_mints: flag(true),
   seller,
   profile: table({
@@ -176,6 +184,13 @@ export const configSchema = z.object({
     max_tokens_per_day: number(50_000_000, 0),
   }),
   pricing: pricingSchema,
+  review: table({
+    seller_offer: flag(true),
+    skip_buyer_pubkeys: z._default(list(pubkey), []),
+    reject_at_or_above_ppm: number(500_000, 1, 1_000_000),
+    timeout_seconds: number(300, 1, 3600),
+    claim_if_silent: flag(false),
+  }),
   seller_heartbeat: table({ enabled: flag(true), interval_secs: number(300, 1, 86_400) }),
   privacy: table({ service_pubkey: z.optional(pubkey), git_base: z.optional(url('https')) }),
   wallet: table({ sweep_to: z.optional(text), sweep_above_sats: number(10_000, 1) }),

@@ -7,13 +7,15 @@ import { walletTables } from './format-1/wallet.ts';
 import { marketChanges } from './format-2/market.ts';
 import { pricingChanges } from './format-2/pricing.ts';
 import { turnChanges } from './format-2/turns.ts';
+import { reviewChanges } from './format-2/reviews.ts';
+import { swarmChanges } from './format-2/swarms.ts';
 
 const factsTable = 'CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;';
 
 /** Entry n takes the store from format n to n + 1. A released entry is never edited. */
 const MIGRATIONS = [
   factsTable + seatTables + missionTables + walletTables,
-  marketChanges + pricingChanges + turnChanges,
+  marketChanges + pricingChanges + turnChanges + swarmChanges + reviewChanges,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -9,7 +9,7 @@ import { buyerHistoryOf } from '../buyer-history.ts';
 import { whyOverCap } from '../buyer-limits.ts';
 import type { SeatContext } from '../context.ts';
 import { explainShortfall, meetsMargin } from '../pricing/outlook.ts';
-import type { Turn } from '../trades.ts';
+import { missionOfResult, type Turn } from '../trades.ts';
 import type { TurnSituation } from './admission.ts';
 import type { Session } from './records.ts';
 
@@ -73,7 +73,8 @@ export function whyOver(context: SessionParts, session: Session, at: number): Re
     return { code: 'free_turns', sentence: `A free job gets ${MOST_FREE_TURNS} turns.` };
   if (at > expiryOf(context, session))
     return { code: 'session_idle', sentence: 'The buyer did not reply in time.' };
-  const { missionId, result } = turns.findLast((turn) => turn.result?.commit) ?? {};
+  const last = turns.findLast((turn) => turn.result?.commit);
+  const [result, missionId] = [last?.result, last && missionOfResult(last)];
   if (result && (!missionId || missions.savedCommit(missionId) !== result.commit))
     return { code: 'work_gone', sentence: 'The work so far is no longer on this computer.' };
   return undefined;

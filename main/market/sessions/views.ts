@@ -2,7 +2,7 @@
 import { LARGEST_BODY_BYTES } from '../../protocol/body.ts';
 import type { SeatContext } from '../context.ts';
 import { describeJob } from '../descriptions.ts';
-import type { Turn } from '../trades.ts';
+import { missionOfResult, type Turn } from '../trades.ts';
 import type { SessionView, TurnView } from '../views.ts';
 import { expiryOf, isDelivered } from './situation.ts';
 
@@ -19,7 +19,7 @@ export function sessionOf(parts: ViewParts, offerId: string, all: Turn[]): Sessi
 }
 
 function viewOf({ store }: ViewParts, turn: Turn, asked: { text?: string; at: number }): TurnView {
-  const { id, number, state, reason, missionId, result } = turn;
+  const { id, number, state, reason, result } = turn;
   const sql = `SELECT price_sats AS paidSats, price_sats - mint_fee_sats - platform_fee_sats AS keptSats
     FROM wallet_credits WHERE offer_id = ?`;
   return {
@@ -29,7 +29,7 @@ function viewOf({ store }: ViewParts, turn: Turn, asked: { text?: string; at: nu
     askedAt: asked.at,
     state,
     reason,
-    missionId,
+    missionId: missionOfResult(turn),
     result,
     ...store.get<Pick<TurnView, 'paidSats' | 'keptSats'>>(sql, id),
     modelCostUsd: describeJob(store, id)?.modelCostUsd,

@@ -1,6 +1,6 @@
 // A job won on the market: the buyer's sources and checks, and a push or an answer for the buyer.
 import type { Workspace } from '../../git/workspace.ts';
-import { Problem, type Reason } from '../../platform/problem.ts';
+import { Problem, type Reason, reasonOf } from '../../platform/problem.ts';
 import {
   ANSWER_MARKER,
   inlineAnswerFits,
@@ -9,19 +9,28 @@ import {
   QUESTION_MARKER,
   questionIn,
 } from '../../protocol/inline.ts';
+import type { ProvisionFailure } from '../../sandbox/environments/types.ts';
 import { MARKET_SCOPE } from '../blocks.ts';
 import { writeIntoBox } from '../confined-command.ts';
 import type { GateLog } from '../gate-log.ts';
 import { refuseIf } from '../letter-rules.ts';
 import type { LetterWriter } from '../letter-writer.ts';
 import type { MarketOrder, MarketOutcome, TurnMarks } from '../market-order.ts';
+import { recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
 import type { Destination, Gate, Objections, Plan, Result, Source, TurnEnd } from './plan.ts';
-import { DO_NOT_COMMIT, WORK_ALONE } from './prompts.ts';
+import { DO_NOT_COMMIT, repairHeld, WORK_ALONE } from './prompts.ts';
 import { FOLLOWS_UP, howToAsk, sessionHistory } from './session-notes.ts';
 
 const REPAIRS = 2;
 const ANSWER_FILE = 'answer.md';
+// A faulty declaration is the buyer's mistake, and still fails the job.
+const NO_ENVIRONMENT: string[] = [
+  'backend_unavailable',
+  'env_unresolvable',
+  'digest_mismatch',
+  'provision_command_failed',
+] satisfies ProvisionFailure[];
 
 /** What the buyer is told of a failure. */
 type Failure = Omit<Extract<MarketOutcome, { kind: 'failed' }>, 'kind' | 'reason'>;
@@ -41,11 +50,16 @@ export function failedOutcome(
 
 const takesAnswer = ({ allowInline, sources }: MarketOrder) => allowInline && !sources.base;
 
+/** What is known of the mission that this one repairs. */
+const heldFacts = (run: Run, { repairs }: MarketOrder) =>
+  repairs ? recordOf(run.parts.store, repairs).facts : undefined;
+
 class MarketSource implements Source {
   readonly task: string;
   readonly agent: { id: string };
   readonly repairs = REPAIRS;
   readonly agentDeadline?: number;
+  readonly billedTo?: string;
   gateCommand?: string;
   /** The environment of the declared checks is being made, or could not be. */
   isProvisioning = false;
@@ -57,6 +71,7 @@ class MarketSource implements Source {
     this.#run = run;
     this.#order = order;
     this.task = order.task;
+    this.billedTo = order.repairs;
     this.agent = { id: order.agentId };
     this.agentDeadline = order.session?.agentDeadline;
   }
@@ -69,11 +84,13 @@ class MarketSource implements Source {
   }
 
   async start() {
-    const { destination, buyer, follows } = this.#order;
+    const { destination, buyer, follows, repairs } = this.#order;
     const { delivery } = this.#run.parts;
     const work = follows?.work;
     const after = work && { gitDir: delivery.repo(work.missionId).gitDir, commit: work.commit };
-    const sources = { ...this.#order.sources, after };
+    const tree = heldFacts(this.#run, this.#order)?.savedTree;
+    const carried = repairs && tree ? { gitDir: delivery.repo(repairs).gitDir, tree } : undefined;
+    const sources = { ...this.#order.sources, after, carried };
     const cacheOwner = buyer && `buyer:${buyer}`;
     return { sources, destination, cacheOwner, deadline: this.stepDeadline() };
   }
@@ -88,7 +105,7 @@ class MarketSource implements Source {
   heard({ failure, lastMessage, resumed }: TurnEnd): void {
     const run = this.#run;
     const { session, follows } = this.#order;
-    if (follows && !resumed && !this.#hasHeard) {
+    if (follows && !this.#order.repairs && !resumed && !this.#hasHeard) {
       run.learn({ contextReset: true });
       const text =
         'The agent had lost its conversation, so it was told the history of the session.';
@@ -112,7 +129,9 @@ class MarketSource implements Source {
       onRefused: run.noteRefused,
     };
     this.isProvisioning = true;
-    const suite = await run.parts.checks.open(run.id, repo.files(sources.base.oid), context);
+    const suite = await run.parts.checks
+      .open(run.id, repo.files(sources.base.oid), context)
+      .catch((error: unknown) => this.#goUnchecked(error));
     this.isProvisioning = false;
     if (!suite) return undefined;
     run.defer(() => suite.close());
@@ -132,14 +151,27 @@ class MarketSource implements Source {
     };
   }
 
+  /** V2.19. */
+  #goUnchecked(error: unknown): undefined {
+    const run = this.#run;
+    const { code, sentence: why } = reasonOf(error);
+    if (!this.#order.checksOptional || run.signal.aborted || !NO_ENVIRONMENT.includes(code))
+      throw error;
+    const sentence = `The declared checks were not run, so the delivery has no attestation. ${why}`;
+    run.learn({ unchecked: { code, sentence } });
+    run.transcript.add({ kind: 'note', text: sentence });
+    return undefined;
+  }
+
   notes() {
     const order = this.#order;
+    const held = heldFacts(this.#run, order);
     const mayAsk = order.session?.mayAsk;
     const until = new Date(this.agentDeadline ?? order.deadline).toISOString();
     const inputs = order.sources.inputs?.files.map(({ path }) => JSON.stringify(path)) ?? [];
     return [
       `Do the task above in the current folder before ${until}. The buyer asked for this kind of output: ${JSON.stringify(order.requestedOutput)}. ${mayAsk ? DO_NOT_COMMIT : WORK_ALONE}`,
-      order.follows && FOLLOWS_UP,
+      held ? repairHeld(held.reviewRisks ?? []) : order.follows && FOLLOWS_UP,
       order.sources.base && 'The folder holds the repository to change.',
       inputs.length > 0 && `The buyer supplied these files: ${inputs.join(', ')}.`,
       this.gateCommand &&
@@ -149,6 +181,9 @@ class MarketSource implements Source {
       takesAnswer(order)
         ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARKER}. Otherwise write your result to files.`
         : 'Write your result to files. What you only say is not delivered.',
+      order.wantsAnswer &&
+        takesAnswer(order) &&
+        'This buyer can use only such a short answer, and no files.',
       mayAsk && howToAsk(takesAnswer(order)),
     ];
   }
@@ -215,7 +250,13 @@ class Buyer implements Destination {
   verify(commit: string, attestation: string | undefined): Promise<string> {
     this.#failure = DELIVERY_FAILED;
     const { jobHash, follows } = this.#order;
-    const expected = { jobHash, attestation, isLaterTurn: follows?.work !== undefined };
+    const isUnchecked = attestation === undefined && this.#run.facts.unchecked !== undefined;
+    const expected = {
+      jobHash,
+      attestation,
+      isUnchecked,
+      isLaterTurn: follows?.work !== undefined,
+    };
     return this.#run.parts.delivery.verify(this.#run.id, commit, expected);
   }
 
@@ -229,6 +270,7 @@ class Buyer implements Destination {
         outcome: { kind: 'answered', text: result.answer, usage, ...marks } as const,
       };
     const { commit } = result;
+    this.#requireMended();
     this.#failure = DELIVERY_FAILED;
     run.show('delivering');
     await this.#push(commit, workspace);
@@ -237,6 +279,20 @@ class Buyer implements Destination {
       scope: MARKET_SCOPE,
       outcome: { kind: 'pushed', commit, usage, reviewRisks, question, ...marks } as const,
     };
+  }
+
+  /** V2.31: a second result must be other work than the first, and readable. */
+  #requireMended(): void {
+    const held = heldFacts(this.#run, this.#order);
+    const { savedTree, reviewRisks = [] } = this.#run.facts;
+    const isSame = held !== undefined && held.savedTree === savedTree;
+    refuseIf(isSame, 'not_mended', 'The repair changed nothing, so no new result was sent.');
+    const isUnreadable = held !== undefined && reviewRisks.length > 0;
+    refuseIf(
+      isUnreadable,
+      'not_mended',
+      'The reviewer could not read the repair either, so it was not sent.',
+    );
   }
 
   #marks(): TurnMarks {

@@ -41,6 +41,8 @@ export type StartSpec = Omit<WorkspaceSpec, 'missionId' | 'signal' | 'onRefused'
 
 /** Where the work comes from. */
 export interface Source {
+  /** The mission whose costs and caps this one shares. */
+  readonly billedTo?: string;
   task: string;
   /** Absent for a mission that only runs the gate on earlier work. */
   agent?: { id: string } | { command: string[] };

@@ -36,3 +36,9 @@ export function mendFaults(faults: Reason[]): string {
 export function mendGate(command: string, output: string): string {
   return `Your work is already in the folder, but the check ${command} failed on a clean checkout of it, which has none of the files that git ignores. Mend the cause. Its output ended with:\n${output}`;
 }
+
+export function repairHeld(risks: Reason[]): string {
+  const held =
+    "You have already done this task, and the folder holds that work. The buyer's reviewer could not read it, so it is unpaid: a changed file is binary, not UTF-8, a link, a submodule or oddly named. Mend only that.";
+  return [held, ...risks.map(explain)].join('\n');
+}

@@ -97,7 +97,7 @@ export class Worker {
     const { task, env } = this.#source;
     this.#conversation ??= agents.openConversation(agentId, {
       box: this.#box,
-      jobId: run.id,
+      jobId: this.#source.billedTo ?? run.id,
       env,
       stateDir: filesOf(home, run.id).conversation,
       continues: earlierConversation(run.parts, run.id),

@@ -17,7 +17,7 @@ test.skipIf(!existsSync(documents))(
     const clauses = found('clauses-v1.md', /(?<=^\| )\d[\d.-]*/gm);
     // The last two sections are notes on the document itself.
     const sections = found('wire-v2.md', /(?<=^## )V2\.\d+/gm).slice(0, -2);
-    const later = found('sessions.md', /(?<=^## )V2\.3[01]/gm);
+    const later = found('sessions.md', /(?<=^## )V2\.\d+/gm);
     expect(CATALOGUE.map(({ clause }) => clause)).toEqual([...clauses, ...sections, ...later]);
   },
 );

@@ -20,11 +20,13 @@ export const offerHandlers: Handlers<typeof offerRequests> = {
   claimOffer: ({ node }, offerId) => node.seat.approve(offerId),
   skipOffer: ({ node }, offerId) => node.seat.skip(offerId),
   endSession: ({ node }, offerId) => node.seat.endSession(offerId),
+  reviewOfferAgain: ({ node }, offerId) => node.seat.reviewAgain(offerId),
   buyerLists: ({ home }) => buyerLists(home),
   setStanding(operator, { buyer: typed, standing }) {
     const buyer = pubkeyFromText(typed);
     if (!buyer) throw new Problem('bad_key', 'A buyer is named by an npub, or by 64 hex digits.');
     const { named, blocked } = buyerLists(operator.home);
+    if (standing === 'named') operator.openNode?.seat.swarms.keepAllowed(buyer);
     const listed = (list: string[], belongs: boolean) => [
       ...list.filter((other) => other !== buyer),
       ...(belongs ? [buyer] : []),

@@ -132,6 +132,8 @@ async function checkDeclared(subject: Subject): Promise<Defect | undefined> {
   if ((await Promise.all(RESERVED_PATHS.map(inBase))).some(Boolean)) {
     return defect('verify_reserved_path', 'The base declares checks and holds a reserved path.');
   }
+  // V2.19: a v2 seller may leave the checks out.
+  if (job.lane !== 'v1' && !(await repo.entry(commit, ATTESTATION_PATH))) return undefined;
   return checkAttestation(subject, base, declared);
 }
 

@@ -20,10 +20,8 @@ export const NOT_AUTHENTICATED = 'auth-required: not authenticated';
 export const NOT_A_MEMBER = 'restricted: not a relay member';
 const AUTH_KIND = 22242;
 const UNSTORED_KINDS: number[] = [KIND.seal, KIND.rumor, KIND.httpAuth];
-// Reviews and swarms: other sellers publish them, so a seat must bear seeing them.
-const OTHER_KINDS = [3409, 30341, 30342, 30343, 30344];
-const STORED_KINDS = new Set(
-  [...Object.values(KIND), ...OTHER_KINDS].filter((kind) => !UNSTORED_KINDS.includes(kind)),
+const STORED_KINDS = new Set<number>(
+  Object.values(KIND).filter((kind) => !UNSTORED_KINDS.includes(kind)),
 );
 
 const listOf = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.maxLength(5000));

@@ -75,7 +75,7 @@ export const V2_MARKET: Entry[] = [
     title: 'Free jobs and inline answers',
     spec: 'A job is free only if offer and claim say so. A short answer may go inline where the offer allows. Declared checks, sessions and swarms may be ignored.',
     build:
-      'Takes free jobs if the operator opts in, answers inline up to 4,076 bytes, and offers no sessions or swarms.',
+      'Takes free jobs if the operator opts in, and answers inline up to 4,076 bytes. The operator may let a job go without checks that have no environment here.',
     deviation:
       "Declared checks run on both wires, confined, where v2 has a seller skip the offer or ignore them. A change that fails its repository's own checks is of little use to the buyer.",
     reference: referenceV2('Runs no declared checks, and takes any inline text that is not blank.'),
@@ -111,7 +111,7 @@ export const V2_MARKET: Entry[] = [
     title: 'Delivery reviews',
     spec: 'A service reviews the delivery before the buyer accepts. An unsafe rating of 0.5 or more, or any error, holds the payment without notice.',
     build:
-      'Looks for what would hold a delivery, gives the agent one chance to mend it, and shows the verdict.',
+      'Looks for what would hold a delivery, gives the agent one chance to mend it, and shows the verdict. Skips offers of images, audio, video and archives unless the operator opts in.',
     reference: referenceV2('Its buyer asks for a review by default.'),
     rules: [
       'reviewable-change',
@@ -119,26 +119,8 @@ export const V2_MARKET: Entry[] = [
       'request-size',
       'verdict-reader',
       'held-state',
+      'binary-output',
     ],
     sources: ['git/review-risks.ts#findReviewRisks', 'protocol/verdict.ts#readVerdict'],
-  },
-  {
-    clause: 'V2.30',
-    title: "The buyer's tree check",
-    spec: 'After it accepts, the buyer checks the name and size of every path in the tree, untouched ones included. A failure pays nothing and publishes nothing.',
-    build:
-      'Checks the base before the claim and the tree before the push. The agent may mend its tree, and one that still fails is not pushed.',
-    reference: referenceV2('Its buyer makes this check before every payment.'),
-    rules: ['payable-tree', 'payable-base', 'mend-before-push'],
-    sources: ['git/payable.ts#findTreeFaults', 'git/payable-base.ts#assertPayableBase'],
-  },
-  {
-    clause: 'V2.31',
-    title: 'Review holds',
-    spec: 'A held result waits for the buyer or a new result. A file is binary, and holds it, with a NUL or more than one control character in 128.',
-    build: 'Applies the same test of binary before the push. It publishes no second result.',
-    reference: referenceV2("Its reviewer uses libgit2's test."),
-    rules: ['binary-test'],
-    sources: ['git/review-risks.ts#isBinary'],
   },
 ];

@@ -1,0 +1,70 @@
+import { Network } from 'lucide-react';
+import { useState } from 'react';
+import type { OpenSwarm } from '../../preload/contract.ts';
+import { buyerName, buyerRecord } from '../offers/offer-words.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Button } from '../ui/button.tsx';
+import { Card, Page } from '../ui/layout.tsx';
+import { Empty, Loaded } from '../ui/status.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { JoinDialog } from './join-dialog.tsx';
+import { MembershipCard } from './membership-card.tsx';
+
+const COLUMNS: Column<OpenSwarm>[] = [
+  {
+    name: 'Swarm',
+    fit: 'wide',
+    cell: ({ name, about }) => (
+      <>
+        <bdi>{name}</bdi> <bdi className="soft">{about}</bdi>
+      </>
+    ),
+  },
+  { name: 'Buyer', cell: ({ buyer }) => <bdi>{buyerName(buyer)}</bdi> },
+  { name: 'With you', cell: ({ buyer }) => buyerRecord(buyer) },
+  { name: 'Tasks', cell: ({ privateTasks }) => (privateTasks ? 'Private' : 'Public') },
+];
+
+export default function SwarmsScreen() {
+  const mine = useQuery('swarms', ['swarms', 'seat', 'peers', 'settings']);
+  // `peers` brings the buyers' names.
+  const open = useQuery('openSwarms', ['peers', 'settings']);
+  const [joining, setJoining] = useState<OpenSwarm>();
+  const joinColumn: Column<OpenSwarm> = {
+    name: 'Join',
+    cell: (swarm) => <Button onClick={() => setJoining(swarm)}>Join</Button>,
+  };
+  const isMember = ({ id }: OpenSwarm) => mine.data?.some((each) => each.id === id && each.joined);
+
+  return (
+    <Page title="Swarms">
+      <p className="soft">
+        A swarm is one buyer’s group of sellers. You give it some minutes each day, and the buyer
+        sends your seat tasks at your price.
+      </p>
+      <Loaded query={mine}>
+        {(swarms) => swarms.map((swarm) => <MembershipCard key={swarm.id} swarm={swarm} />)}
+      </Loaded>
+      <Card title="Open swarms" flush>
+        <Loaded query={open}>
+          {(swarms) => {
+            const rows = swarms.filter((swarm) => !isMember(swarm));
+            return rows.length > 0 ? (
+              <Table
+                label="Open swarms"
+                rows={rows}
+                keyOf={({ id }) => id}
+                columns={[...COLUMNS, joinColumn]}
+              />
+            ) : (
+              <Empty icon={Network} title="No open swarm to join">
+                Open this screen again later to look for new ones.
+              </Empty>
+            );
+          }}
+        </Loaded>
+      </Card>
+      {joining && <JoinDialog swarm={joining} onClose={() => setJoining(undefined)} />}
+    </Page>
+  );
+}
