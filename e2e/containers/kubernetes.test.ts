@@ -27,6 +27,10 @@ import { script, testAgentArgv } from '../support/test-agent.ts';
 import { PATIENTLY, waitingPoint } from './waiting-point.ts';
 
 const ANSWER = { write: 'answer.txt', text: '42\n' };
+/** The one file of the node's own disk that the kubelet mounts for writing. */
+const WRITE_ON_NODE = `const fs = require('fs');
+  const [path] = fs.readFileSync('/proc/self/mounts', 'utf8').match(/\\S+termination-log/);
+  try { fs.appendFileSync(path, 'x') } catch ({ code }) { console.log(code) }`;
 const saying = (words) => expect.stringContaining(words);
 
 describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () => {
@@ -47,6 +51,7 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
     test('the git worker is apart, and a job that kills all it can loses no files', async () => {
       const box = await seatIn().open();
       await expectGitWorkerApart(box);
+      expect((await run(box, ['node', '-e', WRITE_ON_NODE])).stdout).toBe('EACCES\n');
       await run(box, 'echo kept > file; kill -9 -1; sleep 60');
       await expect.poll(async () => (await run(box, 'cat file')).stdout, PATIENTLY).toBe('kept\n');
       expect(await box.interruption()).toBeUndefined();
@@ -61,7 +66,7 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
   test('a private contribution is checked in its own image and paid, and its Pod tells nothing of it', async () => {
     const seat = await sellingSeat({ sandbox: cluster.keys });
     const point = waitingPoint();
-    const checks = { commands: [['grep', '-x', '42', 'answer.txt'], ['env']] };
+    const checks = { commands: [['grep', '-x', '42', 'answer.txt'], ['grep', '/.boxseat/closed/termination-log', '/proc/self/mounts'], ['test', '!', '-w', '/.boxseat/closed/termination-log']] };
     const base = declare({ kind: 'container-image', image: cluster.images.bare }, checks);
     const contribution = await publicRepo(seat.market.server, base);
     const noisy = `for out in /proc/*/fd/1; do grep -qs boxseat-[i]dle \${out%fd/1}cmdline && echo secret-task > $out; done`;
@@ -285,7 +290,8 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
 
     await cluster.enforcePolicies(true);
     expect(await node.sandbox.selfTest()).toMatchObject({ confined: true, networkCut: true });
-    expect((await sell({ task: script(ANSWER, ANSWER) })).read('answer.txt')).toBe('42\n');
+    const sale = await sell({ task: script(ANSWER), lane: 'v2-public' });
+    expect(sale.read('answer.txt')).toBe('42\n');
 
     const spec = { podSelector: {}, egress: [{ ports: [{ port: 443 }] }] };
     const policy = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', spec };
@@ -293,6 +299,8 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
     onTestFinished(() => inNamespace('delete networkpolicy https'));
     await node.seat.checkSandbox();
     await expectRefused('policy_open');
+    market.buyer.reply(sale.offerId, { text: script({ write: 'more.txt' }) });
+    await expect.poll(() => node.seat.offer(sale.offerId).turns[1], PATIENTLY).toMatchObject({ state: 'failed', reason: { code: 'unsandboxed' } });
   });
 
   test('the self-test names a missing permission, a missing image and a refused Pod', async () => {

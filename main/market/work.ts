@@ -9,7 +9,7 @@ import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
-import { whyOverCap } from './buyer-limits.ts';
+import { isNamed, whyOverCap } from './buyer-limits.ts';
 import { buyerHistoryOf } from './buyer-history.ts';
 import type { SeatContext } from './context.ts';
 import { adoptEnding, type EarlierCopyParts, findEarlierEnding } from './earlier-copy.ts';
@@ -26,6 +26,7 @@ type WorkParts = Pick<
   | 'signer'
   | 'config'
   | 'slots'
+  | 'safeForStrangers'
   | 'missions'
   | 'delivery'
   | 'trades'
@@ -185,6 +186,7 @@ export class Work {
     }
     await context.slots.take(id, context.stopping.signal);
     const outcome =
+      this.#refuseIfUnsafe(job, missionId) ??
       (await this.#provision(job, turn, missionId)) ??
       (await context.missions.runMarketMission(missionId));
     context.record(() => {
@@ -195,6 +197,15 @@ export class Work {
     });
     if (outcome.kind === 'failed' && outcome.code === 'delivery_failed')
       this.#listeners.onDeliveryFailed();
+  }
+
+  /** The sandbox may have stopped holding since the claim, or since the turn before. */
+  #refuseIfUnsafe({ buyer }: Job, missionId: string): Failure | undefined {
+    const { config, missions, safeForStrangers } = this.#context;
+    if (safeForStrangers() || isNamed(buyer, config().seller)) return undefined;
+    const reason = { code: 'unsandboxed', sentence: 'The seller now serves only the buyers on its list.' };
+    missions.abandon(missionId, reason);
+    return { kind: 'failed', code: 'execution_failed', reason };
   }
 
   /** V2.15: the award is what lets us write to a private job's repository. */

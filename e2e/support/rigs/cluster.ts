@@ -54,8 +54,11 @@ async function packImages(rig: Rig) {
   const pause = { Entrypoint: ['/catatonit', '-P'] };
   const init = execFileSync('tar', ['-C', rig.bin, '--owner=0', '--group=0', '-c', 'catatonit']);
   layout.add('localhost/pause', [layout.layer(init)], pause);
+  // As in the real job image.
+  fs.mkdirSync(join(rig.dir, 'root'), 0o700);
+  const closed = layout.layer(execFileSync('tar', ['-C', rig.dir, '--owner=0', '--group=0', '-c', 'root']));
   const images = {
-    job: layout.add('localhost/job', [files], { Env: ['PATH=/usr/bin'] }),
+    job: layout.add('localhost/job', [files, closed], { Env: ['PATH=/usr/bin'] }),
     /** As a buyer might declare it. */
     bare: layout.add('localhost/bare', [withoutNodeOrShell], {
       Env: ['PATH=/usr/bin', 'CARGO_HOME=/opt/cargo', 'NODE_OPTIONS=--no-such-option'],

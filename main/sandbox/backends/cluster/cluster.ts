@@ -27,6 +27,7 @@ async function connect(settings: KubernetesConfig, env: NodeJS.ProcessEnv) {
   });
   return {
     server,
+    context: kubeconfig.currentContext,
     namespace: settings.namespace,
     core: new client.CoreV1Api(configuration),
     batch: new client.BatchV1Api(configuration),
@@ -79,6 +80,8 @@ function explainFailure(error: unknown, server: string): Problem {
 export class Cluster {
   readonly #context: Pick<SandboxContext, 'config' | 'env'>;
   #apis: Promise<Apis> | undefined;
+  /** What the self-test proved holds for one cluster, so a later `use-context` does not move the seat. */
+  #first: Pick<Apis, 'server' | 'context'> | undefined;
 
   constructor(context: Pick<SandboxContext, 'config' | 'env'>) {
     this.#context = context;
@@ -86,10 +89,9 @@ export class Cluster {
 
   /** It rejects with a Problem that names the cause. */
   async call<Result>(request: (apis: Apis) => Promise<Result>): Promise<Result> {
-    const { config, env } = this.#context;
     let server = '';
     try {
-      const apis = await (this.#apis ??= connect(config().sandbox.kubernetes, env));
+      const apis = await (this.#apis ??= this.#connect());
       server = apis.server;
       return await request(apis);
     } catch (error) {
@@ -98,6 +100,17 @@ export class Cluster {
       if (!(problem instanceof Refusal) || problem.status === 401) this.#apis = undefined;
       throw problem;
     }
+  }
+
+  async #connect(): Promise<Apis> {
+    const { config, env } = this.#context;
+    const settings = config().sandbox.kubernetes;
+    const apis = await connect({ ...settings, context: this.#first?.context ?? settings.context }, env);
+    this.#first ??= apis;
+    if (apis.server === this.#first.server) return apis;
+    throw new Problem('cluster_changed', `The context ${apis.context} now names another server.`, {
+      fix: 'Start the seat again, so that it tests that cluster.',
+    });
   }
 
   async findPod(labelSelector: string): Promise<V1Pod | undefined> {

@@ -26,9 +26,15 @@ export interface PodPlan {
   cacheClaim?: string;
 }
 
+/** The kubelet mounts a file of the node's disk that anyone may write, so it goes where the job cannot. */
+const LAST_WORDS = 'termination-log';
+const CLOSED_DIR = { ofJobImage: '/root', lent: `${LENT_DIR}/closed` };
+
 const LEND_NODE = `const fs = require('fs'), { basename } = require('path'), [node, ...libraries] = ${NODE_FILES};
 const lend = (file, name) => fs.copyFileSync(file, '${LENT_DIR}/' + name);
 lend(node, 'node');
+fs.mkdirSync('${CLOSED_DIR.lent}', 0o700);
+fs.writeFileSync('${CLOSED_DIR.lent}/${LAST_WORDS}', '');
 for (const file of libraries) lend(file, basename(file).startsWith('ld-') ? 'loader' : basename(file))`;
 const LENT_NODE = [`${LENT_DIR}/loader`, '--library-path', LENT_DIR, `${LENT_DIR}/node`];
 
@@ -103,6 +109,7 @@ function jobContainer(plan: PodPlan, config: SandboxConfig): V1Container {
     ...(image && !image.mayPull && { imagePullPolicy: 'Never' }),
     command: idle(plan),
     stdin: true,
+    terminationMessagePath: `${CLOSED_DIR[image ? 'lent' : 'ofJobImage']}/${LAST_WORDS}`,
     // As a sidecar it comes back if the job kills it, and is ended when the git container ends.
     restartPolicy: 'Always',
     env: image ? ['NODE_OPTIONS', 'LD_PRELOAD'].map((name) => ({ name, value: '' })) : [],

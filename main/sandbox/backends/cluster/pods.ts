@@ -9,7 +9,8 @@ import type { StartOptions } from './pod-start.ts';
 
 /** For saving the work of a job that ran out of time. */
 const AFTER_DEADLINE_SECS = 600;
-const LIFETIME_WITHOUT_DEADLINE_SECS = 7 * 86_400;
+/** A buyer chooses the deadline, and only this ends a Pod that never starts if the seat has gone. */
+const LONGEST_LIFE_SECS = 86_400;
 /** These would stop the next Pod too. */
 const LASTING_FAULTS = ['no_image', 'pod_refused', 'launch_failed'];
 
@@ -47,9 +48,8 @@ export class Pods {
     const lease = this.#ownersWithoutCache.delete(cacheOwner)
       ? undefined
       : await this.#caches.lease(cacheOwner);
-    const lifetimeSecs = deadline
-      ? Math.max(0, Math.ceil((deadline - clock.now()) / 1000)) + AFTER_DEADLINE_SECS
-      : LIFETIME_WITHOUT_DEADLINE_SECS;
+    const secsLeft = Math.max(0, Math.ceil(((deadline ?? Infinity) - clock.now()) / 1000));
+    const lifetimeSecs = Math.min(secsLeft + AFTER_DEADLINE_SECS, LONGEST_LIFE_SECS);
     const names = { name: newMark(home), homeId: homeId(home), cacheClaim: lease?.name };
     let placedAt: number | undefined;
     const pod = new Pod(

@@ -1,5 +1,5 @@
 // What can be learnt of a cluster without starting a Pod.
-import type { V1NetworkPolicy } from '@kubernetes/client-node';
+import type { V1NetworkPolicy, V1NetworkPolicyIngressRule, V1NetworkPolicyPeer } from '@kubernetes/client-node';
 import { Problem, type Reason } from '../../../platform/problem.ts';
 import { oneLine } from '../../../platform/text.ts';
 import { APPLY_MANIFESTS, type Cluster } from './cluster.ts';
@@ -56,6 +56,13 @@ function covers({ spec }: V1NetworkPolicy, role: PodPlan['role']) {
   };
 }
 
+/** The client calls `from` `_from`. */
+function admitsOurPods({ _from: peers = [], ports = [] }: V1NetworkPolicyIngressRule): boolean {
+  const isWholeNamespace = ({ podSelector, namespaceSelector }: V1NetworkPolicyPeer) =>
+    podSelector && !namespaceSelector && covers({ spec: { podSelector } }, 'job').all;
+  return ports.length === 0 && (peers.length === 0 || peers.some(isWholeNamespace));
+}
+
 /** Policies add up, so one that lets a job out anywhere would not show in a trial against one server. */
 export function faultInPolicies(policies: V1NetworkPolicy[]): Reason | undefined {
   const fault = (sentence: string, fix = APPLY_MANIFESTS) => ({
@@ -77,7 +84,7 @@ export function faultInPolicies(policies: V1NetworkPolicy[]): Reason | undefined
     return fault("No NetworkPolicy keeps a job's Pod from the cluster's network.");
   }
   if (
-    !policies.some((policy) => policy.spec?.ingress?.length && covers(policy, 'test-server').all)
+    !policies.some((policy) => policy.spec?.ingress?.some(admitsOurPods) && covers(policy, 'test-server').all)
   ) {
     return fault(
       "No NetworkPolicy opens the self-test's server, so its trial would prove nothing.",

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { boxseat } from '../../../../e2e/support/command-line.ts';
 import { testConfig } from '../../../../e2e/support/config.ts';
 import { tempDir } from '../../../../e2e/support/temp.ts';
+import { Cluster } from './cluster.ts';
 import { readKubeconfig } from './kubeconfig.ts';
 import { manifestsFor } from './manifests.ts';
 import { jobFor } from './pod-spec.ts';
@@ -49,6 +50,26 @@ test('the kubeconfig is found as kubectl finds it, and a fault is named without 
   );
 });
 
+test('a kubeconfig that changes under the seat does not move it to an untested cluster', async () => {
+  const kubeconfig = join(tempDir(), 'config');
+  const write = (portOfA, current) => {
+    const names = ['a', 'b'];
+    const server = (name) => `https://127.0.0.1:${name === 'a' ? portOfA : 2}`;
+    const clusters = names.map((name) => ({ name, cluster: { server: server(name) } }));
+    const contexts = names.map((name) => ({ name, context: { cluster: name } }));
+    writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts, 'current-context': current }));
+  };
+  const cluster = new Cluster({ config: () => testConfig({ sandbox: { kubernetes: { kubeconfig } } }), env: {} });
+  // A failure makes it read the file again. No request is sent.
+  const failure = () => cluster.call(() => Promise.reject(new Error('lost'))).catch((error) => error.message);
+  write(1, 'a');
+  expect(await failure()).toContain('127.0.0.1:1 ');
+  write(1, 'b');
+  expect(await failure()).toContain('127.0.0.1:1 ');
+  write(3, 'a');
+  expect(await failure()).toBe('The context a now names another server.');
+});
+
 test("the settings reach the Pod's spec, and a name that is none is refused", () => {
   const sandbox = sandboxWith({
     runtime_class: 'gvisor',
@@ -82,6 +103,7 @@ test.each([
   [undefined, [DENY_ALL, SERVER, letsOut({ matchLabels: { app: 'other' } })]],
   ['No NetworkPolicy keeps', [policy({ podSelector: {}, policyTypes: ['Ingress'] }), SERVER]],
   ['No NetworkPolicy opens', [DENY_ALL]],
+  ['No NetworkPolicy opens', [DENY_ALL, policy({ podSelector: {}, ingress: [{ _from: [{ namespaceSelector: {matchLabels: { team: 'monitoring' }} }] }] })]],
   [
     'The NetworkPolicy extra',
     [DENY_ALL, SERVER, letsOut({ matchLabels: { 'boxseat/role': 'job' } })],
