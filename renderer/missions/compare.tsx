@@ -67,7 +67,7 @@ export function Compare({ ids, current }: { ids: string[]; current: string }) {
     <Loaded query={query}>
       {(attempts) => (
         <div className="padded stack">
-          <div className="card">
+          <div className="card attempts">
             <Table
               label="Attempts"
               rows={attempts}

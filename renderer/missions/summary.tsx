@@ -81,7 +81,7 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           'Continued in': linkTo(mission.continuedAs),
           Repository: mission.workspace,
           Branch: mission.targetBranch,
-          Runner: [head.runner_id, head.seat, head.capability].filter(Boolean).join(' · '),
+          Runner: head.runner_id ?? head.capability,
           Agent: mission.gateOnly
             ? 'None: only the gate ran, on the earlier result.'
             : mission.agent,
@@ -96,7 +96,8 @@ export function Summary({ mission }: { mission: MissionDetail }) {
           Pod: placement && <code>{`${placement.namespace}/${placement.pod}`}</code>,
           Node: placement?.node,
           Started: moment(mission.startedAt),
-          Deadline: deadline ? moment(deadline) : undefined,
+          // A local mission's deadline is only that of its present step.
+          Deadline: deadline && (offerId || mission.activity) ? moment(deadline) : undefined,
           Model: usage?.model,
           'Agent’s time': usage && duration(usage.wallTimeMs),
           Tokens: usage && tokensOf(usage),

@@ -83,6 +83,8 @@ export class Work {
       if (!this.#worker || verdict.output === undefined || repairs++ === source.repairs)
         throw await this.#gateFailed(verdict, startedAt);
       await run.advance({ phase: 'executing' }, { repairs, deadline: source.stepDeadline() });
+      const text = `The gate is red, so the work goes back to the agent: repair ${repairs} of ${source.repairs}.`;
+      run.transcript.add({ kind: 'note', text });
       const note = prompts.mendGate(verdict.command, verdict.output);
       message = await this.#ask(note).catch(async (error: unknown) => {
         // A command that exits with an error has only given up, and the gate is still the cause.
