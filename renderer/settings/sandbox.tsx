@@ -170,8 +170,8 @@ export function SandboxSection() {
           </Button>
         }
       >
-        <SandboxModeFields />
         {test && <SandboxResult test={test} />}
+        <SandboxModeFields />
         {delivery && <Facts facts={{ [`Delivery: ${delivery.path}`]: delivery.reason.sentence }} />}
       </Group>
       <Group title="Limits for each job">
