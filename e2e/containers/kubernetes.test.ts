@@ -66,7 +66,13 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
   test('a private contribution is checked in its own image and paid, and its Pod tells nothing of it', async () => {
     const seat = await sellingSeat({ sandbox: cluster.keys });
     const point = waitingPoint();
-    const checks = { commands: [['grep', '-x', '42', 'answer.txt'], ['grep', '/.boxseat/closed/termination-log', '/proc/self/mounts'], ['test', '!', '-w', '/.boxseat/closed/termination-log']] };
+    const checks = {
+      commands: [
+        ['grep', '-x', '42', 'answer.txt'],
+        ['grep', '/.boxseat/closed/termination-log', '/proc/self/mounts'],
+        ['test', '!', '-w', '/.boxseat/closed/termination-log'],
+      ],
+    };
     const base = declare({ kind: 'container-image', image: cluster.images.bare }, checks);
     const contribution = await publicRepo(seat.market.server, base);
     const noisy = `for out in /proc/*/fd/1; do grep -qs boxseat-[i]dle \${out%fd/1}cmdline && echo secret-task > $out; done`;
@@ -300,7 +306,9 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
     await node.seat.checkSandbox();
     await expectRefused('policy_open');
     market.buyer.reply(sale.offerId, { text: script({ write: 'more.txt' }) });
-    await expect.poll(() => node.seat.offer(sale.offerId).turns[1], PATIENTLY).toMatchObject({ state: 'failed', reason: { code: 'unsandboxed' } });
+    await expect
+      .poll(() => node.seat.offer(sale.offerId).turns[1], PATIENTLY)
+      .toMatchObject({ state: 'failed', reason: { code: 'unsandboxed' } });
   });
 
   test('the self-test names a missing permission, a missing image and a refused Pod', async () => {

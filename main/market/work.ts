@@ -203,7 +203,10 @@ export class Work {
   #refuseIfUnsafe({ buyer }: Job, missionId: string): Failure | undefined {
     const { config, missions, safeForStrangers } = this.#context;
     if (safeForStrangers() || isNamed(buyer, config().seller)) return undefined;
-    const reason = { code: 'unsandboxed', sentence: 'The seller now serves only the buyers on its list.' };
+    const reason = {
+      code: 'unsandboxed',
+      sentence: 'The seller now serves only the buyers on its list.',
+    };
     missions.abandon(missionId, reason);
     return { kind: 'failed', code: 'execution_failed', reason };
   }

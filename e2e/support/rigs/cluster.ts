@@ -56,7 +56,9 @@ async function packImages(rig: Rig) {
   layout.add('localhost/pause', [layout.layer(init)], pause);
   // As in the real job image.
   fs.mkdirSync(join(rig.dir, 'root'), 0o700);
-  const closed = layout.layer(execFileSync('tar', ['-C', rig.dir, '--owner=0', '--group=0', '-c', 'root']));
+  const closed = layout.layer(
+    execFileSync('tar', ['-C', rig.dir, '--owner=0', '--group=0', '-c', 'root']),
+  );
   const images = {
     job: layout.add('localhost/job', [files, closed], { Env: ['PATH=/usr/bin'] }),
     /** As a buyer might declare it. */

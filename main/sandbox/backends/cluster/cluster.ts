@@ -105,7 +105,10 @@ export class Cluster {
   async #connect(): Promise<Apis> {
     const { config, env } = this.#context;
     const settings = config().sandbox.kubernetes;
-    const apis = await connect({ ...settings, context: this.#first?.context ?? settings.context }, env);
+    const apis = await connect(
+      { ...settings, context: this.#first?.context ?? settings.context },
+      env,
+    );
     this.#first ??= apis;
     if (apis.server === this.#first.server) return apis;
     throw new Problem('cluster_changed', `The context ${apis.context} now names another server.`, {

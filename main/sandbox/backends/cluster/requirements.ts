@@ -1,5 +1,9 @@
 // What can be learnt of a cluster without starting a Pod.
-import type { V1NetworkPolicy, V1NetworkPolicyIngressRule, V1NetworkPolicyPeer } from '@kubernetes/client-node';
+import type {
+  V1NetworkPolicy,
+  V1NetworkPolicyIngressRule,
+  V1NetworkPolicyPeer,
+} from '@kubernetes/client-node';
 import { Problem, type Reason } from '../../../platform/problem.ts';
 import { oneLine } from '../../../platform/text.ts';
 import { APPLY_MANIFESTS, type Cluster } from './cluster.ts';
@@ -84,7 +88,9 @@ export function faultInPolicies(policies: V1NetworkPolicy[]): Reason | undefined
     return fault("No NetworkPolicy keeps a job's Pod from the cluster's network.");
   }
   if (
-    !policies.some((policy) => policy.spec?.ingress?.some(admitsOurPods) && covers(policy, 'test-server').all)
+    !policies.some(
+      (policy) => policy.spec?.ingress?.some(admitsOurPods) && covers(policy, 'test-server').all,
+    )
   ) {
     return fault(
       "No NetworkPolicy opens the self-test's server, so its trial would prove nothing.",

@@ -59,9 +59,13 @@ test('a kubeconfig that changes under the seat does not move it to an untested c
     const contexts = names.map((name) => ({ name, context: { cluster: name } }));
     writeFileSync(kubeconfig, JSON.stringify({ clusters, contexts, 'current-context': current }));
   };
-  const cluster = new Cluster({ config: () => testConfig({ sandbox: { kubernetes: { kubeconfig } } }), env: {} });
+  const cluster = new Cluster({
+    config: () => testConfig({ sandbox: { kubernetes: { kubeconfig } } }),
+    env: {},
+  });
   // A failure makes it read the file again. No request is sent.
-  const failure = () => cluster.call(() => Promise.reject(new Error('lost'))).catch((error) => error.message);
+  const failure = () =>
+    cluster.call(() => Promise.reject(new Error('lost'))).catch((error) => error.message);
   write(1, 'a');
   expect(await failure()).toContain('127.0.0.1:1 ');
   write(1, 'b');
@@ -103,7 +107,16 @@ test.each([
   [undefined, [DENY_ALL, SERVER, letsOut({ matchLabels: { app: 'other' } })]],
   ['No NetworkPolicy keeps', [policy({ podSelector: {}, policyTypes: ['Ingress'] }), SERVER]],
   ['No NetworkPolicy opens', [DENY_ALL]],
-  ['No NetworkPolicy opens', [DENY_ALL, policy({ podSelector: {}, ingress: [{ _from: [{ namespaceSelector: {matchLabels: { team: 'monitoring' }} }] }] })]],
+  [
+    'No NetworkPolicy opens',
+    [
+      DENY_ALL,
+      policy({
+        podSelector: {},
+        ingress: [{ _from: [{ namespaceSelector: { matchLabels: { team: 'monitoring' } } }] }],
+      }),
+    ],
+  ],
   [
     'The NetworkPolicy extra',
     [DENY_ALL, SERVER, letsOut({ matchLabels: { 'boxseat/role': 'job' } })],
