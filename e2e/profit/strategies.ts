@@ -69,6 +69,8 @@ function sell(market, { seller, marginPercent, stopLoss }) {
     slotFree: true,
     mintUsable: () => true,
     obstacle: () => undefined,
+    swarmObjection: () => undefined,
+    reviewObjection: () => undefined,
     exposure: () => owed.get(buyer) ?? 0,
     lapsedClaims: () => 0,
     profit: {

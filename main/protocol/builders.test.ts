@@ -217,7 +217,9 @@ function markedTrade(lane, marker, inline) {
     ...work,
   });
   const failure = feedbackOn(trade.job, { reason: 'execution_failed', text: marker });
-  return [...Object.values(trade), failure].filter(Boolean);
+  const { job, ...steps } = trade;
+  const offer = { event: job.event, envelope: job.envelope && { text: job.envelope } };
+  return [offer, ...Object.values(steps), failure].filter(Boolean);
 }
 
 test('[V2.12 built-events accepts] what a private job hides still reaches the buyer', () => {
@@ -225,7 +227,7 @@ test('[V2.12 built-events accepts] what a private job hides still reaches the bu
   const marked = envelopes
     .map(({ text }) => valueOf(readEnvelope(text)).body)
     .filter((body) => JSON.stringify(body).includes('secret'));
-  expect(marked.map(({ type }) => type)).toEqual(['claim_details', 'answer', 'feedback']);
+  expect(marked.map(({ type }) => type)).toEqual(['task', 'claim_details', 'answer', 'feedback']);
 });
 
 test('[V2.12 built-events refuses] to put a planted marker or a nonce in any event', async () => {

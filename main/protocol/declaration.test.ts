@@ -3,8 +3,7 @@ import { stringify } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { sharedJson } from '../../e2e/support/needs.ts';
 import { hasDigest, nixPrefix, registryOf } from '../sandbox/environments/argv.ts';
-import { parseDeclaration } from './declaration.ts';
-import { lockRef } from '../missions/checks/pinned.ts';
+import { lockRef, parseDeclaration } from './declaration.ts';
 
 const IMAGE = `registry.test/node@sha256:${'a'.repeat(64)}`;
 const GOOD = `schema = 1

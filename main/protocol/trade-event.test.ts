@@ -213,14 +213,13 @@ test('an award names its claim and its seller, found by marker', () => {
   const { job, claim, award } = trade('pool');
   expect(rootOfferId(award.event)).toBe(job.id);
   expect(rootOfferId(job.event)).toBeUndefined();
-  const accept = reread('pool', 'accept', (event) => ({
-    ...event,
-    tags: [['e', OTHER_ID, '', 'reply'], ...event.tags],
-  }));
+  const replying = (event) => ({ ...event, tags: [['e', OTHER_ID, '', 'reply'], ...event.tags] });
+  const accept = reread('pool', 'accept', replying);
   expect([award, accept]).toMatchObject(
     Array(2).fill({ claimId: claim.id, seller: seller.signer.pubkey }),
   );
-  expect(accept.resultId).toBe(OTHER_ID);
+  expect(accept).not.toHaveProperty('resultId');
+  expect(reread('public', 'accept', replying).resultId).toBe(OTHER_ID);
 });
 
 test('[6.6 reject-text accepts] each of the eight codes, with its text', () => {
