@@ -6,8 +6,8 @@ const BUYER = 'b'.repeat(64);
 const offerId = randomHex();
 const HELD = { held: { code: 'wrong_amount', sentence: 'Not the price.' } };
 
-async function owed(priceSats) {
-  const mint = await testMint();
+async function owed(priceSats, mintOptions) {
+  const mint = await testMint(mintOptions);
   const job = { buyer: BUYER, priceSats, owesPlatformFee: true };
   const seat = testWallet([mint], { jobTerms: () => (job.unknown ? undefined : job) });
   async function redeemByHand(sats, payer = BUYER) {
@@ -50,6 +50,16 @@ test('a send does not spend the fee that is owed unless it is told to', async ()
   await seat.earn(1024, { offerId, fee: true });
   await expect(seat.wallet.send({ sats: 923 })).rejects.toMatchObject({ code: 'fee_owed' });
   expect((await seat.wallet.send({ sats: 923, spendOwedFee: true })).token).toMatch(/^cashu/);
+});
+
+test("nor does the mint's own fee for a send come out of it", async () => {
+  const seat = await owed(1024, { inputFeePpk: 100 });
+  await seat.earn(1024, { offerId, fee: true });
+  const { totalSats, feeOwedSats } = seat.wallet.balance();
+  const sats = totalSats - feeOwedSats;
+  await expect(seat.wallet.send({ sats })).rejects.toMatchObject({ code: 'fee_owed' });
+  await seat.wallet.send({ sats: sats - 1 });
+  expect(seat.wallet.balance().totalSats).toBe(feeOwedSats);
 });
 
 test('a buyer can make the seat keep only a few forged payments, and a real one still pays', async () => {

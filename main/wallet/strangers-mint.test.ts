@@ -41,6 +41,13 @@ describe.skipIf(lacks({ openssl: 'openssl' }))('a mint that is not in the config
     await expect(receiving).rejects.toThrow("uses another mint's keyset");
   });
 
+  test('is not visited while a mint of ours has never answered, and that one is named', async () => {
+    const [ours, theirs] = [await testMint(), await strangersMint()];
+    ours.proxy.fail(/./, { status: 404, body: {} }, Infinity);
+    const receiving = testWallet([ours]).wallet.receive(theirs.token, { trustMint: true });
+    await expect(receiving).rejects.toThrow(`Your mint ${ours.url} has never answered`);
+  });
+
   test('is refused when real mints are not allowed', async () => {
     const { wallet, config } = testWallet([await testMint()]);
     config.allow_real_mints = false;

@@ -11,7 +11,7 @@ import { normalizeMintUrl } from '../protocol/mints.ts';
 import { carryOut } from './advance.ts';
 import { requireActive, requireSoundBooks } from './attempts.ts';
 import type { Context } from './context.ts';
-import { type Ecash, fingerprintOf, totalOf } from './ecash.ts';
+import { type Ecash, fingerprintOf, inputFee, selectProofs, totalOf } from './ecash.ts';
 import { chooseMint, coinsFor, feeNotice, requireWholeSats } from './funds.ts';
 import { witnessText } from './inputs.ts';
 import { KnownMint } from './keysets.ts';
@@ -29,7 +29,8 @@ export async function send(
   requireWholeSats(sats);
   const mint = chooseMint(context, named);
   requireSoundBooks(context, mint);
-  const notice = !spendOwedFee && feeNotice(context, mint, sats);
+  const mintFee = inputFee(selectProofs(context.proofStore.spendable(mint), sats) ?? []);
+  const notice = !spendOwedFee && feeNotice(context, mint, sats + mintFee);
   if (notice) {
     throw new Problem('fee_owed', notice, { fix: 'Send less, or pass --spend-owed-fee.' });
   }
@@ -164,5 +165,12 @@ async function prepareToVisit(context: Context, url: string): Promise<void> {
     });
   }
   const ours = configuredMints(config).map((one) => new KnownMint(context, one));
-  await Promise.all(ours.filter((one) => one.keysets().length === 0).map((one) => one.refresh()));
+  const learn = (one: KnownMint) =>
+    one.refresh().catch(() => {
+      const sentence = `Your mint ${oneLine(one.url)} has never answered, and a stranger's mint is safe to use only once your own are known.`;
+      throw new Problem('mint_never_seen', sentence, {
+        fix: 'Correct its address, or remove it from your mints.',
+      });
+    });
+  await Promise.all(ours.filter((one) => one.keysets().length === 0).map(learn));
 }
