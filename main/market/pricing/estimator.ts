@@ -7,7 +7,7 @@ import { fitOdds } from './odds.ts';
 import { outlookOf } from './outlook.ts';
 
 /** The operator's terms and the market's, as they are when an offer is weighed. */
-export interface Terms {
+export interface PriceTerms {
   usdPerBtc: number;
   stopLoss?: number;
   /** The seat's own price, which stands in for that of a free job. */
@@ -20,12 +20,12 @@ export interface Terms {
 export interface Estimator {
   costOf: CostModel;
   /** Undefined while there is neither a history nor a starting figure. */
-  outlook(job: JobTraits, worker: Worker, terms: Terms): Outlook | undefined;
+  outlook(job: JobTraits, worker: Worker, terms: PriceTerms): Outlook | undefined;
 }
 
 export function capUsdFor(
   priceSats: number,
-  { stopLoss, rateSats, usdPerBtc }: Pick<Terms, 'stopLoss' | 'rateSats' | 'usdPerBtc'>,
+  { stopLoss, rateSats, usdPerBtc }: Pick<PriceTerms, 'stopLoss' | 'rateSats' | 'usdPerBtc'>,
 ): number | undefined {
   const sats = priceSats || rateSats;
   return stopLoss && sats ? stopLoss * satsToUsd(sats, usdPerBtc) : undefined;

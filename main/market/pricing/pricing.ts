@@ -10,7 +10,7 @@ import type { Job } from '../../protocol/job.ts';
 import { createAgentBills } from './billing.ts';
 import { traitsOf } from './cost-model.ts';
 import { midnight } from './days.ts';
-import { capUsdFor, type Estimator, fitEstimator, type Terms } from './estimator.ts';
+import { capUsdFor, type Estimator, fitEstimator, type PriceTerms } from './estimator.ts';
 import { createExchangeRates } from './exchange-rate.ts';
 import { readPastJobs } from './history.ts';
 import { createMeter } from './meter.ts';
@@ -70,7 +70,7 @@ export function createPricing(parts: PricingParts) {
     const usdPerBtc = rates.usdPerBtc();
     if (usdPerBtc === undefined) return undefined;
     const { estimator, mintFeeSats } = fit();
-    const terms: Terms = {
+    const terms: PriceTerms = {
       ...capTerms(usdPerBtc),
       mintFeeSats,
       owesPlatformFee: parts.owesPlatformFee(),

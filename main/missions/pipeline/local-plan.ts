@@ -14,7 +14,7 @@ import { type LocalTerms, recordOf } from '../records.ts';
 import { requireCommit } from '../result.ts';
 import type { Run } from '../run.ts';
 import { contractOf, requireWholeGate } from '../runners.ts';
-import type { Destination, Gate, Plan, Source } from './plan.ts';
+import type { Gate, Plan, Source, WorkDestination } from './plan.ts';
 import { WORK_ALONE } from './prompts.ts';
 import { checkoutSpec, gateCommandOf, runInCleanCheckout, runSetup } from './runner-gate.ts';
 
@@ -133,7 +133,7 @@ class LocalSource implements Source {
   }
 }
 
-function operator(run: Run, { packet, runner }: LocalTerms): Destination {
+function operator(run: Run, { packet, runner }: LocalTerms): WorkDestination {
   const { delivery, pubkey: seller, clock } = run.parts;
   const repo = delivery.repo(run.id);
   return {

@@ -78,7 +78,7 @@ export interface Objections {
 export type Result = { gate: GateRun } & ({ answer: string } | { commit: string });
 
 /** Where the result goes. */
-export interface Destination {
+export interface WorkDestination {
   /** Someone waits for the result, so the mission goes on after a restart without being asked. */
   resumes: boolean;
   /** What to do when no file changed: give an answer, or go on with the folder as it now is. */
@@ -100,5 +100,5 @@ export interface Delivered {
 
 export interface Plan {
   source: Source;
-  destination: Destination;
+  destination: WorkDestination;
 }
