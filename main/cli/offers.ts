@@ -118,7 +118,7 @@ export function addOfferCommands(program: Command): void {
     .description('the newest offers, each with its decision')
     .option('--limit <rows>', `how many, at most ${LONGEST_PAGE}`, wholeNumber, 50)
     .addOption(new Option('--verdict <verdict>', 'only these').choices(VERDICTS))
-    .option('--search <text>', "in the task's first line, the id or the buyer")
+    .option('--search <text>', 'in the task, the id or the buyer')
     .action(list);
   offers.command('show <id>').description('the whole task, and what happened').action(show);
   offers
