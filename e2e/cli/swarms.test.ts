@@ -13,7 +13,9 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a swarm', { timeout: 300_000 },
     const home = homeOn(market, { seller: { ...market.seatConfig.seller, rate_sats: 21 } });
     const run = (...args) => boxseat(['--home', home.dir, ...args]);
     const allowed = () => loadConfig(home).config.seller.accept_offers_only_from;
-    startBoxseat(['--home', home.dir, 'seller', '--non-interactive', '--skip-doctor']);
+    const sell = () =>
+      startBoxseat(['--home', home.dir, 'seller', '--non-interactive', '--skip-doctor']);
+    sell();
     const published = (kind) => market.server.relay.events({ kinds: [kind] });
     await expect.poll(() => published(30340)).toHaveLength(1);
 
@@ -47,5 +49,15 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a swarm', { timeout: 300_000 },
     );
     expect(allowed()).toEqual([market.buyer.pubkey]);
     await expect.poll(() => published(30342)[0].tags).toContainEqual(['status', 'left']);
+
+    await run('swarms', 'join', 'glossary', '--minutes', '15');
+    await run('stop');
+    await run('buyers', 'allow', buyer);
+    sell();
+    await expect
+      .poll(async () => (await run('status', '--json')).json().running, { interval: 500 })
+      .toBe(true);
+    expect((await run('swarms', 'leave', 'glossary')).code).toBe(0);
+    expect(allowed()).toContain(buyer);
   });
 });

@@ -6,11 +6,12 @@ import { type FollowUp, PUSH_SECS } from '../protocol/follow-up.ts';
 import { jobHash } from '../protocol/hashes.ts';
 import { type Evidence, hasRoomForAnswer, mayAnswerInline } from '../protocol/inline.ts';
 import { isPrivate, type Job } from '../protocol/job.ts';
+import { binaryOutputOf } from '../protocol/media.ts';
 import type { SeatContext } from './context.ts';
 import { deadlineMs } from './offers.ts';
 import { isDelivered } from './sessions/situation.ts';
 import { mayGoUnchecked, required } from './situation.ts';
-import { isSwarmTask } from './swarms/tasks.ts';
+import { swarmOfTask } from './swarms/tasks.ts';
 import { missionOfResult, type Turn } from './trades.ts';
 
 export type OrderParts = Pick<
@@ -46,7 +47,8 @@ export function orderFor(
     confidential: isPrivate(job.lane),
     allowInline: mayAnswerInline(job, evidence),
     reviewed: job.lane !== 'v1',
-    wantsAnswer: isSwarmTask(context, job.id),
+    wantsAnswer: swarmOfTask(context, job.id) !== undefined,
+    wantsBinary: binaryOutputOf(job) !== undefined,
     checksOptional: mayGoUnchecked(context, job),
   };
   const session = sessions.find(job.id);

@@ -11,7 +11,7 @@ const UNREADABLE = { errorCode: 'unsupported_input' };
 const MENDED = { ...PUSHED, commit: 'd1'.repeat(20) };
 
 async function reviewedSeat() {
-  const bench = await seatBench({ seller: { slots: 10 } });
+  const bench = await seatBench({ seller: { slots: 10, accept_media_jobs: true } });
   const { server, service, clock, missions, buyer } = bench;
   return {
     bench,
@@ -57,7 +57,7 @@ test('[V2.31 one-repair accepts] a repair outlasts a restart, replaces the held 
   ]);
 });
 
-test('[V2.31 one-repair refuses] none after an unsafe rating, for an error that is not ours, or on a bound branch', async () => {
+test('[V2.31 one-repair refuses] none after an unsafe rating, for an error that is not ours, on a bound branch, or of an image that was asked for', async () => {
   const { bench, judge, repairs, told } = await reviewedSeat();
   const lane = 'v2-public';
   const unsafe = await bench.delivered({ lane });
@@ -67,7 +67,15 @@ test('[V2.31 one-repair refuses] none after an unsafe rating, for an error that 
   await judge(await bench.delivered({ lane }), { errorCode: 'provider_timeout' });
   const binding = { repo: 'https://git.example/a/b.git', branch: 'theirs' };
   await judge(await bench.delivered({ lane, binding }), UNREADABLE);
-  expect([repairs(), told().length]).toEqual([[], 4]);
+  await judge(await bench.delivered({ lane, output: 'image/png' }), UNREADABLE);
+  await bench.settled();
+  expect([repairs(), told().length]).toEqual([[], 5]);
+  expect(bench.missions.orders.map((order) => order.wantsBinary)).toEqual([
+    false,
+    false,
+    false,
+    true,
+  ]);
 });
 
 test('[V2.31 one-repair refuses] a repair is not sent if it fails, the buyer settles, or an unsafe rating comes meanwhile', async () => {
@@ -107,11 +115,13 @@ test('a repair waits out a pause and is none for a buyer who is no longer admitt
   seat.setHold('paused', true);
   await judge(trade, UNREADABLE);
   await bench.settled();
-  expect([repairs().length, missions.runs.length]).toEqual([1, 2]);
+  expect(missions.runs).toHaveLength(2);
+  bench.clock.skip(20 * 60_000);
   seat.setHold('paused', false);
   finishRepair(trade, MENDED);
   bench.clock.skip(61_000);
   await expect.poll(() => results(trade)).toHaveLength(2);
+  expect(repairs()[0].deadline).toBeGreaterThan(bench.clock.now());
 
   await judge(trade, { unsafe: 0.7 });
   expect([bench.fateOf(trade.offer), told().length]).toEqual(['held_in_review', 1]);
@@ -122,6 +132,7 @@ test('a repair waits out a pause and is none for a buyer who is no longer admitt
 
   bench.config.seller.accept_offers_only_from = [];
   await judge(late, UNREADABLE);
+  await bench.settled();
   expect(repairs()).toHaveLength(1);
 });
 

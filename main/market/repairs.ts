@@ -4,6 +4,7 @@ import { Problem } from '../platform/problem.ts';
 import { repairDestination } from '../protocol/destination.ts';
 import type { Job } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
+import { binaryOutputOf } from '../protocol/media.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
 import { HOLD_THRESHOLD, readReview } from '../protocol/verdict.ts';
@@ -34,7 +35,7 @@ type RepairParts = Pick<
 interface Repair {
   offerId: string;
   heldResultId: string;
-  missionId: string;
+  missionId: string | null;
 }
 
 const REPAIR_MS = 15 * 60_000;
@@ -63,32 +64,15 @@ export class Repairs {
 
   /** Call inside the transaction that records a hold. Says whether a repair has begun. */
   begin(turn: Turn, heldResultId: string): boolean {
-    const context = this.#context;
-    const { store, clock, missions, config } = context;
+    const { store, missions, trades } = this.#context;
     const job = this.#jobOf(turn.offerId);
     // A later turn's branch has a fixed name, and a ref is never moved.
-    const destination = turn.number === 1 && repairDestination(job, turn.destination);
-    const held = turn.missionId;
+    const hasBranch = turn.number === 1 && repairDestination(job, turn.destination);
     const hasHadOne = store.get('SELECT 1 FROM repairs WHERE offer_id = ?', job.id);
-    if (!destination || !held || hasHadOne || !missions.savedCommit(held)) return false;
-    if (!this.#wouldHelp(job, heldResultId)) return false;
-
-    // A result is payable past the offer's deadline.
-    const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
-    const deadline = clock.now() + Math.min(REPAIR_MS, ownLimitMs);
-    const missionId = missions.openMarketMission({
-      ...orderFor(context, job, turn, this.#work.hiringOf(job, turn)),
-      turnId: repairId(job.id),
-      destination,
-      deadline,
-      offerDeadline: deadline,
-      allowInline: false,
-      session: undefined,
-      follows: { missionId: held },
-      repairs: held,
-    });
-    store.run(`INSERT INTO repairs VALUES (?, ?, ?, 'running')`, job.id, heldResultId, missionId);
-    context.trades.note(job.id, 'The agent gets one chance to repair it.');
+    if (!hasBranch || hasHadOne || !missions.savedCommit(turn.missionId ?? '')) return false;
+    if (binaryOutputOf(job) || !this.#wouldHelp(job, heldResultId)) return false;
+    store.run(`INSERT INTO repairs VALUES (?, ?, NULL, 'running')`, job.id, heldResultId);
+    trades.note(job.id, 'The agent gets one chance to repair it.');
     return true;
   }
 
@@ -115,6 +99,10 @@ export class Repairs {
     for (const repair of context.store.all<Repair>(sql)) {
       const { offerId, heldResultId, missionId } = repair;
       if (!this.#wouldHelp(this.#jobOf(offerId), heldResultId)) {
+        if (missionId === null) {
+          context.record(() => this.#drop(offerId, NOT_NEEDED.sentence));
+          continue;
+        }
         context.record(() => context.missions.abandon(missionId, NOT_NEEDED));
       }
       // It is new work for the agent, so it waits out a pause or a guard.
@@ -150,43 +138,69 @@ export class Repairs {
   }
 
   async #run(repair: Repair): Promise<void> {
-    const { slots, missions, stopping, clock, events, signer, record } = this.#context;
-    const { offerId, heldResultId, missionId } = repair;
+    const { store, slots, missions, stopping, clock, events, signer, record } = this.#context;
+    const { offerId, heldResultId } = repair;
     await slots.take(repairId(offerId), stopping.signal);
     if (this.#context.holds.current) return;
     // The wait for a slot may have been long.
     this.resume();
+    if (repair.missionId === null) record(() => this.#openMission(offerId));
+    const sql = `SELECT mission_id AS id FROM repairs WHERE offer_id = ? AND state = 'running'`;
+    const missionId = store.get<{ id: string | null }>(sql, offerId)?.id;
+    if (!missionId) return;
     const outcome = await missions.runMarketMission(missionId);
     // The buyer takes the newest result, and dates are in whole seconds.
     const held = events.find(heldResultId, { offerId, kind: KIND.result, author: signer.pubkey });
     if (clock.now() < ((held?.created_at ?? 0) + 1) * 1000)
       await sleep(clock, 1000, stopping.signal);
-    record(() => this.#finish(repair, outcome));
+    record(() => this.#finish(repair, missionId, outcome));
   }
 
-  #finish({ offerId, heldResultId, missionId }: Repair, outcome: MarketOutcome): void {
+  /** Its time runs from here, since a result is payable past the offer's deadline. */
+  #openMission(offerId: string): void {
+    const context = this.#context;
+    const { store, clock, missions, config, trades } = context;
+    if (!store.get(`SELECT 1 FROM repairs WHERE offer_id = ? AND state = 'running'`, offerId))
+      return;
+    const [job, turn] = [this.#jobOf(offerId), trades.find(offerId)];
+    const destination = turn && repairDestination(job, turn.destination);
+    if (!destination || !turn.missionId) throw new Problem('bug', 'A repair has no delivery.');
+    const ownLimitMs = (config().seller.job_timeout_secs ?? Infinity) * 1000;
+    const deadline = clock.now() + Math.min(REPAIR_MS, ownLimitMs);
+    const missionId = missions.openMarketMission({
+      ...orderFor(context, job, turn, this.#work.hiringOf(job, turn)),
+      turnId: repairId(offerId),
+      destination,
+      deadline,
+      offerDeadline: deadline,
+      allowInline: false,
+      session: undefined,
+      follows: { missionId: turn.missionId },
+      repairs: turn.missionId,
+    });
+    store.run('UPDATE repairs SET mission_id = ? WHERE offer_id = ?', missionId, offerId);
+  }
+
+  #drop(offerId: string, sentence: string): void {
+    this.#context.store.run(`UPDATE repairs SET state = 'dropped' WHERE offer_id = ?`, offerId);
+    this.#context.trades.note(offerId, sentence);
+  }
+
+  #finish({ offerId, heldResultId }: Repair, missionId: string, outcome: MarketOutcome): void {
     const context = this.#context;
     const { store, trades } = context;
     const job = this.#jobOf(offerId);
     const turn = trades.find(offerId);
     const destination = turn && repairDestination(job, turn.destination);
-    const wouldHelp = this.#wouldHelp(job, heldResultId);
-    const sends = wouldHelp && turn && destination && outcome.kind === 'pushed';
-    store.run(
-      'UPDATE repairs SET state = ? WHERE offer_id = ?',
-      sends ? 'sent' : 'dropped',
-      offerId,
-    );
-    if (!wouldHelp) return trades.note(offerId, NOT_NEEDED.sentence);
-    if (!sends) {
+    if (!this.#wouldHelp(job, heldResultId)) return this.#drop(offerId, NOT_NEEDED.sentence);
+    if (!destination || outcome.kind !== 'pushed') {
       const sentence = 'A held delivery could not be repaired, so only its buyer can release it.';
-      trades.note(
-        offerId,
-        outcome.kind === 'failed' ? `${sentence} ${outcome.reason.sentence}` : sentence,
-      );
+      const cause = outcome.kind === 'failed' ? ` ${outcome.reason.sentence}` : '';
+      this.#drop(offerId, sentence + cause);
       return context.notify({ kind: 'failure', offerId, missionId, sentence });
     }
 
+    store.run(`UPDATE repairs SET state = 'sent' WHERE offer_id = ?`, offerId);
     const { commit, usage } = outcome;
     const reason = {
       code: 'delivered',

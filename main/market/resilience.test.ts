@@ -36,9 +36,7 @@ test('a job whose end cannot be recorded frees its slot, and is tried again', as
   const offer = bench.buyer.post();
   await bench.buyer.award(offer);
   await bench.reaches(offer, 'awarded');
-  bench.store.run(
-    `CREATE TRIGGER jam BEFORE UPDATE ON turns BEGIN SELECT raise(FAIL, 'jam'); END`,
-  );
+  bench.store.run(`CREATE TRIGGER jam BEFORE UPDATE ON turns BEGIN SELECT raise(FAIL, 'jam'); END`);
   bench.missions.finish(offer);
   await expect.poll(() => bench.logged).toContain('jam');
   await expect.poll(() => bench.seat.status().slots.free).toBe(3);

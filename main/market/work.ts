@@ -26,7 +26,7 @@ type WorkParts = Pick<
   | 'signer'
   | 'config'
   | 'slots'
-  | 'safeForStrangers'
+  | 'buyerPolicy'
   | 'missions'
   | 'delivery'
   | 'trades'
@@ -201,8 +201,9 @@ export class Work {
 
   /** The sandbox may have stopped holding since the claim, or since the turn before. */
   #refuseIfUnsafe({ buyer }: Job, missionId: string): Failure | undefined {
-    const { config, missions, safeForStrangers } = this.#context;
-    if (safeForStrangers() || isNamed(buyer, config().seller)) return undefined;
+    const { missions, buyerPolicy } = this.#context;
+    const { terms, safeForStrangers, isAllowedBySwarm } = buyerPolicy();
+    if (safeForStrangers || (isNamed(buyer, terms) && !isAllowedBySwarm?.(buyer))) return undefined;
     const reason = {
       code: 'unsandboxed',
       sentence: 'The seller now serves only the buyers on its list.',

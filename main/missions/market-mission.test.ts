@@ -133,6 +133,13 @@ describe.skipIf(skip)('a market mission', () => {
     }
   });
 
+  test('a binary file that the buyer asked for is neither forbidden nor sent back', async () => {
+    const { run, prompts, remote } = await testStall();
+    const { id, outcome } = await run([BINARY], { reviewed: true, wantsBinary: true });
+    expect(remote('ls-tree', '--name-only', outcome.commit)).toContain('logo.bin');
+    expect(await prompts(id)).toEqual([expect.not.stringContaining('no binary files')]);
+  });
+
   test("a private job's words stay out of letters and the log, and the buyer gets no path or secret", async () => {
     const { run, logged, home } = await testStall();
     const error = `merger-plan in ${home.keyFile} with ${SECRET}`;

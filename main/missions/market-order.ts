@@ -31,6 +31,8 @@ export interface MarketOrder {
   reviewed: boolean;
   /** Only an inline answer is of use to the buyer (V2.32). */
   wantsAnswer?: boolean;
+  /** The buyer asked for an image or the like, and must pay it without a review. */
+  wantsBinary?: boolean;
   /** Declared checks are left out if their environment cannot be provided. */
   checksOptional?: boolean;
   /** The mission whose delivery the reviewer could not read. This one starts from its files (V2.31). */

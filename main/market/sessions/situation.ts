@@ -9,6 +9,7 @@ import { buyerHistoryOf } from '../buyer-history.ts';
 import { whyOverCap } from '../buyer-limits.ts';
 import type { SeatContext } from '../context.ts';
 import { explainShortfall, meetsMargin } from '../pricing/outlook.ts';
+import { whyNoSwarmTurn } from '../swarms/tasks.ts';
 import { missionOfResult, type Turn } from '../trades.ts';
 import type { TurnSituation } from './admission.ts';
 import type { Session } from './records.ts';
@@ -24,6 +25,7 @@ export type SessionParts = Pick<
   | 'missions'
   | 'trades'
   | 'sessions'
+  | 'swarms'
   | 'offers'
   | 'holds'
   | 'buyerPolicy'
@@ -117,7 +119,8 @@ function whyNotNow(context: SessionParts, job: Job): Reason | undefined {
     pricing.bills.reserveReached(agent.id) ??
     (isApproved(context, job)
       ? undefined
-      : whyOverCap(job, config().seller, buyerHistoryOf(context, job.buyer)));
+      : (whyNoSwarmTurn(context, job.id) ??
+        whyOverCap(job, config().seller, buyerHistoryOf(context, job.buyer))));
   if (limit || slots.free > 0) return limit;
   return { code: 'at_capacity', sentence: 'Every slot is busy. It gets the next one.' };
 }

@@ -21,6 +21,7 @@ import { isNamed } from '../buyer-limits.ts';
 import type { SeatContext } from '../context.ts';
 import { PRIORITY } from '../relay/pacer.ts';
 import { recordViolation, type ViolationParts } from '../violations.ts';
+import { noteAllowed } from './records.ts';
 import { type BuyerLookup, membershipView, swarmView, type SwarmViewParts } from './views.ts';
 
 type MembershipParts = Pick<SeatContext, 'record' | 'buyerPolicy'> &
@@ -97,7 +98,7 @@ export class Memberships {
     this.#requireAdmissible(buyer);
 
     if (!isNamed(buyer, config().seller)) {
-      swarms.noteAllowed(buyer, true);
+      noteAllowed(store, buyer, true);
       setAllowed(buyer, true);
     }
     const before = swarms.membership(swarm);
@@ -120,16 +121,11 @@ export class Memberships {
     // First, so that no failure can leave the buyer allowed with no membership to show for it.
     if (swarms.joinedOf(buyer).length === 1 && swarms.hasAllowed(buyer)) {
       setAllowed(buyer, false);
-      swarms.noteAllowed(buyer, false);
+      noteAllowed(store, buyer, false);
     }
     store.transaction(() => this.#sign({ ...membership, joined: false }));
     this.follow();
     return { buyerStillAllowed: isNamed(buyer, config().seller) };
-  }
-
-  /** The operator has allowed this buyer by name, which leaving a swarm must not undo. */
-  keepAllowed(buyer: string): void {
-    this.#context.swarms.noteAllowed(buyer, false);
   }
 
   /** Sends what the relay has yet to confirm, and listens to the buyers of the joined swarms. */

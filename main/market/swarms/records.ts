@@ -18,6 +18,14 @@ const MOST_JOBS = 200;
 type Stored<T> = T & { event: NostrEvent; onRelay: boolean };
 export type StoredMembership = Stored<Membership>;
 
+const allowedFact = (buyer: string) => `allowed-for-swarm:${buyer}`;
+
+/** `bySwarm` is false once the operator allows the buyer by name, which leaving must not undo. */
+export function noteAllowed(store: Store, buyer: string, bySwarm: boolean): void {
+  if ((store.fact(allowedFact(buyer)) === true) !== bySwarm)
+    store.setFact(allowedFact(buyer), bySwarm);
+}
+
 /** The newest event at each address. */
 export class SwarmRecords {
   readonly #store: Store;
@@ -59,12 +67,7 @@ export class SwarmRecords {
 
   /** Only joining a swarm has put this buyer on the operator's list. */
   hasAllowed(buyer: string): boolean {
-    return this.#store.fact(`allowed-for-swarm:${buyer}`) === true;
-  }
-
-  noteAllowed(buyer: string, bySwarm: boolean): void {
-    if (this.hasAllowed(buyer) !== bySwarm)
-      this.#store.setFact(`allowed-for-swarm:${buyer}`, bySwarm);
+    return this.#store.fact(allowedFact(buyer)) === true;
   }
 
   memberships(): StoredMembership[] {

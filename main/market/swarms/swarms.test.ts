@@ -2,9 +2,11 @@ import { expect, test } from 'vitest';
 import { seatBench, tagOf } from '../../../e2e/fixtures/seat.fixture.ts';
 import { membershipFaults } from '../../../e2e/support/swarm-tag-table.ts';
 import { unixNow } from '../../platform/clock.ts';
+import { buildFollowUp } from '../../protocol/buyer/follow-up.ts';
 import { buildDecision, buildSwarm, buildSwarmJob } from '../../protocol/buyer/swarms.ts';
 import { KIND } from '../../protocol/kinds.ts';
 import { buildMembership, taskMark } from '../../protocol/swarms.ts';
+import { noteAllowed } from './records.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -138,9 +140,14 @@ test("a swarm's buyer is not served without a sandbox, until the operator allows
     { parts: { safeForStrangers: () => isSafe } },
   );
   await join();
+  const claimed = owner.post();
+  await owner.claimOn(claimed);
   isSafe = false;
+  await owner.award(claimed);
+  await bench.reaches(claimed, 'failed');
+  expect(bench.missions.runs).toEqual([]);
   await bench.reaches(owner.post(), 'unsandboxed');
-  bench.seat.swarms.keepAllowed(owner.pubkey);
+  noteAllowed(bench.store, owner.pubkey, false);
   await bench.reaches(owner.post(), 'claimed');
   expect(leave()).toEqual({ buyerStillAllowed: true });
 });
@@ -211,6 +218,17 @@ test.for([false, true])(
     const second = task('Two');
     await bench.reaches(second, 'swarm_minutes_used');
     await expect.poll(() => owner.feedbackOn(second)).toEqual(['refusal at_capacity']);
+
+    bench.credit({ offerId: first.id, faceSats: 100 });
+    const [result] = owner.fromSeat(KIND.result, first);
+    const [{ id: awardId }] = bench.server.relay.events({ kinds: [KIND.award], '#e': [first.id] });
+    const turn = { seller: bench.pubkey, awardId, resultId: result.id, turn: 2, text: 'More' };
+    const followUp = buildFollowUp(owner.party, first, { ...turn, deadline: unixNow(clock) + 900 });
+    if (followUp.envelope) owner.send(owner.wrap(followUp.envelope.text));
+    owner.send(owner.sign(followUp));
+    await expect
+      .poll(() => bench.seat.offer(first.id).turns[1])
+      .toMatchObject({ state: 'waiting', reason: { code: 'swarm_minutes_used' } });
     toNextDay();
     expect(view().minutesToday).toBe(0);
     await bench.reaches(task('Three'), 'claimed');

@@ -1,5 +1,6 @@
 // Which offers are a swarm's tasks, and what those have taken and paid.
 import { unixNow } from '../../platform/clock.ts';
+import type { Reason } from '../../platform/problem.ts';
 import { count } from '../../platform/text.ts';
 import { isPrivate, type Offer } from '../../protocol/job.ts';
 import { jobIdInTask, type SwarmJob } from '../../protocol/swarms.ts';
@@ -44,8 +45,12 @@ export function noteSwarmTask(context: SwarmTaskParts, offer: Offer): void {
   if (swarm) context.store.run('INSERT OR IGNORE INTO swarm_tasks VALUES (?, ?)', offer.id, swarm);
 }
 
-export function isSwarmTask({ store }: Pick<SeatContext, 'store'>, offerId: string): boolean {
-  return store.get('SELECT 1 FROM swarm_tasks WHERE offer_id = ?', offerId) !== undefined;
+export function swarmOfTask(
+  { store }: Pick<SeatContext, 'store'>,
+  offerId: string,
+): string | undefined {
+  return store.get<{ swarm: string }>('SELECT swarm FROM swarm_tasks WHERE offer_id = ?', offerId)
+    ?.swarm;
 }
 
 /** V2.32: from each award or follow-up to its result, within the present UTC day. */
@@ -71,13 +76,24 @@ export function earningsOf({ store }: SwarmTaskParts, swarm: string) {
 }
 
 /** The buyer should keep to the minutes by itself. The seat does not rely on that. */
-export function swarmObjection(context: SwarmTaskParts, offer: Offer): NoClaim | undefined {
-  const membership = membershipFor(context, offer);
+function whyOutOfMinutes(
+  context: SwarmTaskParts,
+  membership?: StoredMembership,
+): Reason | undefined {
   if (!membership || minutesToday(context, membership.swarm) < membership.minutes) return undefined;
   const sentence = `Its swarm has used the ${count(membership.minutes, 'minute')} that you give it each day.`;
-  return {
-    verdict: 'skipped',
-    reason: { code: 'swarm_minutes_used', sentence },
-    refusal: 'at_capacity',
-  };
+  return { code: 'swarm_minutes_used', sentence };
+}
+
+export function swarmObjection(context: SwarmTaskParts, offer: Offer): NoClaim | undefined {
+  const reason = whyOutOfMinutes(context, membershipFor(context, offer));
+  return reason && { verdict: 'skipped', reason, refusal: 'at_capacity' };
+}
+
+/** V2.32: a long task comes as the turns of a session. */
+export function whyNoSwarmTurn(context: SwarmTaskParts, offerId: string): Reason | undefined {
+  const swarm = swarmOfTask(context, offerId);
+  return swarm === undefined
+    ? undefined
+    : whyOutOfMinutes(context, context.swarms.membership(swarm));
 }

@@ -18,7 +18,7 @@ import type { LetterWriter } from '../letter-writer.ts';
 import type { MarketOrder, MarketOutcome, TurnMarks } from '../market-order.ts';
 import { recordOf } from '../records.ts';
 import type { Run } from '../run.ts';
-import type { Destination, Gate, Objections, Plan, Result, Source, TurnEnd } from './plan.ts';
+import type { Gate, Objections, Plan, Result, Source, TurnEnd, WorkDestination } from './plan.ts';
 import { DO_NOT_COMMIT, repairHeld, WORK_ALONE } from './prompts.ts';
 import { FOLLOWS_UP, howToAsk, sessionHistory } from './session-notes.ts';
 
@@ -177,6 +177,7 @@ class MarketSource implements Source {
       this.gateCommand &&
         `Your work must pass these checks, which run with no network: ${this.gateCommand}`,
       order.reviewed &&
+        !order.wantsBinary &&
         'Add, change or delete only UTF-8 text files: no binary files, symbolic links or submodules.',
       takesAnswer(order)
         ? `If the task needs only a short answer (under ${LONGEST_ANSWER_BYTES} bytes), change no file and begin your last message with the line ${ANSWER_MARKER}. Otherwise write your result to files.`
@@ -189,7 +190,7 @@ class MarketSource implements Source {
   }
 }
 
-class Buyer implements Destination {
+class Buyer implements WorkDestination {
   readonly resumes = true;
   readonly #run: Run;
   readonly #order: MarketOrder;
@@ -230,13 +231,15 @@ class Buyer implements Destination {
 
   /** V2.22, V2.30 and V2.31. */
   async review(tree: string): Promise<Objections> {
-    const { reviewed, confidential: isPrivate, follows, sources } = this.#order;
+    const { reviewed, wantsBinary, confidential: isPrivate, follows, sources } = this.#order;
     if (!reviewed) return { faults: [], risks: [] };
     const repo = this.#run.parts.delivery.repo(this.#run.id);
     const found = this.#reviews.get(tree) ?? {
       faults: await repo.whyUnpayable(tree, { isPrivate }),
       // V2.28: a later turn may be reviewed against the offer's base.
-      risks: await repo.reviewRisks(tree, follows && { base: sources.base?.oid }),
+      risks: wantsBinary
+        ? []
+        : await repo.reviewRisks(tree, follows && { base: sources.base?.oid }),
     };
     this.#reviews.set(tree, found);
     return found;

@@ -2,6 +2,7 @@ import { Problem } from '../../platform/problem.ts';
 import { loadConfig } from '../../home/config/load.ts';
 import { pubkeyFromText } from '../../home/config/schema.ts';
 import type { Home } from '../../home/home.ts';
+import { noteAllowed } from '../../market/swarms/records.ts';
 import type { offerRequests } from '../../api/requests/offers.ts';
 import type { Handlers } from './types.ts';
 
@@ -22,11 +23,11 @@ export const offerHandlers: Handlers<typeof offerRequests> = {
   endSession: ({ node }, offerId) => node.seat.endSession(offerId),
   reviewOfferAgain: ({ node }, offerId) => node.seat.reviewAgain(offerId),
   buyerLists: ({ home }) => buyerLists(home),
-  setStanding(operator, { buyer: typed, standing }) {
+  async setStanding(operator, { buyer: typed, standing }) {
     const buyer = pubkeyFromText(typed);
     if (!buyer) throw new Problem('bad_key', 'A buyer is named by an npub, or by 64 hex digits.');
+    if (standing === 'named') await operator.write(({ store }) => noteAllowed(store, buyer, false));
     const { named, blocked } = buyerLists(operator.home);
-    if (standing === 'named') operator.openNode?.seat.swarms.keepAllowed(buyer);
     const listed = (list: string[], belongs: boolean) => [
       ...list.filter((other) => other !== buyer),
       ...(belongs ? [buyer] : []),

@@ -3,7 +3,8 @@ export const reviewChanges = `
 CREATE TABLE repairs (
   offer_id TEXT PRIMARY KEY,
   held_result_id TEXT NOT NULL,
-  mission_id TEXT NOT NULL,
+  -- None until the repair has a slot.
+  mission_id TEXT,
   -- 'running', then 'sent' or 'dropped'.
   state TEXT NOT NULL
 ) STRICT;
