@@ -34,7 +34,7 @@ export interface SeatControls {
   skip(offerId: string): void;
   /** After the reviewer failed or was silent. */
   reviewAgain(offerId: string): void;
-  swarms: Pick<Memberships, 'list' | 'findOpen' | 'join' | 'leave' | 'keepAllowed'>;
+  swarms: Pick<Memberships, 'list' | 'findOpen' | 'join' | 'leave'>;
   /** `paused` survives a restart. */
   setHold(code: 'paused' | 'draining' | 'low_battery', held: boolean): void;
   /** After sleep, or on request: reconnect, catch up and announce. */
