@@ -12,6 +12,10 @@ function socketEnd(send, terminate) {
     send,
     terminate,
     close: terminate,
+    // The relay pings on real time, which must not reach a seed on a slow computer.
+    ping() {
+      this.emit('pong');
+    },
   });
 }
 
