@@ -20,16 +20,19 @@ const withLines = (runner, files = {}) =>
 const pathsOf = async (missions, id) => (await missions.diff(id)).files.map(({ path }) => path);
 
 describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", () => {
-  test.each(['true && grep three a.txt', 'grep three a.txt | cat', 'grep three a.txt; true'])(
-    '%j is red when any part of it fails',
-    async (gate) => {
-      const { reason, head } = await withLines({ gate }).run(EDIT);
-      expect([reason.code, head.gate]).toMatchObject([
-        'gate_failed',
-        { command: gate, exit_status: 1 },
-      ]);
-    },
-  );
+  test.each([
+    'true && grep three a.txt',
+    'grep three a.txt | cat',
+    'grep three a.txt; true',
+    'grep three a.txt && true; echo done',
+    'grep three a.txt && true\ntrue',
+  ])('%j is red when any part of it fails', async (gate) => {
+    const { reason, head } = await withLines({ gate }).run(EDIT);
+    expect([reason.code, head.gate]).toMatchObject([
+      'gate_failed',
+      { command: gate, exit_status: 1 },
+    ]);
+  });
 
   test('setup, variables and copied files reach the agent and the gate, and stay out of the result', async () => {
     const look = 'cat deps/lib conf/secret.txt; echo "$MODE"';
@@ -52,7 +55,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
   });
 
   test('a setup that fails on the base ends the mission before any agent runs', async () => {
-    const { run, missions } = withLines({ setup: 'echo no such package; exit 4', gate: 'true' });
+    const { run, missions } = withLines({
+      setup: 'echo no such package; (exit 4) && true; true',
+      gate: 'true',
+    });
     const mission = await run('echo ran');
     expect([phasesOf(mission), mission.reason.code]).toEqual([
       ['judging', 'failed'],

@@ -9,6 +9,7 @@ import type { GateLog } from '../gate-log.ts';
 import type { MissionParts } from '../parts.ts';
 import type { Runner } from '../../api/views/missions.ts';
 import type { NotPassed, Passed, StartSpec } from './plan.ts';
+import { stopAtFailedLists } from './strict-shell.ts';
 
 /** For one step of a mission, when a cluster keeps taking its Pod away. */
 export const MOST_BOXES = 5;
@@ -28,13 +29,13 @@ export interface RunnerJob {
 
 const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
 
-/** Any part that fails fails the line, also before a `;` or a `|`. */
+/** Any part that fails fails the line, also before a `;`, a `|` or an `&&`. */
 function shellArgv(line: string): string[] {
   // The sandbox shows the files that are named as arguments, so the line's own follow it.
   const words = [...line.matchAll(/"([^"]*)"|'([^']*)'|([^\s;&|<>()'"]+)/g)];
   const files = words.map((match) => match[1] ?? match[2] ?? match[3] ?? '');
   const named = files.filter((word) => isAbsolute(word) && word.length < 256 && isFile(word));
-  return ['bash', '-e', '-o', 'pipefail', '-c', line, 'bash', ...named];
+  return ['bash', '-e', '-o', 'pipefail', '-c', stopAtFailedLists(line), 'bash', ...named];
 }
 
 /** For a letter. Scrubbing would remove a whole path, so a program or a script keeps its name. */
