@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { Problem } from '../platform/problem.ts';
 import { differences } from './differences.ts';
+import { linkObjects } from './git-dir.ts';
 import { objectSizes, readObjects } from './objects.ts';
 import { isRegular, type RawPath } from './tree.ts';
 
@@ -97,6 +98,13 @@ export function listLfsObjects(lfsDir: string): LfsPointer[] {
     .readdirSync(objects, { recursive: true, withFileTypes: true })
     .filter(({ name }) => /^[0-9a-f]{64}$/.test(name))
     .map(({ name: oid }) => ({ oid, size: fs.statSync(lfsFile(lfsDir, { oid })).size }));
+}
+
+/** Gives another of our git directories the objects, with the content that their pointers name. */
+export async function linkWork(from: string, to: string): Promise<void> {
+  await linkObjects(from, to);
+  const lfsDir = lfsDirOf(from);
+  await copyLfsObjects(lfsDir, lfsDirOf(to), listLfsObjects(lfsDir), 'link');
 }
 
 /** The pointers that a result adds to its base, by path. A file that was only moved is not new. */

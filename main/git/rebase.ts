@@ -1,8 +1,9 @@
 // Puts a mission's result on top of a branch that has moved. It works in our own git directories.
 import { join } from 'node:path';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
-import { createGitDir, linkObjects } from './git-dir.ts';
+import { createGitDir } from './git-dir.ts';
 import { git, type GitOptions, gitText } from './git.ts';
+import { linkWork } from './lfs-store.ts';
 import { FETCH } from './mirrors.ts';
 import type { MissionRepo } from './mission-repo.ts';
 import { type Edit, writeCommit } from './write-commit.ts';
@@ -40,7 +41,7 @@ export async function rebaseInto(
   const parent = await repo.base();
   if (gitDir !== repo.gitDir) {
     createGitDir(gitDir);
-    await linkObjects(repo.gitDir, gitDir);
+    await linkWork(repo.gitDir, gitDir);
   }
   if (tip !== parent) await git([...FETCH, '--', repoDir, tip], { gitDir });
   // Both sides are made children of the base, so that a rewritten branch merges by its content too.

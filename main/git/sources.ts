@@ -5,9 +5,9 @@ import { isSafePath } from '../protocol/repos.ts';
 import { RESERVED_PATHS } from '../protocol/sentinel.ts';
 import { writeCheckoutPlan } from './checkout-plan.ts';
 import { MIB } from './context.ts';
-import { createGitDir, linkObjects, readTags, writeTags } from './git-dir.ts';
+import { createGitDir, readTags, writeTags } from './git-dir.ts';
 import { gitStream } from './git.ts';
-import { copyLfsObjects, lfsDirOf, listLfsObjects } from './lfs-store.ts';
+import { linkWork } from './lfs-store.ts';
 import { type FetchParts, LinkedContent } from './linked-content.ts';
 import { excludesOf } from './local-settings.ts';
 import type { Source } from './mirrors.ts';
@@ -107,12 +107,6 @@ function sourceOf(base: NonNullable<Sources['base']>): { from: Source; branch?: 
   return base.kind === 'local'
     ? { from: { repoDir: base.repoDir } }
     : { from: { url: base.url }, branch: base.branch };
-}
-
-async function linkWork(from: string, to: string): Promise<void> {
-  await linkObjects(from, to);
-  const lfsDir = lfsDirOf(from);
-  await copyLfsObjects(lfsDir, lfsDirOf(to), listLfsObjects(lfsDir), 'link');
 }
 
 /** Makes a git directory that holds the job's base and inputs, and checks them. */

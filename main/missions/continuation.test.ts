@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { commitTo, git, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
+import { developer } from '../../e2e/fixtures/real-repos.fixture.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { script, testAgentArgv } from '../../e2e/support/test-agent.ts';
 import { createLanding } from './landing.ts';
@@ -85,6 +86,25 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))('going on from a res
     expect(git(repo, 'diff', '--name-only', tip, branch)).toBe('renamed.txt');
     expect(git(repo, 'log', '-1', '--format=%P %s', branch)).toBe(`${tip} Add a second line`);
   });
+
+  test.skipIf(lacks({ 'git-lfs': 'git-lfs' }))(
+    'new Git LFS content reaches a later gate, a follow-up and the landed branch',
+    async () => {
+      const { run, repo, missions, ended, land } = rigWith({
+        files: { '.gitattributes': '*.bin filter=lfs -text\n', 'gate.sh': 'grep weights new.bin' },
+      });
+      const first = await run('echo weights > new.bin');
+      commitTo(repo, { 'c.txt': 'meanwhile\n' });
+      const checked = await ended(missions.runGateAgain(first.id));
+      expect(checked.phase).toBe('merge_wait');
+      const second = await ended(
+        missions.followUp({ id: checked.id, packet: 'cp new.bin copy.txt; exit' }),
+      );
+      const { branch } = await land(second.id);
+      const read = `git checkout -q ${branch}; cat new.bin copy.txt`;
+      expect(await developer().sh(repo, read)).toBe('weights\nweights');
+    },
+  );
 
   test('a conflict goes to the agent, who must leave no marker', async () => {
     const { run, repo, landing, missions, ended, land } = rigWith();
