@@ -7,7 +7,7 @@ import { bytesOf, type RawPath } from './tree.ts';
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK, R_OK, X_OK } = fs.constants;
 const CHUNK_BYTES = 1024 * 1024;
-const HEAD_BYTES = 4096;
+export const HEAD_BYTES = 4096;
 const SLICE_MS = 8;
 
 export function pathIn(folder: string, path: RawPath): Buffer {

@@ -17,6 +17,8 @@ export interface Entry {
 
 type Rule = [what: string, holds: (entry: Entry) => boolean];
 
+export const TEST_DATA = /(^|\/)_*(fixtures?|test[-_]?data|test[-_]?files|resources)_*\//i;
+
 const VENV_PARTS =
   /^(bin|Scripts|lib|lib64|Lib|[iI]nclude|share|etc|man|pyvenv\.cfg|CACHEDIR\.TAG)$/;
 const INSTALLER_MARKS = /^\.(package-lock\.json|modules\.yaml|pnpm|yarn-.+|bin|cache|vite.*)$/;

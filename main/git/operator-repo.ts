@@ -8,6 +8,10 @@ import { createGitDir } from './git-dir.ts';
 import { git, type GitOptions, gitText } from './git.ts';
 import { branchTip, resolveCommit, resolveLocalRepo } from './local-repo.ts';
 import { packNewObjects } from './rebase.ts';
+import { namedLeftovers } from './snapshot.ts';
+import { bytesOf, type RawPath, shownPath } from './tree.ts';
+import { findUncommitted } from './uncommitted.ts';
+import type { Leftover } from './workspace.ts';
 
 export interface Identity {
   name: string;
@@ -62,35 +66,29 @@ export async function committedTopFiles(repoDir: string, wanted: string[]) {
   return files;
 }
 
-/** Changed files, and new ones that git does not ignore. */
+/** What `carryUncommitted` would take. */
 export async function uncommittedPaths(repoDir: string, env?: NodeJS.ProcessEnv) {
-  const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules'];
-  const output = await git([...status, '--untracked-files=all'], asOperator(repoDir, env));
-  return output
-    .toString()
-    .split('\0')
-    .filter(Boolean)
-    .map((entry) => entry.slice(3));
+  const { changed, removed } = await findUncommitted(repoDir, asOperator(repoDir, env));
+  return [...new Set([...removed, ...changed])].map(shownPath);
 }
 
-/** Records the work tree as it is in `gitDir`, which it makes. Undefined if nothing is uncommitted. */
+/** Records the work tree, less leftovers, in `gitDir`, which it makes. No tree if nothing differs. */
 export async function carryUncommitted(
   repoDir: string,
   base: string,
   gitDir: string,
   env?: NodeJS.ProcessEnv,
-) {
+): Promise<{ tree?: string; leftovers: Leftover[] }> {
   if ((await resolveCommit(repoDir, 'HEAD')) !== base) {
     throw new Problem('not_checked_out', 'The uncommitted changes belong to another branch.', {
       fix: 'Check out the base branch, or leave the changes out.',
     });
   }
-  const paths = await uncommittedPaths(repoDir, env);
-  // A repository inside the repository is listed as a folder.
-  const files = paths.filter((path) => !path.endsWith('/'));
-  if (files.length === 0) return undefined;
-  createGitDir(gitDir);
   const options = asOperator(repoDir, env);
+  const { changed, removed, ...found } = await findUncommitted(repoDir, options);
+  const leftovers = namedLeftovers(found.leftovers);
+  if (changed.length + removed.length === 0) return { leftovers };
+  createGitDir(gitDir);
   const objects = ['rev-parse', '--path-format=absolute', '--git-path', 'objects'];
   const index = join(gitDir, 'uncommitted-index');
   // Their attributes and filters apply, as in a commit of theirs, but the index and objects are ours.
@@ -105,12 +103,16 @@ export async function carryUncommitted(
     },
   };
   await git(['read-tree', base], ours);
-  const update = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-  await git(update, { ...ours, input: files.map((path) => `${path}\0`).join('') });
+  const update = (flags: string[], paths: RawPath[]) => {
+    const input = bytesOf(paths.map((path) => `${path}\0`).join(''));
+    return git(['update-index', ...flags, '-z', '--stdin'], { ...ours, input });
+  };
+  await update(['--force-remove'], removed);
+  await update(['--add', '--remove', '--replace'], changed);
   const tree = await gitText(['write-tree'], ours);
   await packNewObjects(gitDir, tree, [base], ours);
   rmSync(index);
-  return tree;
+  return { tree, leftovers };
 }
 
 /** Who a commit of theirs in this repository would name. Undefined if git has not been told. */

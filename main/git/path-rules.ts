@@ -8,6 +8,18 @@ import { bytesOf, nameOf, parentOf, type RawPath } from './tree.ts';
 /** Of all the files of rules together. One that would pass it is not applied. */
 const MOST_RULE_BYTES = 8 * 1024 * 1024;
 
+/** Reads `check-ignore --verbose`. `wanted` is for a path that a `!` rule names in full. */
+export function verdictsIn(fields: string[]) {
+  const verdicts = new Map<RawPath, 'ignored' | 'wanted'>();
+  for (let at = 0; at + 3 < fields.length; at += 4) {
+    const [rule = '', path = ''] = [fields[at + 2], fields[at + 3]?.slice(2)];
+    if (!rule.startsWith('!')) verdicts.set(path, 'ignored');
+    else if (nameOf(rule.slice(1).replace(/\/$/, '')) === nameOf(path))
+      verdicts.set(path, 'wanted');
+  }
+  return verdicts;
+}
+
 /**
  * Asks git what `.gitignore` and `.gitattributes` files say. Git reads copies of them in a folder of
  * our own, since in a job's folder it would wait for ever on a FIFO of that name.
@@ -35,23 +47,14 @@ export class PathRules {
     writeFileSync(join(this.#open(), 'info', 'exclude'), bytesOf(lines));
   }
 
-  /** `wanted` is for a path that a `!` rule names in full. */
   async ignoreRules(entries: { path: RawPath; isFolder: boolean }[]) {
-    const verdicts = new Map<RawPath, 'ignored' | 'wanted'>();
     // A rule that ends in a slash matches only what git finds to be a folder.
     for (const { path, isFolder } of entries) {
       if (isFolder && this.#dir)
         mkdirSync(pathIn(join(this.#dir, 'copies'), path), { recursive: true });
     }
     const paths = entries.map(({ path }) => path);
-    const fields = await this.#ask(['check-ignore', '--no-index', '--verbose'], paths);
-    for (let at = 0; at + 3 < fields.length; at += 4) {
-      const [rule = '', path = ''] = [fields[at + 2], fields[at + 3]?.slice(2)];
-      if (!rule.startsWith('!')) verdicts.set(path, 'ignored');
-      else if (nameOf(rule.slice(1).replace(/\/$/, '')) === nameOf(path))
-        verdicts.set(path, 'wanted');
-    }
-    return verdicts;
+    return verdictsIn(await this.#ask(['check-ignore', '--no-index', '--verbose'], paths));
   }
 
   /** For each path, the named attributes that are `set`, `unset` or have a value. */

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import { Problem } from '../platform/problem.ts';
 import { ensureReadable, pathIn, readHead, readWhole, timeSlicer } from './job-files.ts';
-import { leftoverKind } from './leftovers.ts';
+import { leftoverKind, TEST_DATA } from './leftovers.ts';
 import { PathRules } from './path-rules.ts';
 import {
   isGitName,
@@ -13,8 +13,6 @@ import {
   parentOf,
   type RawPath,
 } from './tree.ts';
-
-const TEST_DATA = /(^|\/)_*(fixtures?|test[-_]?data|test[-_]?files|resources)_*\//i;
 
 export interface Scan {
   /** Regular files and links that are tracked, or neither ignored nor left over. */

@@ -27,6 +27,12 @@ export interface SnapshotRequest {
   maxBytes: number;
 }
 
+export function namedLeftovers(found: Scan['leftovers']): Leftover[] {
+  return [...found]
+    .slice(0, MOST_LEFTOVERS_NAMED)
+    .map(([path, what]) => ({ path: shownPath(path), what }));
+}
+
 function isLeftToProtocol(path: RawPath): boolean {
   const [top = ''] = path.split('/', 1);
   return path === RUN_LOG || RESERVED_PATHS.some((reserved) => reserved === top);
@@ -104,7 +110,7 @@ export async function takeSnapshot(
       path,
       what: 'changes inside a submodule, which is another repository',
     })),
-    ...Array.from(scan.leftovers, ([path, what]) => ({ path: shownPath(path), what })),
+    ...namedLeftovers(scan.leftovers),
   ];
   return {
     tree,

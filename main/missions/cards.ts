@@ -148,7 +148,7 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     answer: facts.outcome?.kind === 'answered' ? facts.outcome.text : undefined,
     unchecked: facts.unchecked,
     reviewRisks: facts.reviewRisks ?? [],
-    leftovers: facts.leftovers ?? [],
+    leftovers: leftoversOf(facts),
     refusedHosts: facts.refusedHosts ?? [],
     placement: facts.placement,
     landedBranch: facts.landedBranch,
@@ -166,4 +166,9 @@ export function missionDetail(sources: CardSources, id: string): MissionDetail {
     isProving: sources.activityOf?.(id) === 'proving',
     purged: facts.purged ?? false,
   };
+}
+
+/** A setup often makes again what stayed in the operator's folder, so each path is named once. */
+function leftoversOf({ notCarried = [], leftovers = [] }: MissionRecord['facts']) {
+  return [...new Map([...notCarried, ...leftovers].map((each) => [each.path, each])).values()];
 }

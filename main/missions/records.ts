@@ -53,6 +53,8 @@ export interface Facts {
   leftovers?: Snapshot['leftovers'];
   /** Paths that it could not read. */
   unreadable?: string[];
+  /** Leftovers among the operator's uncommitted files, which stayed in their folder. */
+  notCarried?: Snapshot['leftovers'];
   refusedHosts?: RefusedHost[];
   /** Of its last Pod. */
   placement?: Placement;

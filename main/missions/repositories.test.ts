@@ -65,6 +65,7 @@ describe.skipIf(lacks({ git: 'git' }))('a repository in the composer', () => {
     });
     git(repo, 'branch', 'release');
     writeFileSync(join(repo, 'package-lock.json'), '{}');
+    writeFileSync(join(repo, '.env'), 'KEY=secret');
     const found = await inspectRepository(parts, repo);
     expect(found).toMatchObject({
       path: repo,

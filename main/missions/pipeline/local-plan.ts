@@ -70,8 +70,12 @@ class LocalSource implements Source {
     const { store, delivery, env } = this.#run.parts;
     const { workspace: repoDir, includeUncommitted, gateOnly } = this.#terms;
     const { continues } = this.#run.facts;
-    if (!continues)
-      return includeUncommitted ? carryUncommitted(repoDir, tip, gitDir, env) : undefined;
+    if (!continues) {
+      if (!includeUncommitted) return undefined;
+      const carried = await carryUncommitted(repoDir, tip, gitDir, env);
+      this.#run.learn({ notCarried: carried.leftovers });
+      return carried.tree;
+    }
     const before = recordOf(store, continues);
     const earlier = { repo: delivery.repo(continues), commit: requireCommit(before) };
     const { tree, conflicts: found } = await rebaseInto(gitDir, earlier, { repoDir, tip });

@@ -9,6 +9,7 @@ import {
   testMissions,
   transcriptText,
 } from '../../../e2e/fixtures/missions.fixture.ts';
+import { plant } from '../../../e2e/fixtures/operator-home.fixture.ts';
 import { lacks } from '../../../e2e/support/needs.ts';
 import { LetterWriter } from '../letter-writer.ts';
 import { openLocalMission } from '../local-mission.ts';
@@ -111,7 +112,7 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
 
   test('a mission starts from the chosen branch, or from the files as they are, which it leaves alone', async () => {
     const { missions, repo, dir } = testMissions({
-      files: { 'gone.txt': '', '.gitignore': '*.log\n' },
+      files: { 'gone.txt': '', '.gitignore': '*.log\n!.env.ci\n', 'app/.env': 'KEY=sample' },
     });
     git(repo, 'switch', '--quiet', '--create', 'release');
     const release = commitTo(repo, { 'r.txt': 'release\n' });
@@ -121,6 +122,18 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
     writeFileSync(join(dir, 'ignore'), '*.swp\n');
     for (const name of ['a.txt', 'new.txt', 'x.log', 'x.swp'])
       writeFileSync(join(repo, name), 'draft\n');
+    plant(repo, {
+      '.env': 'KEY=secret',
+      '.env.ci': 'KEY=wanted',
+      '.env.staged': 'KEY=wanted',
+      'app/.env': 'KEY=secret',
+      'é/env/pyvenv.cfg': 'home = /usr',
+      'é/env/bin/python': '',
+      'é/main.py': '',
+      'node_modules/dep/package.json': '{}',
+    });
+    git(repo, 'add', '.env.staged');
+    git(repo, 'rm', '--quiet', '--cached', 'app/.env');
     const state = () => [git(repo, 'status', '--short'), git(repo, 'count-objects', '-v')];
     const before = state();
     async function run(choices) {
@@ -146,8 +159,21 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
     expect(await run({ includeUncommitted: true })).toMatchObject({
       phase: 'merge_wait',
       said: 'draft\n',
-      paths: ['a.txt', 'b.txt', 'gone.txt', 'moved é.txt', 'new.txt'],
+      paths: [
+        '.env.ci',
+        '.env.staged',
+        'a.txt',
+        'app/.env',
+        'b.txt',
+        'gone.txt',
+        'moved é.txt',
+        'new.txt',
+        'é/main.py',
+      ],
+      leftovers: ['.env', 'node_modules', 'app/.env', 'é/env'].map((path) => ({ path })),
     });
+    const { files } = await missions.grade(missions.list().cards[0].id);
+    expect(files.find(({ path }) => path === 'app/.env').status).toBe('deleted');
     expect((await run({ baseBranch: 'nowhere' })).reason.code).toBe('unknown_branch');
     const both = await run({ baseBranch: 'release', includeUncommitted: true });
     expect(both.reason.code).toBe('not_checked_out');
