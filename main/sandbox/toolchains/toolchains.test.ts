@@ -1,4 +1,12 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -11,6 +19,8 @@ import {
 } from '../../../e2e/fixtures/operator-home.fixture.ts';
 import { run, testSeat } from '../../../e2e/fixtures/sandbox.fixture.ts';
 import { lacks } from '../../../e2e/support/needs.ts';
+import { tempDir } from '../../../e2e/support/temp.ts';
+import { runProgram } from '../../platform/process.ts';
 import { seatbeltSettings } from '../backends/host/seatbelt.ts';
 import { createSandbox } from '../create-sandbox.ts';
 import { SYSTEM_FOLDERS, visibleFiles } from '../visible-files.ts';
@@ -53,6 +63,32 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('in the built-in sandbox', () =>
       expect(await inJob(seat, line)).toBe(`${name} 1.2.3\n`);
     },
   );
+
+  test('a program of a Nix profile runs, with what it needs of the store, which is read-only', async () => {
+    const [user, store] = [tempDir(), tempDir()];
+    plant(store, {
+      'a-profile/bin/deno': linkTo('/nix/store/b-deno/bin/deno'),
+      'b-deno/bin/deno': '#!/bin/sh\nexec /nix/store/c-runtime/libexec/run\n',
+      'c-runtime/libexec/run': says('nix 1.2.3'),
+    });
+    plant(user, {
+      '.nix-profile': linkTo('.local/state/nix/profiles/profile'),
+      '.local/state/nix/profiles/profile': linkTo('/nix/store/a-profile'),
+      '.profile': 'PATH=~/.nix-profile/bin:$PATH\n',
+    });
+    // The seat sees this computer with the test's store in place of any real one.
+    const mounts = readdirSync('/')
+      .filter((name) => name !== 'nix')
+      .flatMap((name) => ['--dev-bind-try', `/${name}`, `/${name}`]);
+    const fixture = join(import.meta.dirname, '../../../e2e/fixtures/one-job.fixture.ts');
+    const seat = [process.execPath, fixture, 'true && deno; touch /nix/store/new && echo changed'];
+    const { stdout } = await runProgram(
+      'bwrap',
+      ['--unshare-user', '--die-with-parent', ...mounts, '--bind', store, '/nix/store', ...seat],
+      { env: { PATH, HOME: user, SHELL: '/bin/sh' } },
+    );
+    expect(stdout).toBe('nix 1.2.3');
+  });
 
   test('a token written after the search is hidden too, and Maven finds settings it can read', async () => {
     const seat = seatWith('sdkman');
