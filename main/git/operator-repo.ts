@@ -54,13 +54,14 @@ export async function branchesOf(repoDir: string): Promise<string[]> {
   return names.split('\n').filter(Boolean);
 }
 
-/** The names at the top of the last commit, and the text of each `wanted` path that it has. */
-export async function committedTopFiles(repoDir: string, wanted: string[]) {
+/** The names at the top of a commit, and the text of each `wanted` path that it has. */
+export async function committedTopFiles(repoDir: string, commit: string, wanted: string[]) {
   const options = { cwd: repoDir, maxBytes: 1024 * 1024, truncate: true, okExits: [128] };
-  const names = await gitText(['ls-tree', '-z', '--name-only', 'HEAD', '.', ...wanted], options);
+  const names = await gitText(['ls-tree', '-z', '--name-only', commit, '.', ...wanted], options);
   const files = new Map<string, string>();
   for (const name of names.split('\0').filter(Boolean)) {
-    const read = wanted.includes(name) && gitText(['cat-file', 'blob', `HEAD:${name}`], options);
+    const read =
+      wanted.includes(name) && gitText(['cat-file', 'blob', `${commit}:${name}`], options);
     files.set(name, (await read) || '');
   }
   return files;

@@ -32,9 +32,9 @@ export class GateTrials {
     this.#parts = parts;
   }
 
-  async start(draft: Runner, repoDir: string): Promise<number> {
+  async start(draft: Runner, repoDir: string, baseBranch?: string): Promise<number> {
     const runner = checkedDraft(draft, repoDir);
-    const { tip } = await repositoryAt(repoDir);
+    const { tip } = await repositoryAt(repoDir, baseBranch);
     while (this.#trial && !this.#trial.outcome) await this.stop();
     const trial: Trial = {
       id: (this.#trial?.id ?? 0) + 1,

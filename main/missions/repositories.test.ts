@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { git, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
+import { commitTo, git, testMissions } from '../../e2e/fixtures/missions.fixture.ts';
 import { lacks } from '../../e2e/support/needs.ts';
 import { openLocalMission } from './local-mission.ts';
 import { inspectRepository, recentRepositories } from './repositories.ts';
@@ -81,6 +81,17 @@ describe.skipIf(lacks({ git: 'git' }))('a repository in the composer', () => {
       await expect(inspectRepository(parts, typed)).rejects.toMatchObject({
         code: 'not_a_repository',
       });
+  });
+
+  test('the suggestion is for the chosen branch', async () => {
+    const { parts, repo } = testMissions({ files: PACKAGE });
+    git(repo, 'switch', '--quiet', '--create', 'release');
+    commitTo(repo, { 'package.json': '{}', Makefile: 'check:\n' });
+    git(repo, 'switch', '--quiet', 'main');
+    expect(await inspectRepository(parts, repo, 'release')).toMatchObject({
+      branch: 'main',
+      suggestion: { gate: 'make check' },
+    });
   });
 
   test('the recent ones are repositories that are still there, the latest first', () => {

@@ -4,7 +4,12 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import type { RepositoryView } from '../api/views/missions.ts';
 import { resolveLocalRepo } from '../git/local-repo.ts';
-import { branchesOf, committedTopFiles, uncommittedPaths } from '../git/operator-repo.ts';
+import {
+  branchesOf,
+  committedTopFiles,
+  repositoryAt,
+  uncommittedPaths,
+} from '../git/operator-repo.ts';
 import { Problem } from '../platform/problem.ts';
 import type { MissionParts } from './parts.ts';
 import { mayWorkIn, viewRunners } from './runners.ts';
@@ -21,10 +26,11 @@ export function typedPath(typed: string, env = process.env): string {
   return /^~(?:[/\\]|$)/.test(path) ? join(env.HOME ?? homedir(), path.slice(1)) : path;
 }
 
-/** A folder inside a repository stands for the repository. */
+/** A folder inside a repository stands for the repository. The suggestion is for `baseBranch`. */
 export async function inspectRepository(
   { home, env }: Parts,
   typed: string,
+  baseBranch?: string,
 ): Promise<RepositoryView> {
   const folder = typedPath(typed, env);
   if (!isAbsolute(folder)) {
@@ -32,11 +38,12 @@ export async function inspectRepository(
       fix: 'Begin it with / or ~.',
     });
   }
-  const { topDir: path, branch } = await resolveLocalRepo(folder);
+  const { topDir: path, branch, head } = await resolveLocalRepo(folder);
+  const base = baseBranch === undefined ? head : (await repositoryAt(path, baseBranch)).tip;
   const [branches, changed, files] = await Promise.all([
     branchesOf(path),
     uncommittedPaths(path, env),
-    committedTopFiles(path, READ_FILES),
+    committedTopFiles(path, base, READ_FILES),
   ]);
   const runners = viewRunners(home).runners.filter(
     (runner) => runner.capability === 'build-runner' && mayWorkIn(runner, path),

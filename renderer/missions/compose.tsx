@@ -73,9 +73,11 @@ function Start({ repository, choices, choose }: Choosing & { repository: Reposit
 
 function Who(props: Choosing & { repository: RepositoryView; runners: Runner[] }) {
   const { repository, runners, choices, choose } = props;
-  const runner = runners.find(({ id }) => id === requestFor(repository, choices).runnerId);
+  const { runnerId: chosenId, workspace, baseBranch } = requestFor(repository, choices);
+  const runner = runners.find(({ id }) => id === chosenId);
+  const start = { workspace, baseBranch };
   const add = (close: () => void) => (
-    <RunnerDialog folder={repository.path} runners={runners} onClose={close} />
+    <RunnerDialog start={start} runners={runners} onClose={close} />
   );
   if (!runner) {
     return (
@@ -99,7 +101,9 @@ function Who(props: Choosing & { repository: RepositoryView; runners: Runner[] }
           Its gate is <code>{gateLineOf(runner)}</code> ·{' '}
           <DialogButton
             className="link"
-            dialog={(close) => <RunnerDialog runner={runner} runners={runners} onClose={close} />}
+            dialog={(close) => (
+              <RunnerDialog runner={runner} start={start} runners={runners} onClose={close} />
+            )}
           >
             Edit the runner
           </DialogButton>{' '}
@@ -163,7 +167,9 @@ export function Compose({ like, onClose }: Closable & { like?: MissionDetail }) 
     choose: (changed: Partial<Choices>) => setChoices({ ...choices, ...changed }),
   };
   const folder = typedFolder ?? recent[0] ?? '';
-  const { data: repository, error: notARepository } = useRepository(folder, data?.runners);
+  const { data: repository, error: notARepository } = useRepository(folder, {
+    runners: data?.runners,
+  });
   const others = recent.filter((path) => path !== (repository?.path ?? folder));
 
   const start = async () => {

@@ -7,15 +7,18 @@ import { type Query, useLiveQuery, useQuery } from '../state/use-query.ts';
 const TYPING_PAUSE_MS = 250;
 
 /** What is at a path that is being typed. It has no answer until the typing pauses. */
-export function useRepository(typed: string, runners?: unknown): Query<RepositoryView | undefined> {
+export function useRepository(
+  typed: string,
+  { runners, baseBranch }: { runners?: unknown; baseBranch?: string },
+): Query<RepositoryView | undefined> {
   const [path, setPath] = useState(typed);
   useEffect(() => {
     const timer = setTimeout(() => setPath(typed), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
   // Not on the missions' topic, which changes many times a second while one runs.
-  const query = useLiveQuery(['repository', path, runners], [], async () =>
-    path.trim() ? ask('inspectRepository', path) : undefined,
+  const query = useLiveQuery(['repository', path, runners, baseBranch], [], async () =>
+    path.trim() ? ask('inspectRepository', { workspace: path, baseBranch }) : undefined,
   );
   return path === typed ? query : {};
 }

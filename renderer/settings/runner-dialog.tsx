@@ -11,11 +11,15 @@ import { linesFrom } from '../ui/typed-values.ts';
 import { runnerFrom, textsOf } from './runner-form.ts';
 import { RunnerTrial } from './runner-trial.tsx';
 
-/** Edits `runner`, or adds one to `runners`, for the repository in `folder` if that is given. */
+/** Where a mission that is being composed would start. */
+type Start = { workspace: string; baseBranch?: string };
+
+/** Edits `runner`, or adds one to `runners`. The suggestion and the trial are for `start`, if given. */
 export function RunnerDialog(
-  props: Closable & { runner?: Runner; runners: Runner[]; folder?: string },
+  props: Closable & { runner?: Runner; runners: Runner[]; start?: Start },
 ) {
-  const { runner, runners, folder, onClose } = props;
+  const { runner, runners, start, onClose } = props;
+  const folder = runner ? undefined : start?.workspace;
   const agents = useAgentChoices();
   const [typed, setTyped] = useState({
     ...textsOf(runner),
@@ -25,7 +29,8 @@ export function RunnerDialog(
       agent: Object.keys(agents)[0] ?? '',
     }),
   });
-  const repository = useRepository(linesFrom(typed.folders).at(-1) ?? '').data;
+  const { workspace = linesFrom(typed.folders).at(-1) ?? '', baseBranch } = start ?? {};
+  const repository = useRepository(workspace, { baseBranch }).data;
   const suggestion = typed.gate.trim() ? undefined : repository?.suggestion;
   const field = (name: keyof typeof typed) => ({
     value: typed[name],
@@ -130,6 +135,7 @@ export function RunnerDialog(
       {repository && typed.gate.trim() && (
         <RunnerTrial
           workspace={repository.path}
+          branch={baseBranch ?? repository.branch}
           basis={[typed.setup, typed.gate, typed.env, typed.copyFiles]}
           runner={() => runnerFrom(typed, runner)}
         />

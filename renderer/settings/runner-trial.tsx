@@ -10,11 +10,12 @@ import { useResult } from '../state/use-result.ts';
 import { Button } from '../ui/button.tsx';
 import { Callout, ReasonCallout } from '../ui/status.tsx';
 
-function Trial({ id }: { id: number }) {
+function Trial({ id, branch }: { id: number; branch?: string }) {
   const { data: trial, error } = useQuery('gateTrial', ['missions'], id);
   // Nobody would see its outcome.
   useEffect(() => () => void ask('stopGateTrial', id).catch(() => {}), [id]);
   if (!trial) return <ReasonCallout reason={error} />;
+  const commit = branch ? `the last commit of ${branch}` : 'the commit that is checked out';
   const stop = (
     <Button icon={Square} onClick={() => ask('stopGateTrial', id)}>
       Stop
@@ -24,11 +25,11 @@ function Trial({ id }: { id: number }) {
     <>
       {trial.isRunning && (
         <Callout tone="accent" action={stop}>
-          Running on a clean checkout of the last commit…
+          Running on a clean checkout of {commit}…
         </Callout>
       )}
       {!trial.isRunning && !trial.failure && (
-        <Callout tone="good">The gate passes on the last commit.</Callout>
+        <Callout tone="good">The gate passes on {commit}.</Callout>
       )}
       <ReasonCallout reason={trial.failure} tone="warn" />
       <RefusedHosts hosts={trial.refusedHosts} />
@@ -44,10 +45,16 @@ function Trial({ id }: { id: number }) {
 }
 
 /** A trial is shown only while `basis`, the fields that it depends on, is as it was. */
-export function RunnerTrial(props: { workspace: string; basis: unknown; runner: () => Runner }) {
-  const { workspace, basis, runner } = props;
-  const [id, record] = useResult<number>(() => [workspace, basis]);
-  const start = () => record(() => ask('tryGate', { workspace, runner: runner() }));
+export function RunnerTrial(props: {
+  workspace: string;
+  branch?: string;
+  basis: unknown;
+  runner: () => Runner;
+}) {
+  const { workspace, branch, basis, runner } = props;
+  const [id, record] = useResult<number>(() => [workspace, branch, basis]);
+  const start = () =>
+    record(() => ask('tryGate', { workspace, baseBranch: branch, runner: runner() }));
   return (
     <>
       <div className="row">
@@ -56,7 +63,7 @@ export function RunnerTrial(props: { workspace: string; basis: unknown; runner: 
         </Button>
         <span className="soft">No agent runs, and no model is paid.</span>
       </div>
-      {id !== undefined && <Trial id={id} />}
+      {id !== undefined && <Trial id={id} branch={branch} />}
     </>
   );
 }

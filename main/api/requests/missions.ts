@@ -45,6 +45,7 @@ const comment = z.strictObject({
   text: text(100_000),
 });
 const followUp = z.strictObject({ id, packet, comments: z.optional(z.array(comment)) });
+const start = z.strictObject({ workspace: path, baseBranch: z.optional(path) });
 const longText = text(100_000);
 const words = z.array(path);
 const runner = z.strictObject({
@@ -97,10 +98,10 @@ export const missionRequests = {
 
   runners: takes(nothing).gives<RunnersView>(),
   saveRunners: takes(z.array(runner)).gives(),
-  inspectRepository: takes(path).gives<RepositoryView>(),
+  inspectRepository: takes(z.union([path, start])).gives<RepositoryView>(),
   recentRepositories: takes(nothing).gives<string[]>(),
-  /** Runs a runner's setup and gate on the last commit. Gives the number of the trial. */
-  tryGate: takes(z.strictObject({ workspace: path, runner })).gives<number>(),
+  /** Runs a runner's setup and gate on a branch's last commit. Gives the number of the trial. */
+  tryGate: takes(z.extend(start, { runner })).gives<number>(),
   gateTrial: takes(whole).gives<GateTrialView>(),
   stopGateTrial: takes(whole).gives(),
 

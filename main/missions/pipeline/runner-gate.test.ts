@@ -183,9 +183,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
   test('a trial runs the setup and the gate on the base, can be stopped, and records no mission', async () => {
     const { missions, repo } = testMissions();
     const [runner] = missions.runners().runners;
-    const start = (lines) => missions.trials.start({ ...runner, gate_command: [], ...lines }, repo);
-    async function outcomeOf(lines) {
-      const id = await start(lines);
+    const start = (lines, branch) =>
+      missions.trials.start({ ...runner, gate_command: [], ...lines }, repo, branch);
+    async function outcomeOf(lines, branch) {
+      const id = await start(lines, branch);
       await expect.poll(() => missions.trials.view(id).isRunning).toBe(false);
       return missions.trials.view(id);
     }
@@ -195,6 +196,10 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap', git: 'git' }))("a runner's gate", (
       '$ cp a.txt b.txt\n$ cat b.txt\none\n',
     ]);
     expect((await outcomeOf({ gate: 'exit 2' })).failure.code).toBe('gate_failed');
+    git(repo, 'switch', '--quiet', '--create', 'release');
+    commitTo(repo, { 'a.txt': 'release\n' });
+    git(repo, 'switch', '--quiet', 'main');
+    expect((await outcomeOf({ gate: 'cat a.txt' }, 'release')).output).toBe('release\n');
     const sleep = markedSleep();
     const id = await start({ gate: sleep.command });
     await expect.poll(sleep.isRunning).toBe(true);

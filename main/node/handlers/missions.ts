@@ -87,10 +87,13 @@ export const missionHandlers: Handlers<typeof missionRequests> = {
     node.missions.saveRunners(withWholePaths);
     node.store.changed('missions');
   },
-  inspectRepository: ({ node }, path) => inspectRepository(node, path),
+  inspectRepository: ({ node }, where) =>
+    typeof where === 'string'
+      ? inspectRepository(node, where)
+      : inspectRepository(node, where.workspace, where.baseBranch),
   recentRepositories: ({ node }) => recentRepositories(node),
-  async tryGate(operator, { workspace, runner }) {
-    return (await confined(operator)).trials.start(runner, workspace);
+  async tryGate(operator, { workspace, baseBranch, runner }) {
+    return (await confined(operator)).trials.start(runner, workspace, baseBranch);
   },
   gateTrial: ({ node }, id) => node.missions.trials.view(id),
   stopGateTrial: ({ node }, id) => node.missions.trials.stop(id),
