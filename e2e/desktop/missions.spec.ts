@@ -141,7 +141,7 @@ test('a mission is composed on a real repository, watched, read and landed', asy
 });
 
 test('paid market missions land together, and one exports as a branch', async ({ sell, dir }) => {
-  const { app, ui, hire } = await sell();
+  const { ui, hire, look, system } = await sell();
   await hire('Write the release notes');
   await hire('Write the upgrade guide');
   await ui.open('Missions');
@@ -153,11 +153,21 @@ test('paid market missions land together, and one exports as a branch', async ({
 
   const folder = join(dir, 'export');
   mkdirSync(folder);
-  await app.evaluate(({ dialog }, path) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] });
-  }, folder);
+  await system.choosePath(folder);
   await ui.press('Export a branch');
   const listing = ['-C', folder, 'log', '--glob=refs/heads/boxseat', '--name-only', '--format='];
   const exported = () => spawnSync('git', listing, { encoding: 'utf8' }).stdout;
   await expect.poll(exported).toBe('result.txt\n');
+
+  const unrelated = repositoryIn(dir);
+  const branches = () => unrelated.git('branch', '--list', 'boxseat/*');
+  await system.choosePath(unrelated.path);
+  await ui.press('Export a branch');
+  await expect(ui.dialog).toHaveText(/Nothing was exported yet.*shares no history/);
+  await expect(ui.dialog).toContainText(unrelated.path);
+  await look('export-unrelated');
+  expect(branches()).toBe('');
+  await ui.press('Export there anyway', ui.dialog);
+  await expect(ui.dialog).toBeHidden();
+  expect(unrelated.git('show', `${branches()}:result.txt`)).not.toBe('');
 });

@@ -78,6 +78,11 @@ function Export({ mission: { id, kind } }: Props) {
           onSubmit={choose}
           onClose={() => setDoubt(undefined)}
         >
+          {chosen && (
+            <p>
+              <code>{chosen}</code>
+            </p>
+          )}
           <p>
             {doubt.reason.sentence} {doubt.reason.fix}
           </p>
