@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect } from '@playwright/test';
+import { stringify } from 'smol-toml';
 import { startRegistries } from '../support/registries/registries.ts';
 import { script, testAgentArgv } from '../support/test-agent.ts';
 import { test } from './selling.fixture.ts';
@@ -194,6 +195,113 @@ test('attempts are compared, a huge file hides no other, and a refused host can 
   await ui.press('Start the mission', ui.dialog);
   await expect.poll(() => registries.served, { timeout: 60_000 }).toEqual(['/npm/tinydep']);
   registries.close();
+});
+
+test('a mission starts from a chosen branch or uncommitted work, and the agent resolves a conflict', async ({
+  sell,
+  dir,
+}) => {
+  test.slow();
+  const repo = await repositoryIn(dir, { 'a.txt': 'one\n' });
+  await repo.sh(`git clone -q . ../blog; git switch -qc release
+    echo released > a.txt; echo check: > Makefile; git add .; git commit -qm Release
+    git switch -q main; echo draft > a.txt; echo KEY=secret > .env`);
+  const { ui, look, home, saved, system, resize } = await sell();
+  const agent = `if grep -q 'conflicts with it in' "$0"; then sed -i '/^[<=>]/d' a.txt; else sh "$0"; fi`;
+  const runner = {
+    id: 'sh',
+    capability: 'build-runner',
+    command: ['sh', '-c', agent, '{packet_file}'],
+    // A red proof has no b.txt, and so waits to be stopped.
+    gate: 'test -e b.txt || sleep 600',
+    workspace_allowlist: [join(dir, 'blog'), repo.path],
+  };
+  writeFileSync(home.runnersFile, stringify({ runner: [runner] }));
+  const green = () =>
+    expect(ui.mission).toContainText('Gate green, not landed', { timeout: 60_000 });
+  const include = ui.dialog.getByRole('switch', { name: 'Include 1 uncommitted change' });
+  await ui.open('Missions');
+
+  await test.step('a recent repository, and a branch that the suggestion and the trial follow', async () => {
+    await ui.press('New mission');
+    await ui.press('shop', ui.dialog);
+    await expect(ui.dialog.getByLabel('Repository')).toHaveValue(repo.path);
+    await expect(include).toBeVisible();
+    await ui.dialog.getByLabel('Base branch').selectOption('release');
+    await expect(include).toBeHidden();
+    await ui.press('Add another', ui.dialog);
+    await expect(ui.dialog.last()).toContainText('From Makefile: make check');
+    await ui.press('Cancel', ui.dialog.last());
+    await ui.press('Edit the runner', ui.dialog);
+    await ui.dialog.getByLabel('Gate', { exact: true }).fill('grep released a.txt');
+    await ui.press('Try the gate', ui.dialog);
+    await expect(ui.dialog.last()).toContainText('The gate passes on the last commit of release', {
+      timeout: 60_000,
+    });
+    await ui.press('Cancel', ui.dialog.last());
+    await ui.submit({ Task: '# Read\ncat a.txt; touch b.txt b.test.js' }, 'Start the mission');
+    await expect(ui.panel).toContainText('released');
+    await green();
+  });
+
+  await test.step('a red proof is stopped', async () => {
+    await ui.tab('Grade');
+    await ui.press('Run the red proof');
+    await ui.panel.getByText('The red proof is running.').scrollIntoViewIfNeeded();
+    await look('red-proof-running');
+    await ui.press('Stop the red proof');
+    await expect(ui.panel.getByRole('button', { name: 'Run the red proof' })).toBeEnabled();
+    await expect(ui.page.getByRole('alert')).toHaveCount(0);
+    await green();
+  });
+
+  await test.step('uncommitted changes are included, less leftovers', async () => {
+    await ui.press('New mission');
+    await include.check();
+    await expect(include).toHaveAccessibleDescription(/^a\.txt\. The result will hold/);
+    await look('compose-uncommitted');
+    await ui.submit({ Task: '# Draft\ncat a.txt; touch b.txt' }, 'Start the mission');
+    await expect(ui.panel).toContainText('draft');
+    await green();
+    await ui.tab('Summary');
+    await expect(ui.panel).toHaveText(/Left out of the result\.env, local settings/);
+  });
+
+  await test.step('a conflict goes to the agent', async () => {
+    await repo.sh('echo theirs > a.txt; git commit -qam Meanwhile');
+    await ui.press('Land…');
+    await expect(ui.dialog).toHaveText(/conflict.*a\.txt/);
+    await look('landing-conflict');
+    await ui.press('Let the agent resolve it', ui.dialog);
+    await expect(ui.mission.getByRole('heading', { level: 2 })).toHaveText(/^Resolve/);
+    await green();
+    await expect(ui.mission.getByRole('button', { name: 'Edit and run…' })).toBeHidden();
+    await ui.press('Land…');
+    await ui.press('Land', ui.dialog);
+    await expect(ui.main.getByRole('radio', { name: 'Landed 1' })).toBeVisible();
+    expect(await repo.sh("git show $(git branch --list 'boxseat/*'):a.txt")).toBe('theirs\ndraft');
+  });
+
+  await test.step('imported missions are removed, and the seat’s own stay', async () => {
+    const [first] = (await saved('Export letters', 'letters.jsonl')).split('\n');
+    const others = ['a', 'b'].map((digit) =>
+      first.replaceAll(/msn_\w{12}/g, `msn_${digit.repeat(12)}`),
+    );
+    writeFileSync(join(dir, 'others.jsonl'), `${others.join('\n')}\n`);
+    await system.choosePath(join(dir, 'others.jsonl'));
+    await ui.press('Import letters');
+    // Here an open mission takes the list's place.
+    await resize(900, 600);
+    await ui.main.getByRole('radio', { name: 'Imported 2' }).check();
+    await expect(ui.main.getByRole('region', { name: 'Mission list' })).toBeVisible();
+    await ui.press('Remove all…');
+    await expect(ui.dialog).toContainText('Remove 2 imported missions?');
+    await look('remove-imported');
+    await ui.press('Remove them', ui.dialog);
+    await expect(ui.main.getByRole('radio', { name: /Imported/ })).toBeHidden();
+    await expect(ui.dialog).toBeHidden();
+    await expect(ui.main.getByRole('radio', { name: 'Landed 1' })).toBeVisible();
+  });
 });
 
 test('stopping a market job asks first, names the pay, and keeps the work', async ({ sell }) => {

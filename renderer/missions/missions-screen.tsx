@@ -8,7 +8,7 @@ import {
   Trash2,
   Upload,
 } from 'lucide-react';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { go, useItem } from '../state/app.ts';
 import { ask } from '../state/bridge.ts';
 import { saveText } from '../state/files.ts';
@@ -37,7 +37,7 @@ async function importLetters() {
   if (!file) return;
   const { letters, missions, duplicates } = await ask('importLetters', file);
   tell(
-    `Imported ${count(letters, 'letter')} of ${count(missions, 'mission')}; ${number(duplicates)} were already here.`,
+    `Imported ${count(letters, 'letter')} of ${count(missions, 'mission')}; ${number(duplicates)} already here.`,
   );
 }
 
@@ -59,6 +59,12 @@ export default function MissionsScreen() {
     go('missions');
     tell(`Removed ${count(await ask('removeImported', {}), 'imported mission')}.`);
     setView({ filter: 'all', offset: 0 });
+  };
+  const list = useRef<HTMLElement>(null);
+  const show = (chosen: Filter) => {
+    setView({ filter: chosen, offset: 0 });
+    // In a narrow window the open mission hides the list that was asked for.
+    if (!list.current?.checkVisibility()) go('missions');
   };
   const turnTo = (page: number) => () => setView({ filter, offset: page });
 
@@ -85,7 +91,7 @@ export default function MissionsScreen() {
           label="Show"
           options={{ all: 'All', ...Object.fromEntries(filters) }}
           value={filter}
-          onChange={(chosen) => setView({ filter: chosen, offset: 0 })}
+          onChange={show}
         />
         <div className="grow" />
         {kind && (
@@ -116,7 +122,7 @@ export default function MissionsScreen() {
         )}
       </div>
       <div className="split">
-        <section className="pane mission-list" aria-label="Mission list">
+        <section ref={list} className="pane mission-list" aria-label="Mission list">
           <Loaded query={query}>
             {() =>
               total === 0 ? (
