@@ -51,7 +51,12 @@ test('set-up takes a new seller from practice to a paid job, across a restart', 
   await ui.press('Continue');
 
   await expect(ui.main).toContainText("could reach neither the seat's key");
+  await expect(
+    ui.main.getByRole('switch', { name: 'Python (system)' }),
+  ).toHaveAccessibleDescription(/^Python 3\.\d+\.\d+ · \/usr/);
   await step('Keep strangers’ tasks in a sandbox', 'sandbox');
+  await ui.main.getByLabel('Further folders').scrollIntoViewIfNeeded();
+  await ui.expectAccessible('setup-toolchains');
   await ui.press('Continue');
 
   await expect(ui.main).toContainText('A model plan may forbid resale.');
