@@ -308,7 +308,7 @@ describe.skipIf(cannotRunCluster())('on Kubernetes', { timeout: 600_000 }, () =>
     market.buyer.reply(sale.offerId, { text: script({ write: 'more.txt' }) });
     await expect
       .poll(() => node.seat.offer(sale.offerId).turns[1], PATIENTLY)
-      .toMatchObject({ state: 'failed', reason: { code: 'unsandboxed' } });
+      .toMatchObject({ state: 'refused', reason: { code: 'policy_open' } });
   });
 
   test('the self-test names a missing permission, a missing image and a refused Pod', async () => {
