@@ -56,10 +56,10 @@ describe.skipIf(lacks({ podman: 'podman', runc: 'runc' }))('a check container', 
     const get = `require('http').get(process.env.http_proxy, { path: 'http://packages.test/one' },
       (reply) => reply.pipe(require('fs').createWriteStream('fetched')))`;
     // A check shares its supervisor's uid, so it can speak to the host in that supervisor's name.
-    const asSupervisor = `const frame = (type, text) => Buffer.from([type, 0, 0, 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
+    const asSupervisor = `const frame = (type, n, text) => Buffer.from([type, 0, 0, n + 1, 0, 0, 0, 0, text.length, ...Buffer.from(text)]);
       const ask = 'GET http://packages.test/late HTTP/1.1\\r\\nHost: a\\r\\n\\r\\n', fs = require('fs');
       const ports = [fs.readFileSync('/tmp/prepare', 'utf8'), process.env.BOXSEAT_JOB].map((id) => id + '/0');
-      for (const port of ports) fs.writeFileSync('/proc/' + process.ppid + '/fd/1', Buffer.concat([frame(1, port), frame(2, ask)]))`;
+      for (const [n, port] of ports.entries()) fs.writeFileSync('/proc/' + process.ppid + '/fd/1', Buffer.concat([frame(1, n, port), frame(2, n, ask)]))`;
     const suite = await open(
       inImage(await pinnedTestImage(), {
         prepare: [
