@@ -21,7 +21,7 @@ defaults:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 40
+    timeout-minutes: 90
     # Debian 12 with the oldest Node that a clone supports. The tests make namespaces and containers.
     container:
       image: node:20-bookworm

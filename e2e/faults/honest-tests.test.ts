@@ -20,6 +20,8 @@ inCheckout('no source or fixture is ignored by git, so a clean checkout has them
 });
 
 inCheckout('no test is content with just any error', () => {
-  const found = git('grep', '--untracked', '-nE', 'toThrow(Error)?\\(\\)', '--', ...SOURCES);
+  // Those files are what other projects' test runners printed.
+  const paths = [...SOURCES, ':!e2e/fixtures/test-output'];
+  const found = git('grep', '--untracked', '-nE', 'toThrow(Error)?\\(\\)', '--', ...paths);
   expect(found.split('\n').filter((line) => line && !line.includes('.not.toThrow'))).toEqual([]);
 });
