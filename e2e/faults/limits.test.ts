@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createLog, logFile } from '../../main/platform/log.ts';
@@ -27,4 +27,13 @@ test('the log keeps two files of about 5 MiB, however much is written', () => {
   for (const name of readdirSync(dir)) {
     expect(statSync(join(dir, name)).size).toBeLessThan(5.1 * 2 ** 20);
   }
+});
+
+test('a log file that cannot be written costs the other outputs no line', () => {
+  const path = join(tempDir(), 'boxseat.log');
+  // Unlike a file's mode, a folder in its place also stops root.
+  mkdirSync(path);
+  const lines = [];
+  createLog(String, [logFile(path), (line) => lines.push(line)]).warn('The disk is full.');
+  expect(lines).toEqual([expect.stringMatching(/ warn The disk is full\.\n$/)]);
 });
