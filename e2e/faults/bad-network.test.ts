@@ -61,6 +61,48 @@ describe.skipIf(lacks({ bwrap: 'bubblewrap' }))('a whole node on a bad day', () 
     expect(server.relay.events({ kinds: [KIND.claim] })).toHaveLength(1);
   });
 
+  test.for([
+    {
+      fault: 'a git host that answers 403',
+      hold: 'remote_down',
+      cause: /could not deliver it.*403/,
+      begin: (server) =>
+        failRequests(server, ({ url }) => url.includes('/info/refs'), { status: 403 }),
+    },
+    {
+      fault: 'its only mint dead',
+      hold: 'mint_down',
+      cause: /could not be paid for it.*127\.0\.0\.1/,
+      begin: (server) =>
+        server.intercept(({ request, response }, pass) =>
+          request.url.includes('/v1/') ? response.destroy() : pass(),
+        ),
+    },
+  ])(
+    'with $fault it claims nothing, says why, and resumes unasked',
+    async ({ hold, cause, begin }) => {
+      const clock = skippingClock();
+      let mend;
+      const seat = await sellingSeat(
+        {},
+        {
+          marketOptions: { clock },
+          nodeOptions: { clock },
+          beforeStart: ({ server }) => (mend = begin(server)),
+        },
+      );
+      const { node, market } = seat;
+      await expect.poll(() => node.seat.status().earning.code).toBe(hold);
+      expect(node.seat.status().earning.sentence).toMatch(cause);
+      const offerId = await market.buyer.post({ task: 'Work', seller: node.signer.pubkey });
+      await expect.poll(() => node.seat.offer(offerId)?.decision.code).toBe(hold);
+      expect(market.server.relay.events({ kinds: [KIND.claim] })).toEqual([]);
+      mend();
+      clock.skip(5000);
+      await expectPaidOnce(seat, offerId);
+    },
+  );
+
   test('a payment that finds the held ones full is fetched from the relay once there is room', async () => {
     const clock = skippingClock();
     const { node, market, logged } = await sellingSeat(

@@ -28,8 +28,12 @@ export function operatorEnv(more = {}) {
 }
 
 /** The whole node, in its real sandbox, selling on a practice market of its own. */
-export async function sellingSeat(settings = {}, { marketOptions = {}, nodeOptions = {} } = {}) {
+export async function sellingSeat(
+  settings = {},
+  { marketOptions = {}, nodeOptions = {}, beforeStart = (_market) => {} } = {},
+) {
   const market = await testMarket(marketOptions);
+  beforeStart(market);
   const home = homeOn(market, settings);
   const logged = [];
   const env = operatorEnv();
