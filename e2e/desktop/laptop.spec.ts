@@ -4,6 +4,7 @@ import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
 import { KIND } from '../../main/protocol/kinds.ts';
+import { eventOfKind, holdFrames } from '../support/faults.ts';
 import { script } from '../support/test-agent.ts';
 import { commandIn } from './app.fixture.ts';
 import { test } from './market.fixture.ts';
@@ -111,10 +112,21 @@ test('the seat sells from the tray, with its window closed', async ({
   });
 });
 
-test('quitting offers to finish the job that is running', async ({ liveSeat, market, start }) => {
+test('quitting offers to finish an open claim, and the job that is running', async ({
+  liveSeat,
+  market,
+  start,
+}) => {
   const { app, system } = await start(['--hidden']);
   const task = script({ write: 'begun' }, { waitForFile: 'go' });
+  const award = holdFrames(market.server.relay, eventOfKind(KIND.award));
   const offerId = await market.buyer.post({ task, sats: 100, seller: liveSeat.pubkey });
+  await expect.poll(() => award.held.length).toBeGreaterThan(0);
+  await system.answerNext('Cancel');
+  await system.pressInTray('Quit');
+  await expect.poll(system.questions).toEqual(['Boxseat has claimed 1 job.']);
+
+  award();
   const begun = () => globSync(join(liveSeat.home.workDir, '**/begun'));
   await expect.poll(begun).toHaveLength(1);
   await expect.poll(system.tray).toMatch(/^working \| Working on 1 job/);
@@ -124,7 +136,9 @@ test('quitting offers to finish the job that is running', async ({ liveSeat, mar
 
   await system.answerNext('Cancel');
   await system.pressInTray('Quit');
-  await expect.poll(system.questions).toEqual(['Boxseat is working on 1 job.']);
+  await expect
+    .poll(system.questions)
+    .toEqual(['Boxseat has claimed 1 job.', 'Boxseat is working on 1 job.']);
 
   await system.answerNext('Finish, then quit');
   await system.pressInTray('Quit');

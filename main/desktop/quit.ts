@@ -1,15 +1,17 @@
 import { app, dialog } from 'electron';
+import type { SeatOverview } from '../api/views/overview.ts';
 import { count } from '../platform/text.ts';
 import type { Seats } from './seats/seats.ts';
 
 const CHOICES = ['Finish, then quit', 'Quit now', 'Cancel'] as const;
 
-async function askAbout(busy: number, parked: number) {
+async function askAbout({ busy, unfinished, status }: SeatOverview) {
+  const parked = status.parkedSessions;
   const sessions = parked > 0 ? ` It keeps ${count(parked, 'parked session')} either way.` : '';
   const { response } = await dialog.showMessageBox({
     type: 'question',
     title: 'Quit Boxseat',
-    message: `Boxseat is working on ${count(busy, 'job')}.`,
+    message: `Boxseat ${busy > 0 ? 'is working on' : 'has claimed'} ${count(unfinished, 'job')}.`,
     detail: `It can take no new work and quit when that is finished. If you quit now, a market job starts again with Boxseat, if its deadline allows, and a mission of your own fails.${sessions}`,
     buttons: [...CHOICES],
     defaultId: 0,
@@ -42,7 +44,7 @@ export function installQuit(seats: Seats): void {
     const seat = await ownSeat();
     if (!seat?.unfinished) return close();
     state = 'asking';
-    const choice = await askAbout(seat.unfinished, seat.status.parkedSessions);
+    const choice = await askAbout(seat);
     if (state !== 'asking') return;
     if (choice === 'Quit now') return close();
     state = choice === 'Cancel' ? 'selling' : 'draining';
