@@ -106,6 +106,21 @@ test('each payment, debt and fee is shown where it belongs, and can be settled',
     expect(asked()).toBe(true);
   });
 
+  await test.step('Send spends the fee that is owed only after a warning', async () => {
+    await ui.open('Wallet');
+    await ui.press('Send');
+    await ui.submit({ Amount: '580' }, 'Make the token');
+    await expect(ui.dialog).toContainText('part of the 60 sats of platform fee that you owe');
+    // The consent is for one amount.
+    await ui.submit({ Amount: '570' }, 'Make the token');
+    await expect(ui.dialog).toContainText('platform fee that you owe');
+    await ui.press('Make it anyway', ui.dialog);
+    await expect(ui.dialog).toContainText('cashuB');
+    await ui.press('Close', ui.dialog);
+    await ui.tab('Transfers');
+    await expect(rows).toHaveText([/What/, /570$/, /\+600$/, /650$/]);
+  });
+
   await test.step('a new mint calls for a new backup', async () => {
     await ui.openSettings('Mints and payouts');
     await ui.main

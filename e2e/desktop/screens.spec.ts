@@ -84,9 +84,17 @@ test('a seat that cannot start says why on each screen, and recovers', async ({ 
     await expect(ui.main.getByRole('alert')).toHaveText(/could not start.*config\.toml/);
   }
   await inspecting({ app, ui }, dir).look('failed');
+  await ui.open('Doctor');
+  await ui.press('Run the checks');
+  await expect(ui.main).toContainText('Checked at');
+  await expect(ui.main.getByRole('list', { name: 'Checks' })).toContainText('config.toml');
+  await ui.open('Wallet');
   rmSync(config);
   await ui.press('Try again');
   await expect(ui.main).toContainText('Kept in the last 30 days');
+  await ui.open('Doctor');
+  await expect(ui.main).toContainText('Check the whole seat in one go');
+  await expect(ui.main).not.toContainText('config.toml');
 
   // As an old notification would ask for it.
   const signal = { type: 'go', route: { screen: 'missions', item: 'msn_000000000000' } };

@@ -53,6 +53,12 @@ test('Offers offers only what can still be done, and shows what is so now', asyn
     await expect(rows.filter({ hasText: 'Task 2.' })).toBeHidden();
     await expect(rows.filter({ hasText: 'Task 3.' })).toContainText('Needs approval');
   });
+
+  await test.step('so do all the offers of a buyer who is blocked', async () => {
+    await rows.filter({ hasText: 'Task 3.' }).click();
+    await ui.press('Block buyer');
+    await expect(rows).toHaveCount(0);
+  });
 });
 
 test('a faulty config.toml is never shown as good settings, and Settings can mend it', async ({
