@@ -18,7 +18,9 @@ test('Settings saves a cluster and tests that one, though a job still runs in th
   await ui.main.getByLabel('Kubeconfig').fill(kubeconfig);
   await ui.main.getByLabel('Node selector').fill('pool = jobs');
   await ui.press('Save and test');
-  await expect(ui.main).toContainText(`There is no kubeconfig at ${kubeconfig}`);
+  await expect(ui.main).toContainText(
+    `There is no kubeconfig at ${kubeconfig}. Set “Kubeconfig” in Settings.`,
+  );
   expect(parse(readFileSync(home.configFile, 'utf8')).sandbox).toMatchObject({
     mode: 'kubernetes',
     kubernetes: { kubeconfig, node_selector: ['pool = jobs'] },

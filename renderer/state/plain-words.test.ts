@@ -29,6 +29,11 @@ test.each([
   ['Switch on claim_open_pool.', 'Switch on “The open pool”.'],
   ['Raise sandbox.limits.memory_mb.', 'Raise “Memory”.'],
   ['Raise disk_mb under [sandbox.limits].', 'Raise “Disk” in Settings.'],
+  ['Set context under [sandbox.kubernetes] to a.', 'Set “Context” in Settings to a.'],
+  [
+    'Raise start_timeout_secs under [sandbox.kubernetes].',
+    'Raise “Wait for a Pod to start” in Settings.',
+  ],
   ['Add it to extra_mints in config.toml.', 'Add it to “Other mints” in Settings.'],
   ['Set it in Settings, or as usd_per_btc under [pricing].', 'Set it in Settings.'],
   ['Under [sandbox] in config.toml, set mode = "docker".', 'In Settings, set “Kind” to Container.'],

@@ -27,6 +27,7 @@ export const SETTING_NAMES: Record<string, string> = {
   'sandbox.kubernetes.memory_request_mb': 'Memory set aside for a job',
   'sandbox.kubernetes.node_selector': 'Node selector',
   'sandbox.kubernetes.cache_storage_class': 'Storage class for caches',
+  'sandbox.kubernetes.start_timeout_secs': 'Wait for a Pod to start',
   'sandbox.cache_mb': 'Keep at most',
   'sandbox.extra_ca': 'Certificate authority',
   'sandbox.private_hosts': 'Other private hosts',
@@ -93,12 +94,14 @@ const CHOICES: Record<string, string> = {
   'container_delivery is set to false': '“Deliver from” is set to this computer',
 };
 
+/** Keys that are ordinary words too, and so are known only by the table that follows them. */
+const BARE_KEY = /(?<![\w.])[a-z]+(?= under \[([a-z.]+)\])/g;
 const KEY = /(?<![\w./"[-])[a-z_]+(?:\.[a-z_]+)*(?![\w/"-])/g;
 const OR_IN_THE_FILE =
   /(?<=in Settings),? or (?:as \S+ )?(?:under \[\S+\](?: in config\.toml)?|in config\.toml)/g;
 // All the keys that advice names in these tables have a field.
 const IN_THE_FILE =
-  /under \[(?:sandbox|model|pricing)(?:\.limits|\.models)?\](?: in config\.toml)?|(?<=” )(?:in|from) config\.toml/gi;
+  /under \[(?:sandbox|model|pricing)(?:\.limits|\.models|\.kubernetes)?\](?: in config\.toml)?|(?<=” )(?:in|from) config\.toml/gi;
 
 function nameOf(key: string): string {
   // Advice often leaves out the key's table.
@@ -114,6 +117,9 @@ export function withSettingNames(sentence: string): string {
   return Object.entries(CHOICES)
     .reduce((text, [line, words]) => text.replaceAll(line, words), sentence)
     .replace(OR_IN_THE_FILE, '')
+    .replace(BARE_KEY, (key, table: string) =>
+      `${table}.${key}` in SETTING_NAMES ? `${table}.${key}` : key,
+    )
     .replace(KEY, nameOf)
     .replace(IN_THE_FILE, (place) => (place.startsWith('U') ? 'In Settings' : 'in Settings'));
 }
