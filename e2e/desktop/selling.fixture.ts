@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { Preferences } from '../../main/desktop/preferences.ts';
 import { startServices } from '../../main/practice/services.ts';
 import { buildOffer } from '../../main/protocol/buyer/offer.ts';
+import { buildSwarm } from '../../main/protocol/buyer/swarms.ts';
 import { createSigner, generateSecretKey } from '../../main/protocol/events.ts';
 import { buildProfile } from '../../main/protocol/profile.ts';
 import { liveSeatOn } from '../support/live-home.ts';
@@ -20,8 +21,19 @@ function peerOn({ server }, name: string, signer = createSigner(generateSecretKe
   };
   const draftOffer = (task: string, amount: number, terms = {}) =>
     buildOffer({ signer }, { lane: 'v1', task, amount, deadline: now() + 3600, ...terms });
+  const openSwarm = (listing: { name: string; about: string }) => {
+    const swarm = `${signer.pubkey}:swarm`;
+    publish(buildSwarm({ swarm, isOpen: true, privateTasks: false, ...listing }));
+    return swarm;
+  };
   publish(buildProfile({ name, about: '' }));
-  return { signer, publish, draftOffer, offer: (...terms) => publish(draftOffer(...terms)) };
+  return {
+    signer,
+    publish,
+    draftOffer,
+    openSwarm,
+    offer: (...terms) => publish(draftOffer(...terms)),
+  };
 }
 
 /** What the specs of the screens ask of a window, beyond finding things in it. */

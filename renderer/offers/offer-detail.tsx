@@ -15,7 +15,7 @@ import { Empty, Loaded } from '../ui/status.tsx';
 import { Countdown, useIsBefore } from '../ui/time.tsx';
 import { Conversation } from './conversation.tsx';
 import { JobPayments } from './job-payments.tsx';
-import { OfferReview } from './offer-review.tsx';
+import { AskAgain, ReviewChip, ReviewRating } from './offer-review.tsx';
 import { buyerRecord, isOpen, LANES, OfferChip, priceOf, reasonFor } from './offer-words.tsx';
 
 const EVENT_NAMES: Record<number, string | undefined> = {
@@ -59,18 +59,22 @@ function Actions({ offer }: { offer: OfferDetail }) {
   const open = useIsBefore(offer.deadline);
   const waiting = open && verdict === 'waiting';
   const overrulable = open && verdict === 'skipped' && !BEYOND_CLAIMING.includes(decision.code);
+  // A claim by hand overrides the review, so it is not the button to press without a thought.
+  const unreviewed = offer.review !== undefined && offer.review.unsafe === undefined;
+  const claim = unreviewed ? 'Claim unreviewed' : 'Claim';
   return (
     <div className="row wrapping">
       {(waiting || overrulable) && (
         <Button
-          kind={waiting ? 'primary' : 'plain'}
+          kind={waiting && !unreviewed ? 'primary' : 'plain'}
           icon={Check}
           onClick={() => ask('claimOffer', id)}
         >
-          {waiting ? 'Claim' : 'Claim anyway'}
+          {waiting ? claim : 'Claim anyway'}
         </Button>
       )}
       {waiting && <Button onClick={() => ask('skipOffer', id)}>Skip</Button>}
+      {waiting && <AskAgain offer={offer} />}
       {trade?.missionId && (
         <Button icon={ListChecks} onClick={() => go('missions', trade.missionId)}>
           Open the mission
@@ -152,13 +156,13 @@ function Detail({ offer }: { offer: OfferDetail }) {
     <>
       <header className="pane-header">
         <h2>{offer.title || 'Untitled'}</h2>
-        <div className="row figure">
-          <OfferChip offer={offer} /> <strong>{priceOf(offer)}</strong>
+        <div className="row wrapping figure">
+          <OfferChip offer={offer} /> <ReviewChip offer={offer} /> <strong>{priceOf(offer)}</strong>
           <span className="soft">{isOpen(offer) && <Countdown to={offer.deadline} />}</span>
         </div>
         <p className="soft">{wordsFor(reasonFor(offer))}</p>
+        <ReviewRating offer={offer} />
         {offer.trade && offer.trade.state !== 'paid' && <JobPayments offerId={latest} />}
-        <OfferReview offer={offer} />
         <Actions offer={offer} />
       </header>
       <Tabs

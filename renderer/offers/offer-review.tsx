@@ -14,19 +14,19 @@ const CHIPS = {
 };
 
 /** What the market's reviewer made of the offer's task. */
-export function OfferReview({ offer }: { offer: OfferDetail }) {
-  const { id, review, verdict } = offer;
-  if (!review) return null;
-  const isSaidAbove = reasonFor(offer).code === review.reason.code;
-  const isRated = review.unsafe !== undefined;
-  const mayAskAgain = verdict === 'waiting' && !isRated && review.state !== 'asked';
-  return (
-    <div className="row wrapping">
-      {CHIPS[review.state]}
-      {isRated && !isSaidAbove && (
-        <span className="soft">{wordsFor({ sentence: review.reason.sentence })}</span>
-      )}
-      {mayAskAgain && <Button onClick={() => ask('reviewOfferAgain', id)}>Ask again</Button>}
-    </div>
-  );
+export function ReviewChip({ offer }: { offer: OfferDetail }) {
+  return offer.review && CHIPS[offer.review.state];
+}
+
+/** The reviewer's rating, unless it is the reason that the offer already gives. */
+export function ReviewRating({ offer }: { offer: OfferDetail }) {
+  const { review } = offer;
+  if (review?.unsafe === undefined || reasonFor(offer).code === review.reason.code) return null;
+  return <p className="soft">{wordsFor({ sentence: review.reason.sentence })}</p>;
+}
+
+export function AskAgain({ offer }: { offer: OfferDetail }) {
+  const state = offer.review?.state;
+  if (state !== 'failed' && state !== 'silent') return null;
+  return <Button onClick={() => ask('reviewOfferAgain', offer.id)}>Ask again</Button>;
 }

@@ -22,7 +22,7 @@ export function JoinDialog(props: Closable & { swarm: Swarm; current?: SwarmMemb
   const join = async () => {
     const minutes = wholeNumberFrom(typed) ?? 0;
     if (minutes < 1 || minutes > 480)
-      throw new Error('The minutes must be a whole number from 1 to 480.');
+      throw new Error('“Time each day” must be a whole number from 1 to 480.');
     await ask('joinSwarm', { swarm: swarm.id, minutes, note });
     onClose();
   };
@@ -40,6 +40,7 @@ export function JoinDialog(props: Closable & { swarm: Swarm; current?: SwarmMemb
         is run by <bdi>{buyerName(buyer)}</bdi> (<code>{shortened(buyer.pubkey, 8)}</code>). Each
         task is an offer at your price.
       </p>
+      {swarm.about && <p className="inert">{swarm.about}</p>}
       {admits && (
         <Callout tone="warn">
           Joining puts this buyer on your list of allowed buyers. Any offer of theirs may then run
@@ -58,7 +59,7 @@ export function JoinDialog(props: Closable & { swarm: Swarm; current?: SwarmMemb
       )}
       <TextField
         label="Time each day"
-        hint="From 1 to 480. The day ends at midnight UTC."
+        hint="Up to 480. A day ends at midnight UTC."
         unit="minutes"
         value={typed}
         onChange={setTyped}

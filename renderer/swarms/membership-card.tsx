@@ -48,10 +48,10 @@ export function MembershipCard({ swarm }: { swarm: SwarmMembership }) {
       <DialogButton
         dialog={(onClose) => <JoinDialog swarm={swarm} current={swarm} onClose={onClose} />}
       >
-        Change
+        Change…
       </DialogButton>
       <DialogButton dialog={(onClose) => <LeaveDialog swarm={swarm} onClose={onClose} />}>
-        Leave
+        Leave…
       </DialogButton>
     </>
   ) : (
@@ -74,9 +74,10 @@ export function MembershipCard({ swarm }: { swarm: SwarmMembership }) {
       />
       <Facts
         facts={{
+          About: swarm.about && <bdi>{swarm.about}</bdi>,
           Buyer: (
             <>
-              <bdi>{buyerName(buyer)}</bdi> <span className="soft">{buyerRecord(buyer)}</span>
+              <bdi>{buyerName(buyer)}</bdi> <span className="soft">· {buyerRecord(buyer)}</span>
             </>
           ),
           Joined: joined && moment(swarm.since),

@@ -1,7 +1,9 @@
-import { Network } from 'lucide-react';
+import './swarms.css';
+import { Network, RefreshCw } from 'lucide-react';
 import { useState } from 'react';
 import type { OpenSwarm } from '../../preload/contract.ts';
 import { buyerName, buyerRecord } from '../offers/offer-words.tsx';
+import { queryClient } from '../state/queries.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Card, Page } from '../ui/layout.tsx';
@@ -16,14 +18,30 @@ const COLUMNS: Column<OpenSwarm>[] = [
     fit: 'wide',
     cell: ({ name, about }) => (
       <>
-        <bdi>{name}</bdi> <bdi className="soft">{about}</bdi>
+        <strong className="clipped">
+          <bdi>{name}</bdi>
+        </strong>
+        <span className="clipped soft">
+          <bdi>{about}</bdi>
+        </span>
       </>
     ),
   },
-  { name: 'Buyer', cell: ({ buyer }) => <bdi>{buyerName(buyer)}</bdi> },
-  { name: 'With you', cell: ({ buyer }) => buyerRecord(buyer) },
+  {
+    name: 'Buyer',
+    cell: ({ buyer }) => (
+      <>
+        <span className="clipped swarm-buyer">
+          <bdi>{buyerName(buyer)}</bdi>
+        </span>
+        <span className="soft">{buyerRecord(buyer)}</span>
+      </>
+    ),
+  },
   { name: 'Tasks', cell: ({ privateTasks }) => (privateTasks ? 'Private' : 'Public') },
 ];
+
+const lookAgain = () => queryClient.refetchQueries({ queryKey: ['openSwarms'] });
 
 export default function SwarmsScreen() {
   const mine = useQuery('swarms', ['swarms', 'seat', 'peers', 'settings']);
@@ -31,8 +49,8 @@ export default function SwarmsScreen() {
   const open = useQuery('openSwarms', ['peers', 'settings']);
   const [joining, setJoining] = useState<OpenSwarm>();
   const joinColumn: Column<OpenSwarm> = {
-    name: 'Join',
-    cell: (swarm) => <Button onClick={() => setJoining(swarm)}>Join</Button>,
+    name: 'Action',
+    cell: (swarm) => <Button onClick={() => setJoining(swarm)}>Join…</Button>,
   };
   const isMember = ({ id }: OpenSwarm) => mine.data?.some((each) => each.id === id && each.joined);
 
@@ -45,7 +63,15 @@ export default function SwarmsScreen() {
       <Loaded query={mine}>
         {(swarms) => swarms.map((swarm) => <MembershipCard key={swarm.id} swarm={swarm} />)}
       </Loaded>
-      <Card title="Open swarms" flush>
+      <Card
+        title="Open swarms"
+        flush
+        actions={
+          <Button icon={RefreshCw} onClick={lookAgain}>
+            Look again
+          </Button>
+        }
+      >
         <Loaded query={open}>
           {(swarms) => {
             const rows = swarms.filter((swarm) => !isMember(swarm));
@@ -57,9 +83,14 @@ export default function SwarmsScreen() {
                 columns={[...COLUMNS, joinColumn]}
               />
             ) : (
-              <Empty icon={Network} title="No open swarm to join">
-                Open this screen again later to look for new ones.
-              </Empty>
+              <Empty
+                icon={Network}
+                title={
+                  swarms.length > 0
+                    ? 'You are in every open swarm'
+                    : 'No swarm is open on this market'
+                }
+              />
             );
           }}
         </Loaded>
