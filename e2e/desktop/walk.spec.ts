@@ -12,7 +12,10 @@ const ACTS = `claimOffer skipOffer setStanding setPaused saveSettings savePrefer
   takeBack receiveToken quoteWithdrawal withdraw restoreWallet land landPaid archive dismissMission
   saveRunners copyText saveText writeOff redeemHeld dismissHeld allowHost clearCaches exportBranch
   endSession reviewOfferAgain`.split(/\s+/);
-// With the above and what the screens read as they open, all that is passed on. The rest could
+/** These count as well, though they are not passed on. */
+const REFUSED_ACTS = `joinSwarm leaveSwarm compose followUp runGateAgain stopMission
+  settleFeeInDoubt removeImported`.split(/\s+/);
+// With ACTS and what the screens read as they open, all that is passed on. The rest could
 // install a program or reach beyond the test's own market.
 const ALSO_ALLOWED = `offer market mission transcript gateLog diff grade previewLanding transfers
   heldPayments debtors sentToken progress ledgerCsv restart violations driftMarkdown pickFolder
@@ -50,6 +53,10 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
   await expect(ui.statusBar).toContainText('2,047 sats');
   await hire('Too cheap', { sats: 1 });
   peer('docs-bot').offer('Fix the links', 250, { target: seller });
+  // One to join, and one to leave.
+  peer('docs-bot').openSwarm({ name: 'Translations', about: 'One page at a time.' });
+  const swarm = peer('test-bot').openSwarm({ name: 'Flaky tests', about: '' });
+  await page.evaluate((swarm) => window.boxseat.request('joinSwarm', { swarm, minutes: 5 }), swarm);
 
   const requests = await watchRequests(app);
   const screens = page.getByRole('navigation', { name: 'Screens' }).locator('.nav-item');
@@ -142,7 +149,9 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
       // What a gesture asks for late must not be counted with the next one.
       await expect.poll(requests.unanswered, { message: where, intervals: [20] }).toBe(0);
       await page.evaluate(() => window.boxseat.request('preferences'));
-      const acts = (await requests.take()).filter(({ name }) => ACTS.includes(name));
+      const acts = (await requests.take()).filter(({ name }) =>
+        [...ACTS, ...REFUSED_ACTS].includes(name),
+      );
       for (const { name } of acts) acted.add(name);
       expect(acts.slice(1), where).toEqual([]);
       expect(errors, where).toEqual([]);
