@@ -3,7 +3,7 @@ import { test } from './selling.fixture.ts';
 
 const folder = process.env.GUIDE_PICTURES;
 
-test('the guide’s pictures are taken', async ({ sell }) => {
+test('the guide’s pictures are taken', async ({ sell, services }) => {
   test.skip(!folder, 'Set GUIDE_PICTURES=docs/pictures to take them again.');
   const { ui, hire, peer, resize } = await sell({
     profile: { name: 'Night shift', about: 'Small fixes, done while you sleep.' },
@@ -23,6 +23,17 @@ test('the guide’s pictures are taken', async ({ sell }) => {
     Missions: () => ui.main.getByText('Port the date parser').first().click(),
     Wallet: () => expect(ui.main.getByLabel('Sats kept each day')).toBeVisible(),
     Profit: () => expect(ui.main.locator('.recharts-surface').first()).toBeVisible(),
+    Swarms: async () => {
+      services.openSwarm();
+      peer('docs-bot').openSwarm({
+        name: 'Docs in Spanish',
+        about: 'Translate one page at a time.',
+      });
+      await ui.press('Look again');
+      await ui.press('Join…', ui.main.getByRole('row', { name: 'Practice glossary' }));
+      await ui.press('Join and allow this buyer', ui.dialog);
+      await expect(ui.main).toContainText(/Earned200 sats.*Docs in Spanish.*docs-bot/);
+    },
     Doctor: async () => {
       await ui.press('Run the checks');
       await expect(ui.main).toContainText('Checked at');
