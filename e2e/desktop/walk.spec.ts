@@ -134,6 +134,22 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
   const escape = () => page.keyboard.press('Escape').then(() => 'Escape');
   const gestures = [() => click(1), () => click(2), () => click(2), () => click(2), type, escape];
 
+  async function actsAsked(where: string) {
+    // What a gesture asks for late must not be counted with the next one.
+    await expect.poll(requests.unanswered, { message: where, intervals: [20] }).toBe(0);
+    await page.evaluate(() => window.boxseat.request('preferences'));
+    return (await requests.take()).filter(({ name }) => [...ACTS, ...REFUSED_ACTS].includes(name));
+  }
+
+  // Random clicks seldom get as far as a dialog's last button.
+  await ui.open('Swarms');
+  for (const [opener, name] of Object.entries({ 'Join…': 'joinSwarm', 'Leave…': 'leaveSwarm' })) {
+    await ui.press(opener);
+    await ui.dialog.getByRole('button').last().dblclick({ delay: 80 });
+    expect(await actsAsked(opener)).toMatchObject([{ name }]);
+    await ui.press('Cancel', ui.dialog);
+  }
+
   const trail: string[] = [];
   const acted = new Set<string>();
   for (const place of places) {
@@ -146,12 +162,7 @@ test('a seeded walk over every screen meets no error, no raw code and no doubled
       }
       trail.push(`${place.join('/')}: ${await oneOf(gestures)()}`);
       const where = `seed ${SEED}, after ${trail.slice(-6).join(' | ')}`;
-      // What a gesture asks for late must not be counted with the next one.
-      await expect.poll(requests.unanswered, { message: where, intervals: [20] }).toBe(0);
-      await page.evaluate(() => window.boxseat.request('preferences'));
-      const acts = (await requests.take()).filter(({ name }) =>
-        [...ACTS, ...REFUSED_ACTS].includes(name),
-      );
+      const acts = await actsAsked(where);
       for (const { name } of acts) acted.add(name);
       expect(acts.slice(1), where).toEqual([]);
       expect(errors, where).toEqual([]);
