@@ -11,7 +11,8 @@ const QUICK = [
   'e2e/{cli/demo,stored/formats}.test.ts',
 ];
 
-const TAKES_MINUTES = /real-mint|sweep-|move\/crash|packaging\/|interop\/|simulation\.test/;
+const TAKES_MINUTES =
+  /kubernetes|languages|trades\/paths|real-mint|sweep-|move\/crash|packaging\/|interop\/|simulation\.test/;
 
 /** A long file that starts last keeps the run going on one core. */
 class LongestFirst extends BaseSequencer {

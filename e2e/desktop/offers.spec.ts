@@ -45,7 +45,9 @@ test('Offers explains each decision, and takes the operator’s', async ({ sell,
     await expect(rows).toHaveText([/Summarise/]);
     await filter('All');
     await row(HELD).click();
-    await expect(ui.offer).toContainText('Only the buyer can override this.');
+    await expect(ui.offer).toContainText(
+      'Only the buyer can override this, and the seat never sends such work again.',
+    );
     await look('offers');
     services.buyer.release(offerId);
     await expect(row(HELD)).toHaveText(/1 paid.*Paid/);

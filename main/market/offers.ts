@@ -2,6 +2,7 @@ import type { Reason } from '../platform/problem.ts';
 import { oneLine } from '../platform/text.ts';
 import type { NostrEvent } from '../protocol/events.ts';
 import type { FeedbackCode, Job, Offer } from '../protocol/job.ts';
+import { withoutTaskMark } from '../protocol/swarms.ts';
 import type { Store } from '../home/store/store.ts';
 import type { Verdict } from './views.ts';
 
@@ -25,7 +26,7 @@ export function contentKey(author: string, commitment: string): string {
 }
 
 function titleOf(offer: Offer): string {
-  const firstLine = /\S.*/.exec(offer.brief?.task ?? '')?.[0];
+  const firstLine = /\S.*/.exec(withoutTaskMark(offer.brief?.task ?? ''))?.[0];
   return oneLine(firstLine ?? (offer.brief ? 'Blank task' : 'Private task'), 200);
 }
 

@@ -8,6 +8,7 @@ import { type Delivery, isPrivate, type Job } from '../protocol/job.ts';
 import { KIND } from '../protocol/kinds.ts';
 import { hasBrief } from '../protocol/offer.ts';
 import { buildResult } from '../protocol/result.ts';
+import { withoutTaskMark } from '../protocol/swarms.ts';
 import { readTradeEvent } from '../protocol/trade-event.ts';
 import { isNamed, whyOverCap } from './buyer-limits.ts';
 import { buyerHistoryOf } from './buyer-history.ts';
@@ -97,7 +98,9 @@ export class Work {
       awardId,
     });
     context.tell(job, awarded);
-    const what = isPrivate(job.lane) ? 'a private job' : oneLine(job.brief.task, 80);
+    const what = isPrivate(job.lane)
+      ? 'a private job'
+      : oneLine(withoutTaskMark(job.brief.task), 80);
     const sentence = `Hired for ${count(job.amount, 'sat')}: ${what}`;
     context.notify({ kind: 'award', offerId: job.id, missionId, sentence });
     context.store.afterCommit(() => this.resume());

@@ -6,6 +6,7 @@ import type { MissionParts } from './parts.ts';
 import { marketPlan } from './pipeline/market-plan.ts';
 import { runMission } from './pipeline/pipeline.ts';
 import { commitSavedWork, takeLeftWork } from './pipeline/saved-work.ts';
+import { withoutTaskMark } from '../protocol/swarms.ts';
 import { addFacts, insertRecord, termsOf, titleOf } from './records.ts';
 import type { Run } from './run.ts';
 
@@ -18,7 +19,7 @@ export function openMarketMission(parts: MissionParts, order: MarketOrder): stri
   const id = newMissionId();
   const base = follows?.work?.commit ?? order.sources.base?.oid;
   const continues = follows?.missionId;
-  const facts = { title: titleOf(task), confidential, deadline, base, continues };
+  const facts = { title: titleOf(withoutTaskMark(task)), confidential, deadline, base, continues };
   store.transaction(() => {
     insertRecord(store, { id, kind: 'market', offerId, turnId, facts, terms: order });
     if (continues) addFacts(store, continues, { continuedAs: id });

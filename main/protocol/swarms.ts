@@ -149,7 +149,11 @@ export function taskMark(buyer: string, jobId: string): string {
   return `[swarm:${buyer}:${jobId}]`;
 }
 
+const TASK_MARK = /^\[swarm:([0-9a-f]{64}):([^\]]{1,256})\]/;
+
+export const withoutTaskMark = (task: string) => task.replace(TASK_MARK, '');
+
 export function jobIdInTask(task: string, buyer: string): string | undefined {
-  const [, named, jobId] = /^\[swarm:([0-9a-f]{64}):([^\]]{1,256})\]/.exec(task) ?? [];
+  const [, named, jobId] = TASK_MARK.exec(task) ?? [];
   return named === buyer ? jobId : undefined;
 }

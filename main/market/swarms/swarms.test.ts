@@ -202,6 +202,7 @@ test.for([false, true])(
 
     const [first, ordinary] = [task('One'), owner.post({ lane: 'v2-public' })];
     await owner.claimOn(first);
+    expect(bench.seat.offer(first.id).title).toBe('One');
     clock.skip(120_000);
     for (const offer of [first, ordinary]) {
       await owner.award(offer);
