@@ -50,8 +50,18 @@ test.each([
   ['408', 'keeps a fee in doubt through its recount'],
   ['833', 'pays no fee twice'],
   ['897', 'sends no second result'],
+  ['1943', 'declines no late award that it has already delivered'],
 ])('in seed %s a restored backup %s', async (seed) => {
   expect(await simulate(seed)).toMatchObject({ failures: [], tally: { 'old backup restored': 1 } });
+});
+
+test('a seed with failed turns replays exactly', async () => {
+  const [alone, afterAnother] = [await simulate('1135'), await simulate('1134', '1135')];
+  expect(alone).toMatchObject({
+    failures: [],
+    lastDigest: afterAnother.lastDigest,
+    tally: { 'turn: agent fails': 3 },
+  });
 });
 
 test('it catches a planted double credit', { timeout: 600_000 }, async () => {

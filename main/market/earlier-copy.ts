@@ -49,7 +49,8 @@ export function adoptEnding(context: EarlierCopyParts, job: Job, turnId: string,
   const state = ending.type === 'result' ? 'delivered' : 'failed';
   const { missionId } = trades.find(turnId) ?? {};
   context.events.add(job.id, ending.event);
-  context.outbox.withdraw(job.id, 'progress note');
+  for (const stale of ['claim', 'release', 'progress note'] as const)
+    context.outbox.withdraw(job.id, stale);
   if (missionId) missions.abandon(missionId, { ...ENDINGS[state], code: 'ended_earlier' });
   if (!trades.move(turnId, state, ENDINGS[state]) || ending.type !== 'result') return;
   const { delivery, turnStatus: status } = ending;

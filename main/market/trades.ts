@@ -162,7 +162,7 @@ export class Trades {
     this.note(turn.offerId, aboutTurn(turn.number, reason).sentence);
   }
 
-  recordAward(turnId: string, awardId: string, missionId: string): void {
+  recordAward(turnId: string, awardId: string, missionId: string | null): void {
     const sql = 'UPDATE turns SET award_id = ?, mission_id = ? WHERE id = ?';
     this.#store.run(sql, awardId, missionId, turnId);
   }

@@ -84,9 +84,15 @@ export class Work {
     const context = this.#context;
     const awarded = { code: 'awarded', sentence: 'The buyer awarded it to us.' };
     const refusal = this.#whyNotHonoured(job, trade);
-    if (!context.trades.move(job.id, 'awarded', awarded)) return;
-    if (refusal) return this.#decline(job, hiring.award.id, refusal);
+    const mayBeDone = refusal !== undefined && context.wallet.isNewlyImported();
+    if (!context.trades.move(job.id, 'awarded', mayBeDone ? refusal : awarded)) return;
+    if (refusal && !mayBeDone) return this.#decline(job, hiring.award.id, refusal);
     this.#openSession(job, hiring.claim);
+    if (mayBeDone) {
+      // With no mission it is declined later, unless an earlier copy of the seat has ended it.
+      context.trades.recordAward(job.id, hiring.award.id, null);
+      return context.store.afterCommit(() => this.resume());
+    }
     const missionId = context.missions.openMarketMission(orderFor(context, job, trade, hiring));
     const awardId = hiring.award.id;
     context.trades.recordAward(job.id, awardId, missionId);
@@ -159,7 +165,8 @@ export class Work {
   /** The buyer frees its funds only when told of a failure. The operator's reason stays here. */
   #decline(job: Job, awardId: string, reason: Reason): void {
     const context = this.#context;
-    context.trades.move(job.id, 'failed', reason);
+    if (!context.trades.move(job.id, 'failed', reason)) return;
+    context.sessions.end(job.id, FIRST_TURN_FAILED);
     context.outbox.withdraw(job.id, 'claim');
     const text = 'The seller no longer offers to do this job.';
     sendFeedback(context, job, 'failure report', { reason: 'execution_failed', text, awardId });
@@ -179,14 +186,17 @@ export class Work {
     const context = this.#context;
     const { id, offerId, missionId } = turn;
     const job = context.offers.find(offerId);
-    if (!job || !hasBrief(job) || !missionId)
-      throw new Problem('bug', 'An awarded trade has no job.');
+    if (!job || !hasBrief(job)) throw new Problem('bug', 'An awarded trade has no job.');
     const earlier = context.wallet.isNewlyImported() && (await findEarlierEnding(context, job, id));
     if (earlier) {
       context.record(() => adoptEnding(context, job, id, earlier));
       if (earlier.type === 'result') this.#listeners.onDeliveredEarlier(job);
       return;
     }
+    if (!missionId)
+      return void context.record(() =>
+        this.#decline(job, turn.awardId ?? '', turn.reason ?? FIRST_TURN_FAILED),
+      );
     await context.slots.take(id, context.stopping.signal);
     const outcome =
       this.#refuseIfUnsafe(job, missionId) ??

@@ -16,6 +16,8 @@ const FATES = {
 };
 const LAST_TURN = 3;
 const MOST_FOLLOW_UPS = 4;
+/** After so many in a row the seat ends the session. */
+const MOST_FAILURES = 3;
 
 export function followUps({ world, refs, capSats, jobs, inbox, sign, send, later, date }) {
   const askedOf = (purchase) => jobs.filter(({ offerId }) => offerId === purchase.id);
@@ -37,8 +39,10 @@ export function followUps({ world, refs, capSats, jobs, inbox, sign, send, later
     });
     const event = sign(outgoing);
     const fate = world.pick(['paid', ...Object.keys(FATES)]);
+    const failures = askedOf(purchase).filter((turn) => turn.number === number).length;
     // Under the cap it may wait for good, behind work that is never paid.
-    const states = [FATES[fate], ...(capSats ? [undefined] : [])];
+    const states =
+      failures === MOST_FAILURES ? [undefined] : [FATES[fate], ...(capSats ? [undefined] : [])];
     jobs.push({ id: event.id, offerId: job.id, job, awardId, task, number, before, fate, states });
     send(event);
     if (outgoing.envelope) send(makeWrap(buyer, seller.pubkey, outgoing.envelope.text, date()));

@@ -8,6 +8,7 @@ const SWAPS = [
   ['../platform/request-json.ts', 'main/wallet/mint-api.ts', 'transports.ts'],
   ['../platform/request-json.ts', 'main/wallet/lnurl.ts', 'transports.ts'],
   ['./http.ts', 'main/git/push.ts', 'transports.ts'],
+  ['node:fs/promises', 'main/missions/full-disk.ts', 'disk.ts'],
   ['@cashu/cashu-ts', 'main/', 'cashu.ts'],
   ['nostr-tools/nip44', 'main/', 'nostr.ts'],
   ['nostr-tools/wasm', 'main/', 'nostr.ts'],

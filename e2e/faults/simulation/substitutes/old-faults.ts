@@ -6,7 +6,11 @@ export const OLD_FAULTS = {
   'no-credit-by-hand': ['wallet/credits.ts', '!terms.job && !isFromBuyer', '!terms.job'],
   'one-stop-for-all-mints': ['wallet/proof-store.ts', 'mint ?? null', 'null'],
   'late-award-ignores-cap': ['market/work.ts', "state === 'claimed' ||", 'true ||'],
-  'restored-seat-works-again': ['market/work.ts', 'context.wallet.isNewlyImported()', 'false'],
+  'restored-seat-works-again': [
+    'market/work.ts',
+    'earlier = context.wallet.isNewlyImported()',
+    'earlier = false',
+  ],
   'turn-before-payment': ['market/sessions/admission.ts', 'previous?.state !== (', 'false && ('],
 };
 
