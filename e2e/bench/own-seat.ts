@@ -22,6 +22,7 @@ export async function openStall(stage) {
 
   function seatWith(name: string, tables) {
     const home = market.makeSellerHome(name, buyer.pubkey, tables);
+    // Rootless Podman keeps its images under HOME.
     const command = boxseatAt(market, home, { HOME: process.env.HOME });
     const seat = {
       ...home,

@@ -18,9 +18,9 @@ export function referenceAt({ stage, caFile }: ReferenceMarket, home: PeerHome) 
 }
 
 /** Boxseat's command line as built, on one home. */
-export function boxseatAt({ stage, caFile }: ReferenceMarket, home: PeerHome) {
+export function boxseatAt({ stage, caFile }: ReferenceMarket, home: PeerHome, moreEnv = {}) {
   const argv = [join(appRoot, 'bin/boxseat'), '--home', home.dir];
-  const env = { NODE_EXTRA_CA_CERTS: caFile };
+  const env = { NODE_EXTRA_CA_CERTS: caFile, ...moreEnv };
   return {
     json: async (...args: string[]) =>
       JSON.parse((await stage.run([...argv, ...args, '--json'], env)).stdout),
