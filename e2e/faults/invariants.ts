@@ -54,7 +54,11 @@ export function breachesOf({ store, relay, seller, jobs, ...money }) {
   for (const { id, offerId = id, states, paidSats } of jobs) {
     const name = `job ${id.slice(0, 8)}`;
     const trade = store.get('SELECT * FROM turns WHERE id = ?', id);
-    const state = trade?.state === 'failed' && !trade.mission_id ? 'declined' : trade?.state;
+    // A restored seat opens its mission before it learns that an earlier copy declined the award.
+    const wasDeclinedEarlier =
+      trade?.reason?.includes('"failed_earlier"') && !states.includes('failed');
+    const isDeclined = trade?.state === 'failed' && (!trade.mission_id || wasDeclinedEarlier);
+    const state = isDeclined ? 'declined' : trade?.state;
     require(states.includes(state), `${name} is ${state}, not ${states.join('/')}`);
     const events = relay.events({ '#e': [offerId] });
     const ours = (kind) =>

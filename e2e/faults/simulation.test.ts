@@ -51,6 +51,7 @@ test.each([
   ['833', 'pays no fee twice'],
   ['897', 'sends no second result'],
   ['1943', 'declines no late award that it has already delivered'],
+  ['4408', 'does no job that it has already declined'],
 ])('in seed %s a restored backup %s', async (seed) => {
   expect(await simulate(seed)).toMatchObject({ failures: [], tally: { 'old backup restored': 1 } });
 });
